@@ -1,0 +1,136 @@
+//! What steers a compilation. Callers set it through DXC's flags and a few methods, so the fields stay private.
+
+use std::path::PathBuf;
+
+use crate::stage::Stage;
+use crate::types::MatrixOrder;
+
+/// How to compile.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Options {
+    pub(crate) entry: Option<String>,
+    pub(crate) profile: Option<Profile>,
+    pub(crate) defines: Vec<Define>,
+    pub(crate) include_dirs: Vec<PathBuf>,
+    pub(crate) version: LanguageVersion,
+    pub(crate) native_16bit: bool,
+    pub(crate) matrix_order: MatrixOrder,
+    pub(crate) warnings: Warnings,
+    /// `None` asks for the oldest Vulkan that can run the shader.
+    pub(crate) target: Option<Target>,
+    /// `-Od` and `-O0`.
+    pub(crate) unoptimized: bool,
+    pub(crate) debug: DebugInfo,
+    /// `-Gis`.
+    pub(crate) ieee_strict: bool,
+    pub(crate) preserve_bindings: bool,
+    pub(crate) preserve_interface: bool,
+    /// `-fspv-entrypoint-name`.
+    pub(crate) entry_point_name: Option<String>,
+    /// `-fspv-extension`. Empty allows all.
+    pub(crate) allowed_extensions: Vec<String>,
+    pub(crate) vulkan_memory_model: bool,
+    pub(crate) maximal_reconvergence: bool,
+    pub(crate) unknown_image_format: bool,
+    pub(crate) finite_math_only: bool,
+    pub(crate) stage_io: StageIoOptions,
+}
+
+/// `-T`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Profile {
+    /// `None` for a library, where every `[shader("...")]` function is an entry point.
+    pub stage: Option<Stage>,
+    /// Only the predefined macros see it.
+    pub model: ShaderModel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ShaderModel {
+    pub major: u8,
+    pub minor: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Define {
+    /// With its parameter list, if it has one.
+    pub name: String,
+    pub value: String,
+}
+
+/// `-HV`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum LanguageVersion {
+    V2016,
+    V2017,
+    V2018,
+    #[default]
+    V2021,
+    /// `202x`: unsuffixed literals are `int` and `float`.
+    Next,
+}
+
+/// What the module is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// Vulkan 1.0, with SPIR-V 1.0.
+    Vulkan1_0,
+    /// Vulkan 1.1, with SPIR-V 1.3.
+    Vulkan1_1,
+    /// Vulkan 1.1 with `VK_KHR_spirv_1_4`.
+    Vulkan1_1Spirv1_4,
+    /// Vulkan 1.2, with SPIR-V 1.5.
+    Vulkan1_2,
+    /// Vulkan 1.3, with SPIR-V 1.6.
+    Vulkan1_3,
+    /// Vulkan 1.4, with SPIR-V 1.6.
+    Vulkan1_4,
+    /// wgpu, which reads SPIR-V through naga.
+    Wgpu,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum DebugInfo {
+    #[default]
+    None,
+    /// `-Zi`: plain `OpLine`.
+    Lines,
+    /// `-fspv-debug=vulkan` and `vulkan-with-source`.
+    NonSemantic { with_source: bool },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Warnings {
+    /// `-no-warnings`.
+    pub silence_all: bool,
+    /// `-WX`.
+    pub all_are_errors: bool,
+    /// `-Wno-NAME`, `-WNAME` and `-Werror=NAME`, in order.
+    pub levels: Vec<WarningLevel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct WarningLevel {
+    pub name: String,
+    pub level: Level,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Level {
+    Allow,
+    Warn,
+    Deny,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct StageIoOptions {
+    /// `-fvk-stage-io-order=alpha`.
+    pub alphabetical: bool,
+    pub invert_y: bool,
+    pub dx_position_w: bool,
+    pub nonzero_base_vertex: bool,
+    pub nonzero_base_instance: bool,
+    /// `-fspv-reflect`: semantics are kept as decorations.
+    pub reflect: bool,
+}

@@ -1,0 +1,129 @@
+//! The stages of the graphics, compute and ray-tracing pipelines.
+
+use std::fmt;
+
+/// The pipeline stage that an entry point runs in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// A vertex shader.
+    Vertex,
+    /// A hull shader, which Vulkan calls tessellation control.
+    Hull,
+    /// A domain shader, which Vulkan calls tessellation evaluation.
+    Domain,
+    /// A geometry shader.
+    Geometry,
+    /// An amplification shader, which Vulkan calls task.
+    Amplification,
+    /// A mesh shader.
+    Mesh,
+    /// A pixel shader.
+    Fragment,
+    /// A compute shader.
+    Compute,
+    /// A ray generation shader.
+    RayGeneration,
+    /// An intersection shader.
+    Intersection,
+    /// An any-hit shader.
+    AnyHit,
+    /// A closest-hit shader.
+    ClosestHit,
+    /// A miss shader.
+    Miss,
+    /// A callable shader.
+    Callable,
+}
+
+impl Stage {
+    pub(crate) const ALL: [Stage; 14] = {
+        use Stage::*;
+        [
+            Vertex,
+            Hull,
+            Domain,
+            Geometry,
+            Amplification,
+            Mesh,
+            Fragment,
+            Compute,
+            RayGeneration,
+            Intersection,
+            AnyHit,
+            ClosestHit,
+            Miss,
+            Callable,
+        ]
+    };
+
+    /// The stage's name in HLSL's `[shader("...")]`.
+    pub(crate) fn attribute_name(self) -> &'static str {
+        match self {
+            Stage::Vertex => "vertex",
+            Stage::Hull => "hull",
+            Stage::Domain => "domain",
+            Stage::Geometry => "geometry",
+            Stage::Amplification => "amplification",
+            Stage::Mesh => "mesh",
+            Stage::Fragment => "pixel",
+            Stage::Compute => "compute",
+            Stage::RayGeneration => "raygeneration",
+            Stage::Intersection => "intersection",
+            Stage::AnyHit => "anyhit",
+            Stage::ClosestHit => "closesthit",
+            Stage::Miss => "miss",
+            Stage::Callable => "callable",
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.attribute_name())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct StageSet(u16);
+
+impl StageSet {
+    pub const ALL: Self = Self::of(&Stage::ALL);
+
+    pub const fn of(stages: &[Stage]) -> Self {
+        let (mut bits, mut index) = (0, 0);
+        while index < stages.len() {
+            bits |= 1 << stages[index] as u16;
+            index += 1;
+        }
+        Self(bits)
+    }
+
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub const fn contains(self, stage: Stage) -> bool {
+        self.0 & (1 << stage as u16) != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Stage> {
+        Stage::ALL.into_iter().filter(move |&stage| self.contains(stage))
+    }
+}
+
+/// Reads as a list in a sentence: "pixel, compute and mesh".
+impl fmt::Display for StageSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.iter().map(Stage::attribute_name).collect();
+        match names.split_last() {
+            Some((last, [])) => f.write_str(last),
+            Some((last, others)) => write!(f, "{} and {last}", others.join(", ")),
+            None => f.write_str("no"),
+        }
+    }
+}

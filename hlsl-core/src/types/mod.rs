@@ -1,0 +1,297 @@
+//! HLSL's types, interned: two types are the same exactly when their handles are equal.
+
+mod attributes;
+mod builtin;
+mod object;
+mod scalar;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::{attributes::*, builtin::*, object::*, scalar::*};
+use crate::handle::{Arena, handle};
+use crate::source::Span;
+
+handle!(
+    /// A numeric type's handle is computed from its scalar and shape, so it needs no table.
+    Type
+);
+handle!(StructId);
+handle!(EnumId);
+
+const NUMERIC_TYPES: u32 = Scalar::ALL.len() as u32 * Shape::COUNT;
+
+impl Type {
+    /// The type of what has been reported already. It converts to and from everything, so no error follows on.
+    pub const ERROR: Self = Self(NUMERIC_TYPES);
+    pub const VOID: Self = Self(NUMERIC_TYPES + 1);
+    pub const STRING: Self = Self(NUMERIC_TYPES + 2);
+    pub const BOOL: Self = Self::scalar(Scalar::Bool);
+    pub const INT: Self = Self::scalar(Scalar::Int);
+    pub const UINT: Self = Self::scalar(Scalar::Uint);
+    pub const FLOAT: Self = Self::scalar(Scalar::Float);
+
+    #[inline(always)]
+    pub const fn new(scalar: Scalar, shape: Shape) -> Self {
+        Self(scalar as u32 * Shape::COUNT + shape.ordinal())
+    }
+
+    #[inline(always)]
+    pub const fn scalar(scalar: Scalar) -> Self {
+        Self(scalar as u32 * Shape::COUNT)
+    }
+
+    pub const fn vector(scalar: Scalar, length: u8) -> Self {
+        Self::new(scalar, Shape::Vector(length))
+    }
+
+    #[inline(always)]
+    pub const fn numeric(self) -> Option<Numeric> {
+        if self.0 >= NUMERIC_TYPES {
+            return None;
+        }
+        let scalar = Scalar::ALL[(self.0 / Shape::COUNT) as usize];
+        Some(Numeric { scalar, shape: Shape::from_ordinal(self.0 % Shape::COUNT) })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TypeKind {
+    Error,
+    Void,
+    String,
+    Numeric(Numeric),
+    /// No length: an unbounded array of resources, or the contents of a structured buffer.
+    Array {
+        element: Type,
+        length: Option<u32>,
+    },
+    Struct(StructId),
+    Enum(EnumId),
+    Object(Object),
+}
+
+/// A struct as it is stored: field `i` here is member `i` of its layout and of its IR type.
+#[derive(Debug)]
+pub(crate) struct Struct {
+    /// With its template arguments, without its namespace. Empty if it has no name.
+    pub name: String,
+    pub span: Span,
+    pub fields: Vec<Field>,
+    /// False until its closing brace.
+    pub is_complete: bool,
+    pub summary: Summary,
+}
+
+/// What a type holds at any depth, kept so that no question about it walks a struct twice.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Summary {
+    /// The scalars and objects that an initializer list must give. It saturates.
+    pub leaves: u64,
+    pub depth: u32,
+    pub has_resource: bool,
+    pub has_object: bool,
+    pub has_data: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: String,
+    pub span: Span,
+    pub ty: Type,
+    /// For a matrix or an array of them, after modifiers, typedefs, pragmas and flags.
+    pub order: MatrixOrder,
+    pub kind: FieldKind,
+    pub attributes: VariableAttributes,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum FieldKind {
+    Plain,
+    /// The struct that this one derives from. It is field 0, named after its type.
+    Base,
+    /// One integer that neighbouring bit-fields share. It is named after the first.
+    Bits(Vec<BitField>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BitField {
+    pub name: String,
+    pub span: Span,
+    pub ty: Type,
+    pub bits: BitRange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BitRange {
+    pub offset: u8,
+    pub width: u8,
+}
+
+#[derive(Debug)]
+pub(crate) struct Enum {
+    pub name: String,
+    pub underlying: Scalar,
+    pub is_scoped: bool,
+}
+
+pub(crate) struct Types {
+    kinds: Arena<Type, TypeKind>,
+    interned: FxHashMap<TypeKind, Type>,
+    pub structs: Arena<StructId, Struct>,
+    pub enums: Arena<EnumId, Enum>,
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let mut kinds = Arena::default();
+        for index in 0..NUMERIC_TYPES {
+            kinds.push(Type(index).numeric().map_or(TypeKind::Error, TypeKind::Numeric));
+        }
+        for kind in [TypeKind::Error, TypeKind::Void, TypeKind::String] {
+            kinds.push(kind);
+        }
+        Self { kinds, interned: FxHashMap::default(), structs: Arena::default(), enums: Arena::default() }
+    }
+}
+
+impl Types {
+    #[inline(always)]
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        self.kinds[ty]
+    }
+
+    pub fn len(&self) -> usize {
+        self.kinds.len()
+    }
+
+    pub fn array(&mut self, element: Type, length: Option<u32>) -> Type {
+        if element == Type::ERROR { element } else { self.intern(TypeKind::Array { element, length }) }
+    }
+
+    pub fn object(&mut self, object: Object) -> Type {
+        self.intern(TypeKind::Object(object))
+    }
+
+    /// A new struct with no fields yet.
+    pub fn declare_struct(&mut self, name: String, span: Span) -> (StructId, Type) {
+        let id = self.structs.push(Struct {
+            name,
+            span,
+            fields: Vec::new(),
+            is_complete: false,
+            summary: Summary::default(),
+        });
+        (id, self.intern(TypeKind::Struct(id)))
+    }
+
+    pub fn complete_struct(&mut self, id: StructId) {
+        let mut summary = Summary::default();
+        for field in &self.structs[id].fields {
+            let inner = self.summary(field.ty);
+            let leaves = if let FieldKind::Bits(parts) = &field.kind { parts.len() as u64 } else { inner.leaves };
+            summary.leaves = summary.leaves.saturating_add(leaves);
+            summary.depth = summary.depth.max(inner.depth + 1);
+            summary.has_resource |= inner.has_resource;
+            summary.has_object |= inner.has_object;
+            summary.has_data |= inner.has_data;
+        }
+        self.structs[id].summary = summary;
+        self.structs[id].is_complete = true;
+    }
+
+    pub fn declare_enum(&mut self, definition: Enum) -> Type {
+        let id = self.enums.push(definition);
+        self.intern(TypeKind::Enum(id))
+    }
+
+    fn intern(&mut self, kind: TypeKind) -> Type {
+        *self.interned.entry(kind).or_insert_with(|| self.kinds.push(kind))
+    }
+
+    pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
+        if let TypeKind::Struct(id) = self.kind(ty) { Some(&self.structs[id]) } else { None }
+    }
+
+    pub fn as_object(&self, ty: Type) -> Option<Object> {
+        if let TypeKind::Object(object) = self.kind(ty) { Some(object) } else { None }
+    }
+
+    /// Like [`Type::numeric`], but an enum counts as its underlying integer.
+    pub fn arithmetic(&self, ty: Type) -> Option<Numeric> {
+        match self.kind(ty) {
+            TypeKind::Numeric(numeric) => Some(numeric),
+            TypeKind::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
+            _ => None,
+        }
+    }
+
+    /// `ty` without its array dimensions.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let TypeKind::Array { element, .. } = self.kind(ty) {
+            ty = element;
+        }
+        ty
+    }
+
+    pub fn summary(&self, ty: Type) -> Summary {
+        let data = |leaves| Summary { leaves, has_data: true, ..Summary::default() };
+        match self.kind(ty) {
+            TypeKind::Numeric(numeric) => data(numeric.shape.components().into()),
+            TypeKind::Error | TypeKind::Enum(_) | TypeKind::Object(Object::BufferPointer { .. }) => data(1),
+            TypeKind::Void => Summary::default(),
+            TypeKind::String => Summary { leaves: 1, has_object: true, ..Summary::default() },
+            TypeKind::Struct(id) => self.structs[id].summary,
+            TypeKind::Array { element, length } => {
+                let inner = self.summary(element);
+                Summary {
+                    leaves: inner.leaves.saturating_mul(length.unwrap_or(1).into()),
+                    depth: inner.depth + 1,
+                    ..inner
+                }
+            }
+            TypeKind::Object(object) => {
+                Summary { leaves: 1, has_resource: object.is_resource(), has_object: true, ..Summary::default() }
+            }
+        }
+    }
+
+    /// The type as HLSL spells it.
+    pub fn name(&self, ty: Type) -> String {
+        match self.kind(ty) {
+            TypeKind::Error => "?".into(),
+            TypeKind::Void => "void".into(),
+            TypeKind::String => "string".into(),
+            TypeKind::Numeric(numeric) => numeric.to_string(),
+            TypeKind::Struct(id) if self.structs[id].name.is_empty() => "struct { ... }".into(),
+            TypeKind::Struct(id) => self.structs[id].name.clone(),
+            TypeKind::Enum(id) => self.enums[id].name.clone(),
+            TypeKind::Object(object) => self.object_name(object),
+            TypeKind::Array { .. } => {
+                let (mut name, mut outer) = (self.name(self.innermost(ty)), ty);
+                while let TypeKind::Array { element, length } = self.kind(outer) {
+                    name += &length.map_or("[]".into(), |length| format!("[{length}]"));
+                    outer = element;
+                }
+                name
+            }
+        }
+    }
+
+    fn object_name(&self, object: Object) -> String {
+        match object {
+            Object::Texture(texture) => format!("{}<{}>", texture.kind.name(), self.name(texture.texel)),
+            Object::Sampler { comparison: false } => "SamplerState".into(),
+            Object::Sampler { comparison: true } => "SamplerComparisonState".into(),
+            Object::Buffer(Buffer { kind: kind @ BufferKind::ByteAddress(_), .. }) => kind.name(),
+            Object::Buffer(buffer) => format!("{}<{}>", buffer.kind.name(), self.name(buffer.element)),
+            Object::AccelerationStructure => "RaytracingAccelerationStructure".into(),
+            Object::RayQuery { flags } => format!("RayQuery<{flags}>"),
+            Object::Patch { is_output, element, length } => {
+                format!("{}Patch<{}, {length}>", if is_output { "Output" } else { "Input" }, self.name(element))
+            }
+            Object::Stream { topology, element } => format!("{topology:?}Stream<{}>", self.name(element)),
+            Object::HeapEntry(heap) => format!("{heap:?}DescriptorHeap[...]"),
+            Object::BufferPointer { pointee, .. } => format!("vk::BufferPointer<{}>", self.name(pointee)),
+        }
+    }
+}

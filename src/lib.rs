@@ -1,0 +1,1 @@
+//! Compiles HLSL to SPIR-V while rustc runs.
