@@ -1,15 +1,19 @@
 //! An HLSL to SPIR-V compiler: sources and options in; words, reflection and diagnostics out.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code, unused_imports)]
+#![allow(dead_code, unused_imports, unused_variables)]
 
 mod constant;
 mod diagnostic;
 mod handle;
+mod interface;
+mod ir;
 mod limits;
+mod lower;
 mod options;
 mod source;
 mod stage;
 mod symbol;
 mod syntax;
+mod typed;
 mod types;

@@ -233,6 +233,17 @@ impl Types {
         ty
     }
 
+    /// The type of the first scalar in `ty`, at any depth.
+    pub fn first_scalar(&self, ty: Type) -> Option<Scalar> {
+        match self.kind(ty) {
+            TypeKind::Array { element, .. } => self.first_scalar(element),
+            TypeKind::Struct(id) => {
+                self.first_scalar(self.structs[id].fields.iter().find(|field| self.summary(field.ty).has_data)?.ty)
+            }
+            _ => self.arithmetic(ty).map(|numeric| numeric.scalar),
+        }
+    }
+
     pub fn summary(&self, ty: Type) -> Summary {
         let data = |leaves| Summary { leaves, has_data: true, ..Summary::default() };
         match self.kind(ty) {

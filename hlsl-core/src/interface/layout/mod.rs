@@ -1,0 +1,55 @@
+//! Where each byte of a type lies in a buffer.
+
+use std::rc::Rc;
+
+use crate::constant::NumberKind;
+use crate::types::MatrixOrder;
+
+/// A tree with the shape of the type that it lays out. A `bool` is stored as a `uint`.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub size: u32,
+    pub alignment: u32,
+    pub kind: LayoutKind,
+}
+
+#[derive(Debug)]
+pub(crate) enum LayoutKind {
+    /// Also a vector or matrix of one component.
+    Scalar(NumberKind),
+    /// Also a 1xN or Nx1 matrix. Where `stride` is more than a component's size, it is stored as an array.
+    Vector {
+        component: NumberKind,
+        length: u8,
+        stride: u32,
+    },
+    /// Rows and columns are HLSL's, and at least 2. `stride` is between the vectors that `order` stores whole.
+    Matrix {
+        component: NumberKind,
+        rows: u8,
+        columns: u8,
+        order: MatrixOrder,
+        stride: u32,
+    },
+    Array {
+        element: Rc<Layout>,
+        length: Option<u32>,
+        stride: u32,
+    },
+    /// One member for each field, in the fields' order.
+    Struct {
+        name: String,
+        members: Vec<Member>,
+    },
+    /// A `vk::BufferPointer`: a `u64` to the IR, and a pointer in memory.
+    Address,
+    /// A resource among a struct's data. It takes no bytes, and loads as undefined.
+    Opaque,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub name: String,
+    pub offset: u32,
+    pub layout: Rc<Layout>,
+}

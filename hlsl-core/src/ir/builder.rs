@@ -1,0 +1,295 @@
+//! Appends instructions to a new function, for lowering.
+
+use super::{
+    Case, Constant, ConstantKind, Construct, ConstructKind, Function, FunctionId, Global, Inst, Label, Local, Module,
+    Op, Precision, Region, ScopeId, Space, StageVariable, Type, TypeKind, Value,
+};
+use crate::constant::{BinaryOp, Number, NumberKind};
+use crate::source::Span;
+use crate::typed::{BranchHint, LoopHint};
+
+/// What is emitted after an exit, in the same region, is dropped.
+pub(crate) struct Builder<'m> {
+    pub module: &'m mut Module,
+    /// These three go on each new instruction.
+    pub span: Span,
+    pub scope: Option<ScopeId>,
+    pub precision: Precision,
+    function: Function,
+    region: OpenRegion,
+    /// The constructs that are open, each with the region that holds it.
+    enclosing: Vec<(Label, OpenRegion)>,
+}
+
+#[derive(Default)]
+struct OpenRegion {
+    insts: Region,
+    has_ended: bool,
+}
+
+impl<'m> Builder<'m> {
+    pub fn new(module: &'m mut Module, function: Function) -> Self {
+        let (span, precision, region) = (function.span, Precision::Default, OpenRegion::default());
+        Self { module, span, scope: None, precision, function, region, enclosing: Vec::new() }
+    }
+
+    pub fn finish(mut self) -> FunctionId {
+        self.function.body = self.region.insts;
+        self.module.functions.push(self.function)
+    }
+
+    pub fn type_of(&mut self, value: Value) -> Type {
+        match value {
+            Value::Inst(inst) => self.function.insts[inst].ty,
+            Value::Parameter(index) => self.function.parameters[index as usize],
+            Value::Constant(constant) => self.module.constants.list[constant].ty,
+            Value::Local(local) => self.module.types.pointer(self.function.locals[local].ty),
+            Value::Global(global) => self.module.types.pointer(self.module.globals[global].ty),
+            Value::Literal(_) => Type::U32,
+        }
+    }
+
+    pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let start = self.function.operands.len() as u32;
+        self.function.operands.extend_from_slice(operands);
+        let operands = start..self.function.operands.len() as u32;
+        let inst = Inst { op, ty, operands, precision: self.precision, span: self.span, scope: self.scope };
+        let inst = self.function.insts.push(inst);
+        if !self.region.has_ended {
+            self.region.insts.push(inst);
+            self.region.has_ended = matches!(op, Op::Exit(_) | Op::Continue(_) | Op::Return | Op::Terminate(_));
+        }
+        Value::Inst(inst)
+    }
+
+    /// Emits an operation that has no result.
+    pub fn effect(&mut self, op: Op, operands: &[Value]) {
+        self.emit(op, Type::VOID, operands);
+    }
+}
+
+/// Constants and variables.
+impl Builder<'_> {
+    pub fn number(&mut self, number: Number) -> Value {
+        Value::Constant(self.module.constants.number(number))
+    }
+
+    pub fn u32(&mut self, value: u32) -> Value {
+        self.number(Number::u32(value))
+    }
+
+    /// `value` in every lane of the scalar or vector `ty`.
+    pub fn filled(&mut self, ty: Type, value: f64) -> Value {
+        let lanes = ty.lanes().expect("a scalar or vector");
+        let lane = self.number(Number::float(lanes.kind, value));
+        self.splat(lane, lanes.count)
+    }
+
+    pub fn zero(&mut self, ty: Type) -> Value {
+        match self.module.types.kind(ty) {
+            TypeKind::Scalar(_) | TypeKind::Vector(..) => self.filled(ty, 0.0),
+            TypeKind::Matrix { row, rows } => {
+                let row = self.filled(row, 0.0);
+                self.construct(ty, &[row; 4][..rows.into()])
+            }
+            TypeKind::Array { .. } | TypeKind::Struct(_) => self.constant(ty, ConstantKind::Zero),
+            _ => self.undefined(ty),
+        }
+    }
+
+    pub fn undefined(&mut self, ty: Type) -> Value {
+        self.constant(ty, ConstantKind::Undefined)
+    }
+
+    fn constant(&mut self, ty: Type, kind: ConstantKind) -> Value {
+        Value::Constant(self.module.constants.intern(Constant { ty, kind }))
+    }
+
+    pub fn as_number(&self, value: Value) -> Option<Number> {
+        let Value::Constant(constant) = value else { return None };
+        if let ConstantKind::Number(number) = self.module.constants.list[constant].kind { Some(number) } else { None }
+    }
+
+    pub fn local(&mut self, local: Local) -> Value {
+        Value::Local(self.function.locals.push(local))
+    }
+
+    pub fn temporary(&mut self, ty: Type) -> Value {
+        self.local(Local { ty, precise: false, variable: None })
+    }
+
+    /// The pointer to the module's one input for `builtin` with this type.
+    pub fn builtin_input(&mut self, builtin: spirv::BuiltIn, ty: Type) -> Value {
+        let is_it = |global: &Global| {
+            global.ty == ty && matches!(&global.space, Space::Input(input) if input.builtin == Some(builtin))
+        };
+        let known = self.module.globals.iter().find(|(_, global)| is_it(global)).map(|(id, _)| id);
+        Value::Global(known.unwrap_or_else(|| {
+            let space = Space::Input(StageVariable { builtin: Some(builtin), semantic: None });
+            self.module.globals.push(Global::new(format!("{builtin:?}"), self.span, ty, space))
+        }))
+    }
+}
+
+/// Operations whose type follows from their operands.
+impl Builder<'_> {
+    pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        let ty = self.type_of(left);
+        self.emit(Op::Binary(op), if op.is_comparison() { ty.with_kind(NumberKind::Bool) } else { ty }, &[left, right])
+    }
+
+    pub fn convert(&mut self, value: Value, kind: NumberKind) -> Value {
+        let from = self.type_of(value);
+        match self.as_number(value) {
+            _ if from.with_kind(kind) == from => value,
+            Some(number) => self.number(number.convert(kind)),
+            None => self.emit(Op::Convert, from.with_kind(kind), &[value]),
+        }
+    }
+
+    pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
+        if self.type_of(value) == ty { value } else { self.emit(Op::Bitcast, ty, &[value]) }
+    }
+
+    pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        let ty = self.type_of(if_true);
+        self.emit(Op::Select, ty, &[condition, if_true, if_false])
+    }
+
+    /// A constant where every part is one.
+    pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
+        let constant = |part: &Value| if let Value::Constant(constant) = part { Some(*constant) } else { None };
+        match parts.iter().map(constant).collect() {
+            Some(parts) => self.constant(ty, ConstantKind::Composite(parts)),
+            None => self.emit(Op::Construct, ty, parts),
+        }
+    }
+
+    /// The vector of these scalars, or the only one.
+    pub fn vector(&mut self, lanes: &[Value]) -> Value {
+        if let [only] = lanes {
+            return *only;
+        }
+        let kind = self.type_of(lanes[0]).lanes().expect("a scalar").kind;
+        self.construct(Type::vector(kind, lanes.len() as u8), lanes)
+    }
+
+    pub fn splat(&mut self, scalar: Value, lanes: u8) -> Value {
+        self.vector(&[scalar; 4][..lanes.into()])
+    }
+
+    /// A scalar is its own part 0.
+    pub fn extract(&mut self, composite: Value, index: u32) -> Value {
+        let ty = self.type_of(composite);
+        if matches!(self.module.types.kind(ty), TypeKind::Scalar(_)) {
+            return composite;
+        }
+        if let Value::Constant(constant) = composite
+            && let ConstantKind::Composite(parts) = &self.module.constants.list[constant].kind
+        {
+            return Value::Constant(parts[index as usize]);
+        }
+        let part = self.module.types.part(ty, index);
+        self.emit(Op::Extract(index), part, &[composite])
+    }
+
+    /// The chosen lanes of a scalar or vector.
+    pub fn swizzle(&mut self, value: Value, picks: &[u8]) -> Value {
+        let lanes = self.type_of(value).lanes().expect("a scalar or vector");
+        match picks {
+            _ if picks == &[0, 1, 2, 3][..lanes.count.into()] => value,
+            _ if lanes.count == 1 => self.splat(value, picks.len() as u8),
+            [only] => self.extract(value, (*only).into()),
+            _ => {
+                let mut all = [0; 4];
+                all[..picks.len()].copy_from_slice(picks);
+                self.emit(Op::Shuffle(all), Type::vector(lanes.kind, picks.len() as u8), &[value, value])
+            }
+        }
+    }
+
+    pub fn pointee(&mut self, pointer: Value) -> Type {
+        let ty = self.type_of(pointer);
+        self.module.types.pointee(ty)
+    }
+
+    pub fn access(&mut self, pointer: Value, index: Value) -> Value {
+        let whole = self.pointee(pointer);
+        let part = self.module.types.part(whole, self.as_number(index).map_or(0, |number| number.bits as u32));
+        let ty = self.module.types.pointer(part);
+        self.emit(Op::Access, ty, &[pointer, index])
+    }
+
+    /// [`Self::access`] with a constant index.
+    pub fn member(&mut self, pointer: Value, index: u32) -> Value {
+        let index = self.u32(index);
+        self.access(pointer, index)
+    }
+
+    pub fn load(&mut self, pointer: Value) -> Value {
+        let ty = self.pointee(pointer);
+        self.emit(Op::Load, ty, &[pointer])
+    }
+
+    pub fn store(&mut self, pointer: Value, value: Value) {
+        self.effect(Op::Store, &[pointer, value]);
+    }
+
+    /// The pointer to the contents of the buffer that `handle` names.
+    pub fn contents(&mut self, handle: Value) -> Value {
+        let ty = self.type_of(handle);
+        let TypeKind::Handle(super::Handle::Buffer { contents, .. }) = self.module.types.kind(ty) else {
+            unreachable!("only a buffer has contents");
+        };
+        let pointer = self.module.types.pointer(contents);
+        self.emit(Op::Contents, pointer, &[handle])
+    }
+
+    pub fn call(&mut self, function: FunctionId, arguments: &[Value]) -> Value {
+        self.emit(Op::Call(function), self.module.functions[function].result, arguments)
+    }
+}
+
+/// Constructs. Each `begin` opens its first region, [`Self::next_region`] the next, and [`Self::end`] closes it.
+impl Builder<'_> {
+    /// The second region may be left out.
+    pub fn begin_if(&mut self, condition: Value, hint: BranchHint) -> Label {
+        self.begin(ConstructKind::If(hint), Op::If, &[condition])
+    }
+
+    /// There is at least one case.
+    pub fn begin_switch(&mut self, selector: Value, cases: Vec<Case>, hint: BranchHint) -> Label {
+        self.begin(ConstructKind::Switch { hint, cases }, Op::Switch, &[selector])
+    }
+
+    /// The continuing region may be left out.
+    pub fn begin_loop(&mut self, hint: LoopHint) -> Label {
+        self.begin(ConstructKind::Loop(hint), Op::Loop, &[])
+    }
+
+    pub fn begin_block(&mut self) -> Label {
+        self.begin(ConstructKind::Block, Op::Block, &[])
+    }
+
+    fn begin(&mut self, kind: ConstructKind, op: fn(Label) -> Op, operands: &[Value]) -> Label {
+        let label = self.function.constructs.push(Construct { kind, regions: Vec::new() });
+        self.effect(op(label), operands);
+        self.enclosing.push((label, std::mem::take(&mut self.region)));
+        label
+    }
+
+    pub fn next_region(&mut self) {
+        let (label, _) = self.enclosing.last().expect("an open construct");
+        self.function.constructs[*label].regions.push(std::mem::take(&mut self.region).insts);
+    }
+
+    pub fn end(&mut self) {
+        self.next_region();
+        let (label, outer) = self.enclosing.pop().expect("an open construct");
+        self.region = outer;
+        let construct = &mut self.function.constructs[label];
+        if matches!(construct.kind, ConstructKind::If(_) | ConstructKind::Loop(_)) {
+            construct.regions.resize(2, Region::new());
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A module: its global variables and entry points.
+
+use std::rc::Rc;
+
+use super::{Constants, Function, InlineId, LayoutId, StringId, Type, Types};
+use crate::constant::Number;
+use crate::handle::{Arena, handle};
+use crate::interface::layout::Layout;
+use crate::source::Span;
+use crate::stage::Stage;
+use crate::typed::{self, InlineInstruction};
+use crate::types::{self as hlsl, RawDecoration, RawRequirements};
+
+handle!(FunctionId);
+handle!(GlobalId);
+handle!(ScopeId);
+handle!(VariableId);
+
+#[derive(Default)]
+pub(crate) struct Module {
+    pub types: Types,
+    pub constants: Constants,
+    pub globals: Arena<GlobalId, Global>,
+    /// There is no recursion.
+    pub functions: Arena<FunctionId, Function>,
+    pub entry_points: Vec<EntryPoint>,
+    pub strings: Arena<StringId, String>,
+    pub layouts: Arena<LayoutId, Rc<Layout>>,
+    pub inline_instructions: Arena<InlineId, InlineInstruction>,
+    /// What the source asks for by name. All other requirements follow from the final IR.
+    pub requirements: RawRequirements,
+    pub scopes: Arena<ScopeId, Scope>,
+    pub variables: Arena<VariableId, Variable>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Global {
+    pub name: String,
+    pub span: Span,
+    /// Of what it holds.
+    pub ty: Type,
+    pub space: Space,
+    /// Passed on as they are: `Location`, `Flat`, `Patch`, `InputAttachmentIndex`. They may need capabilities.
+    pub decorations: Vec<RawDecoration>,
+    /// As for [`super::Local::precise`].
+    pub precise: bool,
+    /// It stays in the module even if nothing uses it.
+    pub keep: bool,
+    /// Its type in the source, for debug information.
+    pub source_type: Option<hlsl::Type>,
+}
+
+impl Global {
+    pub fn new(name: impl Into<String>, span: Span, ty: Type, space: Space) -> Self {
+        Self {
+            name: name.into(),
+            span,
+            ty,
+            space,
+            decorations: Vec::new(),
+            precise: false,
+            keep: false,
+            source_type: None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Space {
+    /// A `static`. Each entry point stores its initial value.
+    Private,
+    Workgroup,
+    /// A handle or an array of them, which is never stored to.
+    Resource(Box<Descriptor>),
+    /// A scalar whose loads never fold.
+    Specialization {
+        id: u32,
+        default: Number,
+    },
+    Input(StageVariable),
+    Output(StageVariable),
+    TaskPayload,
+    RayPayload,
+    IncomingRayPayload,
+    HitAttribute,
+    CallableData,
+    IncomingCallableData,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct StageVariable {
+    /// The emitter adds what a built-in needs in each stage: capabilities, `Flat` and `Volatile`.
+    pub builtin: Option<spirv::BuiltIn>,
+    /// For `-fspv-reflect`.
+    pub semantic: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Descriptor {
+    pub place: DescriptorPlace,
+    /// Of a buffer's contents.
+    pub layout: Option<Rc<Layout>>,
+    pub format: spirv::ImageFormat,
+    pub globally_coherent: bool,
+    /// A global with the same array dimensions, of buffers that hold one `i32`.
+    pub counter: Option<GlobalId>,
+    /// Of a sampler marked `vk::combinedImageSampler`: the texture with which it is emitted as one variable.
+    pub combined_with: Option<GlobalId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DescriptorPlace {
+    Slot { set: u32, binding: u32 },
+    PushConstant,
+    ShaderRecord,
+}
+
+#[derive(Debug)]
+pub(crate) struct EntryPoint {
+    pub name: String,
+    pub stage: Stage,
+    /// With no parameter and no result.
+    pub function: FunctionId,
+    pub workgroup_size: Option<[Extent; 3]>,
+    /// The emitter adds those that follow from the code, such as a compute shader's derivative group.
+    pub modes: Vec<ExecutionMode>,
+    /// Listed in its interface even if it does not use them.
+    pub kept_variables: Vec<GlobalId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Extent {
+    Fixed(u32),
+    Specialized(GlobalId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct ExecutionMode {
+    pub mode: spirv::ExecutionMode,
+    pub literals: Vec<u32>,
+}
+
+/// A scope of the source, for debug information.
+#[derive(Debug)]
+pub(crate) struct Scope {
+    pub span: Span,
+    pub kind: ScopeKind,
+}
+
+#[derive(Debug)]
+pub(crate) enum ScopeKind {
+    Function(typed::FunctionId),
+    Block { parent: ScopeId },
+}
+
+/// A named local or parameter of the source, for debug information.
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub ty: hlsl::Type,
+    pub scope: ScopeId,
+    /// Counted from 1.
+    pub argument: Option<u32>,
+}

@@ -1,0 +1,182 @@
+//! The IR's operations. Each one's comment lists its operands.
+
+use super::{FunctionId, Label};
+use crate::constant::{BinaryOp, UnaryOp};
+use crate::handle::handle;
+
+handle!(StringId);
+handle!(LayoutId);
+handle!(InlineId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    /// `[x]`, a scalar or vector.
+    Unary(UnaryOp),
+    /// `[left, right]`, scalars or vectors of one type. Lowering has masked a shift's count.
+    Binary(BinaryOp),
+    /// `[x]` to another kind with as many lanes, by value. From or to `bool` too.
+    Convert,
+    /// `[x]` to a scalar or vector of as many bits.
+    Bitcast,
+    /// `[condition, if_true, if_false]`, scalars or vectors that all have as many lanes.
+    Select,
+    /// An instruction of GLSL.std.450 that takes values only.
+    Glsl(spirv::GlslStd450Op),
+    /// A core instruction with SPIR-V's own operands, literals among them. It takes handles as they are, and one
+    /// that has no result has type `void`. Scopes and memory semantics are `u32` constants.
+    Spirv(spirv::Op),
+    /// A function marked `vk::ext_instruction`.
+    Inline(InlineId),
+
+    /// One operand for each part, so a vector takes scalars only.
+    Construct,
+    /// `[composite]`.
+    Extract(u32),
+    /// `[composite, part]`.
+    Insert(u32),
+    /// `[composite, index]`, of a vector, matrix or array.
+    Index,
+    /// `[first, second]`, vectors whose lanes are counted on from one to the other. The result's type says how many
+    /// of the four picks count; the rest are 0.
+    Shuffle([u8; 4]),
+
+    /// `[pointer, index]`: the pointer to one part. Into a struct the index is a constant.
+    Access,
+    /// `[pointer]`.
+    Load,
+    /// `[pointer, value]`.
+    Store,
+    /// `[pointer, value]`, and for `CompareExchange` `[pointer, value, comparator]`. Gives the earlier value.
+    /// A pointer to anything but a buffer, a texel or `groupshared` memory is an error.
+    Atomic(AtomicOp),
+    /// `[buffer]`: the pointer to its contents.
+    Contents,
+    /// `[buffer]`: the pointer to its counter, an `i32`.
+    Counter,
+    /// `[buffer]`: the number of its elements, a `u32`.
+    Length,
+    /// `[image, coordinate, sample]`: a pointer that only `Atomic` takes.
+    TexelPointer,
+    /// `[u64]`: a pointer into physical storage.
+    Dereference {
+        layout: LayoutId,
+        alignment: u32,
+    },
+    /// `[x]` again. An index that depends on it makes its resource `NonUniform`.
+    NonUniform,
+    /// A handle to a ray query of its own. Copies of the handle share that query.
+    NewRayQuery,
+
+    Image(ImageOp),
+    /// `[value]` and the operand of that kind. The value must have been loaded from a pixel shader's input.
+    Interpolate(Interpolate),
+    /// The arguments after the format.
+    Printf(StringId),
+    /// The arguments. `out` and `inout` ones are pointers.
+    Call(FunctionId),
+    /// Does not end its region: from Vulkan 1.3 the invocation goes on as a helper.
+    Discard,
+
+    /// `[condition]`, with a region for each answer.
+    If(Label),
+    /// `[selector]`, an integer, with a region for each case. None falls through.
+    Switch(Label),
+    /// A body and a continuing region, which run in turn until an exit.
+    Loop(Label),
+    /// One region, to exit from.
+    Block(Label),
+    /// Goes on after the construct, from any depth inside it.
+    Exit(Label),
+    /// Goes on at the loop's continuing region, from any depth inside its body.
+    Continue(Label),
+    /// `[condition]`: leaves the loop. Only as the last of its continuing region.
+    BreakIf(Label),
+    /// `[value]`, or nothing. A function that runs off its end returns an undefined value.
+    Return,
+    /// Ends the invocation with an instruction such as `OpIgnoreIntersectionKHR` or `OpEmitMeshTasksEXT`.
+    Terminate(spirv::Op),
+}
+
+/// The pointee's kind decides between signed, unsigned and float.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum AtomicOp {
+    Add,
+    Subtract,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    Exchange,
+    CompareExchange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Interpolate {
+    Centroid,
+    /// With a `u32` sample.
+    Sample,
+    /// With an `f32x2` offset in pixels.
+    Offset,
+    /// With a `u32` vertex: `GetAttributeAtVertex`. It makes the input a `PerVertexKHR` array.
+    Vertex,
+}
+
+/// Its operands are the image, the coordinate with its layer, then each of `operands` in [`ImageOperand`]'s order.
+///
+/// Texels are four lanes of the image's kind, a comparing sample is one `f32`, and `QueryLod` gives two.
+/// A sparse operation returns the pair of a `u32` status and that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ImageOp {
+    pub kind: ImageOpKind,
+    pub operands: ImageOperands,
+    pub sparse: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ImageOpKind {
+    Sample,
+    Gather {
+        component: u8,
+    },
+    /// A fetch or a read, as the image's kind demands.
+    Load,
+    Store,
+    QueryLod,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum ImageOperand {
+    /// Absent where the image is combined with its own.
+    Sampler,
+    /// What `Store` writes: one to four lanes.
+    Texel,
+    Compare,
+    Bias,
+    Lod,
+    GradientX,
+    GradientY,
+    Offset,
+    /// An array of four `i32x2`, for a gather.
+    Offsets,
+    Sample,
+    MinLod,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ImageOperands(u16);
+
+impl ImageOperands {
+    pub fn with(self, operand: ImageOperand) -> Self {
+        Self(self.0 | 1 << operand as u16)
+    }
+
+    pub fn has(self, operand: ImageOperand) -> bool {
+        self.0 & (1 << operand as u16) != 0
+    }
+
+    /// Its place among the instruction's operands.
+    pub fn position(self, operand: ImageOperand) -> Option<usize> {
+        self.has(operand).then(|| 2 + (self.0 & ((1 << operand as u16) - 1)).count_ones() as usize)
+    }
+}

@@ -1,0 +1,8 @@
+//! Checked expressions.
+
+use crate::handle::handle;
+
+handle!(ExprId);
+
+#[derive(Debug)]
+pub(crate) struct Expr {}
