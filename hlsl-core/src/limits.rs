@@ -17,3 +17,9 @@ pub(crate) const TYPE_SCALARS: u64 = 1 << 24;
 
 /// Errors reported by one run.
 pub(crate) const ERRORS: usize = 50;
+
+/// Bindings that one program declares, once structs of resources are taken apart.
+pub(crate) const DESCRIPTORS: u64 = 1 << 18;
+
+/// Bytes in one buffer's contents, or in one of its elements.
+pub(crate) const BUFFER_BYTES: u32 = 1 << 30;

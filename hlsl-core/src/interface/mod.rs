@@ -3,3 +3,4 @@
 //! It is computed once from the checked program. Lowering and reflection both read it, so they cannot disagree.
 
 pub(crate) mod layout;
+pub(crate) mod resources;

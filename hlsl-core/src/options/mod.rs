@@ -1,7 +1,13 @@
 //! What steers a compilation. Callers set it through DXC's flags and a few methods, so the fields stay private.
 
+mod bindings;
+mod flags;
+
 use std::path::PathBuf;
 
+pub use self::bindings::Bindings;
+pub(crate) use self::bindings::{BindingOptions, Slot};
+pub use self::flags::FlagError;
 use crate::stage::Stage;
 use crate::types::MatrixOrder;
 
@@ -34,6 +40,68 @@ pub struct Options {
     pub(crate) unknown_image_format: bool,
     pub(crate) finite_math_only: bool,
     pub(crate) stage_io: StageIoOptions,
+    pub(crate) layout: LayoutChoice,
+    /// `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major.
+    pub(crate) legacy_buffer_matrix_order: bool,
+    pub(crate) bindings: BindingOptions,
+}
+
+impl Options {
+    /// DXC's defaults, but for the target: the oldest Vulkan that can run the shader.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// As `-E`.
+    pub fn entry(&mut self, name: impl Into<String>) -> &mut Self {
+        self.entry = Some(name.into());
+        self
+    }
+
+    /// As `-T`, without a shader model.
+    pub fn stage(&mut self, stage: Stage) -> &mut Self {
+        let model = self.profile.map_or(ShaderModel::LATEST, |profile| profile.model);
+        self.profile = Some(Profile { stage: Some(stage), model });
+        self
+    }
+
+    /// As `-D name=value`.
+    pub fn define(&mut self, name: impl Into<String>, value: impl Into<String>) -> &mut Self {
+        self.defines.push(Define { name: name.into(), value: value.into() });
+        self
+    }
+
+    /// As `-I`.
+    pub fn include_dir(&mut self, path: impl Into<PathBuf>) -> &mut Self {
+        self.include_dirs.push(path.into());
+        self
+    }
+
+    /// As `-fspv-target-env`.
+    pub fn target(&mut self, target: Target) -> &mut Self {
+        self.target = Some(target);
+        self
+    }
+
+    /// As `--bindings`.
+    pub fn bindings(&mut self, bindings: Bindings) -> &mut Self {
+        self.bindings.mode = bindings;
+        self
+    }
+
+    pub(crate) fn is_for_wgpu(&self) -> bool {
+        self.target == Some(Target::Wgpu)
+    }
+}
+
+/// `-fvk-use-*-layout`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum LayoutChoice {
+    #[default]
+    Relaxed,
+    DirectX,
+    OpenGl,
+    Scalar,
 }
 
 /// `-T`.
@@ -49,6 +117,10 @@ pub(crate) struct Profile {
 pub(crate) struct ShaderModel {
     pub major: u8,
     pub minor: u8,
+}
+
+impl ShaderModel {
+    pub const LATEST: Self = Self { major: 6, minor: 8 };
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

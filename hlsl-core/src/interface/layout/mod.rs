@@ -1,7 +1,12 @@
 //! Where each byte of a type lies in a buffer.
 
+mod layouts;
+mod rule;
+
 use std::rc::Rc;
 
+pub(crate) use self::layouts::{Layouts, Slot};
+pub(crate) use self::rule::{Rule, Rules};
 use crate::constant::NumberKind;
 use crate::types::MatrixOrder;
 
@@ -52,4 +57,21 @@ pub(crate) struct Member {
     pub name: String,
     pub offset: u32,
     pub layout: Rc<Layout>,
+}
+
+impl Layout {
+    /// The size of its widest scalar, which is all the alignment that Vulkan's scalar layout asks for.
+    pub fn scalar_alignment(&self) -> u32 {
+        match &self.kind {
+            LayoutKind::Scalar(kind)
+            | LayoutKind::Vector { component: kind, .. }
+            | LayoutKind::Matrix { component: kind, .. } => kind.bytes(),
+            LayoutKind::Array { element, .. } => element.scalar_alignment(),
+            LayoutKind::Struct { members, .. } => {
+                members.iter().map(|member| member.layout.scalar_alignment()).max().unwrap_or(1)
+            }
+            LayoutKind::Address => 8,
+            LayoutKind::Opaque => 1,
+        }
+    }
 }

@@ -1,0 +1,201 @@
+//! Lays types out under a rule, each once.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::rule::{REGISTER, round_up};
+use super::{Layout, LayoutKind, Member, Rule, Rules};
+use crate::constant::NumberKind;
+use crate::diagnostic::Reports;
+use crate::options::Options;
+use crate::source::Span;
+use crate::types::{Field, MatrixOrder, Numeric, Object, Shape, Spanned, Type, TypeKind, Types};
+
+pub(crate) struct Layouts<'p> {
+    types: &'p Types,
+    pub rules: Rules,
+    known: FxHashMap<(Type, MatrixOrder, Rule), Rc<Layout>>,
+    faults: Vec<Fault>,
+}
+
+/// A member to be laid out: a struct's field, or a loose global.
+pub(crate) struct Slot<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub ty: Type,
+    pub order: MatrixOrder,
+    /// The offset that the source states.
+    pub offset: Option<Spanned<u32>>,
+}
+
+/// A stated offset that Vulkan would refuse.
+struct Fault {
+    span: Span,
+    message: String,
+    other: Option<Spanned<String>>,
+}
+
+impl<'p> Layouts<'p> {
+    pub fn new(types: &'p Types, options: &Options) -> Self {
+        Self { types, rules: Rules::new(options), known: FxHashMap::default(), faults: Vec::new() }
+    }
+
+    /// What a byte-address buffer's templated `Load` and `Store` use.
+    pub fn packed(&mut self, ty: Type, order: MatrixOrder) -> Rc<Layout> {
+        self.of(ty, order, Rule::Scalar)
+    }
+
+    /// What `vk::RawBufferLoad` and `vk::BufferPointer` use.
+    pub fn physical(&mut self, ty: Type) -> Rc<Layout> {
+        self.of(ty, MatrixOrder::default(), self.rules.storage)
+    }
+
+    /// Reports the overlapping and misaligned members that were met since the last call.
+    pub fn report_faults(&mut self, reports: &mut Reports) {
+        for fault in self.faults.drain(..) {
+            let report = reports.error(fault.span, fault.message);
+            if let Some(other) = fault.other {
+                report.note(other.span, other.value);
+            }
+        }
+    }
+
+    pub fn of(&mut self, ty: Type, order: MatrixOrder, rule: Rule) -> Rc<Layout> {
+        let order = if self.types.innermost(ty).numeric().is_some() { order } else { MatrixOrder::default() };
+        if let Some(known) = self.known.get(&(ty, order, rule)) {
+            return known.clone();
+        }
+        let layout = Rc::new(self.compute(ty, order, rule));
+        self.known.insert((ty, order, rule), layout.clone());
+        layout
+    }
+
+    /// The contents of a structured buffer.
+    pub fn run_of(&mut self, element: Type, order: MatrixOrder, rule: Rule) -> Rc<Layout> {
+        Rc::new(array(self.of(element, order, rule), None, rule))
+    }
+
+    fn compute(&mut self, ty: Type, order: MatrixOrder, rule: Rule) -> Layout {
+        match self.types.kind(ty) {
+            TypeKind::Numeric(value) => numeric(value, order, rule),
+            TypeKind::Enum(id) => scalar(self.types.enums[id].underlying.kind()),
+            TypeKind::Array { element, length } => array(self.of(element, order, rule), length, rule),
+            TypeKind::Struct(id) => {
+                let definition = &self.types.structs[id];
+                let slots: Vec<_> = definition.fields.iter().map(field_slot).collect();
+                self.structure(&definition.name, &slots, 0..slots.len(), rule)
+            }
+            TypeKind::Object(Object::BufferPointer { .. }) => {
+                Layout { size: 8, alignment: 8, kind: LayoutKind::Address }
+            }
+            _ => Layout { size: 0, alignment: 1, kind: LayoutKind::Opaque },
+        }
+    }
+
+    /// `$Globals`. Members with a `register(c#)` lie there, and the others after the last of them.
+    pub fn loose(&mut self, name: &str, slots: &[Slot]) -> Rc<Layout> {
+        let mut order: Vec<_> = (0..slots.len()).collect();
+        order.sort_by_key(|&index| slots[index].offset.map_or(u32::MAX, |offset| offset.value));
+        Rc::new(self.structure(name, slots, order, self.rules.constant))
+    }
+
+    /// The contents of a counter's buffer.
+    pub fn counter(&mut self) -> Rc<Layout> {
+        let count =
+            Slot { name: "counter", span: Span::NONE, ty: Type::INT, order: MatrixOrder::default(), offset: None };
+        Rc::new(self.structure("Counter", &[count], [0], Rule::Std430))
+    }
+
+    /// A member with no stated offset follows the one before it in `order`.
+    fn structure(&mut self, name: &str, slots: &[Slot], order: impl IntoIterator<Item = usize>, rule: Rule) -> Layout {
+        let mut members = Vec::with_capacity(slots.len());
+        for slot in slots {
+            members.push(Member { name: slot.name.into(), offset: 0, layout: self.of(slot.ty, slot.order, rule) });
+        }
+        let (mut next, mut size, mut alignment) = (0, 0, 1);
+        for index in order {
+            let member = &mut members[index];
+            member.offset = slots[index].offset.map_or_else(|| rule.place(&member.layout, next), |stated| stated.value);
+            next = member.offset.saturating_add(member.layout.size);
+            size = size.max(next);
+            alignment = alignment.max(member.layout.alignment);
+        }
+        if slots.iter().any(|slot| slot.offset.is_some()) {
+            self.check_stated_offsets(slots, &members, rule);
+        }
+        if rule != Rule::Registers || !members.is_empty() {
+            alignment = rule.aggregate_alignment(alignment);
+        }
+        if rule != Rule::Registers {
+            size = round_up(size, alignment);
+        }
+        Layout { size, alignment, kind: LayoutKind::Struct { name: name.into(), members } }
+    }
+
+    fn check_stated_offsets(&mut self, slots: &[Slot], members: &[Member], rule: Rule) {
+        let mut sorted: Vec<_> = slots.iter().zip(members).filter(|(_, member)| member.layout.size > 0).collect();
+        sorted.sort_by_key(|(_, member)| member.offset);
+        let mut before: Option<(&Slot, u32)> = None;
+        for (slot, Member { name, offset, layout }) in sorted {
+            let span = slot.offset.map_or(slot.span, |stated| stated.span);
+            if let Some((other, end)) = before.filter(|&(_, end)| end > *offset) {
+                let message = format!("`{name}` at byte {offset} overlaps `{}`", other.name);
+                let other = Spanned { value: format!("`{}` reaches to byte {end}", other.name), span: other.span };
+                self.faults.push(Fault { span, message, other: Some(other) });
+            } else if !rule.allows(layout, *offset) {
+                let (ty, next) = (self.types.name(slot.ty), rule.place(layout, *offset));
+                let message = format!("a `{ty}` cannot lie at byte {offset} of this buffer; the next place is {next}");
+                self.faults.push(Fault { span, message, other: None });
+            }
+            before = Some((slot, offset.saturating_add(layout.size)));
+        }
+    }
+}
+
+fn field_slot(field: &Field) -> Slot<'_> {
+    let offset = field.attributes.offset.or(field.attributes.pack_offset);
+    Slot { name: &field.name, span: field.span, ty: field.ty, order: field.order, offset }
+}
+
+fn scalar(kind: NumberKind) -> Layout {
+    Layout { size: kind.bytes(), alignment: kind.bytes(), kind: LayoutKind::Scalar(kind) }
+}
+
+fn vector(component: NumberKind, length: u8, rule: Rule) -> Layout {
+    if length == 1 {
+        return scalar(component);
+    }
+    let stride = component.bytes();
+    let kind = LayoutKind::Vector { component, length, stride };
+    Layout { size: stride * u32::from(length), alignment: rule.vector_alignment(stride, length), kind }
+}
+
+fn numeric(Numeric { scalar, shape }: Numeric, order: MatrixOrder, rule: Rule) -> Layout {
+    let component = scalar.kind();
+    let Shape::Matrix { rows, columns } = shape else { return vector(component, shape.components() as u8, rule) };
+    let (count, length) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
+    // Only Direct3D spreads a matrix of one row or column over several registers.
+    if count == 1 || length == 1 && rule != Rule::Registers {
+        return vector(component, rows * columns, rule);
+    }
+    let part = vector(component, length, rule);
+    let alignment = rule.aggregate_alignment(part.alignment);
+    let stride = round_up(part.size, alignment);
+    let kind = match length {
+        1 => LayoutKind::Vector { component, length: count, stride: REGISTER },
+        _ => LayoutKind::Matrix { component, rows, columns, order, stride },
+    };
+    Layout { size: rule.run_size(part.size, stride, count.into()), alignment, kind }
+}
+
+fn array(element: Rc<Layout>, length: Option<u32>, rule: Rule) -> Layout {
+    if matches!(element.kind, LayoutKind::Opaque) {
+        return Layout { size: 0, alignment: 1, kind: LayoutKind::Opaque };
+    }
+    let alignment = rule.aggregate_alignment(element.alignment);
+    // SPIR-V has no stride of 0, which an empty struct would give.
+    let stride = round_up(element.size.max(1), alignment);
+    let size = rule.run_size(element.size, stride, length.unwrap_or(1));
+    Layout { size, alignment, kind: LayoutKind::Array { element, length, stride } }
+}

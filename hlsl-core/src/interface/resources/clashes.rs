@@ -1,0 +1,51 @@
+//! Finds resources that one entry point cannot use together.
+
+use rustc_hash::FxHashMap;
+
+use super::{Interface, Resource, ResourceId, Role};
+use crate::diagnostic::Reports;
+use crate::ir::DescriptorPlace;
+use crate::options::{Bindings, Options, Slot};
+use crate::typed::Program;
+
+pub(super) fn check(
+    interface: &Interface,
+    used: &[ResourceId],
+    program: &Program,
+    options: &Options,
+    reports: &mut Reports,
+) {
+    let used = used.iter().map(|&id| &interface.resources[id]);
+    for (place, what) in
+        [(DescriptorPlace::PushConstant, "push constants"), (DescriptorPlace::ShaderRecord, "shader records")]
+    {
+        let mut blocks = used.clone().filter(|resource| resource.place == place);
+        if let (Some(first), Some(second)) = (blocks.next(), blocks.next()) {
+            reports
+                .error(second.span, format!("an entry point can use only one block of {what}"))
+                .note(first.span, format!("it also uses `{}`", first.name))
+                .help("join them in one struct");
+        }
+    }
+    if options.bindings.mode == Bindings::AsWritten && !options.is_for_wgpu() {
+        return;
+    }
+    let mut holders: FxHashMap<Slot, &Resource> = FxHashMap::default();
+    for resource in used.filter(|resource| !matches!(resource.role, Role::Heap(_))) {
+        let Some(slot) = resource.slot() else { continue };
+        let first = *holders.entry(slot).or_insert(resource);
+        let can_share = !options.is_for_wgpu() && first.kind(program).shared_with(resource.kind(program)).is_some();
+        if !can_share && !std::ptr::eq(first, resource) {
+            let (name, other, Slot { set, binding }) = (&resource.name, &first.name, slot);
+            let report = reports
+                .error(resource.span, format!("`{name}` and `{other}` are both on binding {binding} of set {set}"));
+            report.note(first.span, format!("`{other}` is declared here"));
+            if options.bindings.mode == Bindings::Checked && !options.is_for_wgpu() {
+                report.help("Vulkan ignores a register's letter; `bindings = auto` gives each letter its own numbers");
+                report.help("`bindings = as_written` keeps these numbers, unchecked");
+            } else {
+                report.help("give one of them another register or `vk::binding`");
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The formats of storage images.
+
+use spirv::ImageFormat::{self, *};
+
+use crate::constant::NumberKind;
+use crate::diagnostic::Reports;
+use crate::options::Options;
+use crate::typed::Global;
+use crate::types::{Access, Dimension, Scalar, Texture, Types};
+
+pub(super) fn format(
+    texture: Texture,
+    declaration: Option<&Global>,
+    types: &Types,
+    options: &Options,
+    reports: &mut Reports,
+) -> ImageFormat {
+    let scalar = types.first_scalar(texture.texel).unwrap_or(Scalar::Float);
+    if let Some(global) = declaration
+        && texture.kind.dimension == Dimension::Subpass
+        && types.as_struct(texture.texel).is_some()
+    {
+        let name = types.name(texture.texel);
+        reports.error(global.span, format!("a subpass input holds a scalar or a vector, not the struct `{name}`"));
+    }
+    match declaration.and_then(|global| global.attributes.image_format) {
+        _ if texture.kind.access == Access::Read => Unknown,
+        Some(stated) => {
+            if stated.value != Unknown && texel_scalar(stated.value) != texel_scalar(inferred(scalar, 1)) {
+                let (holds, texel) = (texel_scalar(stated.value).name(), types.name(texture.texel));
+                reports.error(stated.span, format!("this format holds `{holds}`, but the texels are `{texel}`"));
+            }
+            stated.value
+        }
+        None if options.unknown_image_format => Unknown,
+        // wgpu must be told a format, and has none with three components.
+        None if options.is_for_wgpu() => inferred(scalar, types.summary(texture.texel).leaves.next_power_of_two()),
+        None => inferred(scalar, types.summary(texture.texel).leaves),
+    }
+}
+
+fn inferred(scalar: Scalar, components: u64) -> ImageFormat {
+    let is_narrow = scalar.is_min_precision() || scalar == Scalar::Half || scalar.kind().bits() == 16;
+    let [one, two, four] = match scalar.kind() {
+        NumberKind::I64 => [R64i, Unknown, Unknown],
+        NumberKind::U64 => [R64ui, Unknown, Unknown],
+        NumberKind::F64 => [Unknown; 3],
+        kind if kind.is_float() && is_narrow => [R16f, Rg16f, Rgba16f],
+        kind if kind.is_float() => [R32f, Rg32f, Rgba32f],
+        kind if kind.is_signed() && is_narrow => [R16i, Rg16i, Rgba16i],
+        kind if kind.is_signed() => [R32i, Rg32i, Rgba32i],
+        _ if is_narrow => [R16ui, Rg16ui, Rgba16ui],
+        _ => [R32ui, Rg32ui, Rgba32ui],
+    };
+    match components {
+        1 => one,
+        2 => two,
+        4 => four,
+        _ => Unknown,
+    }
+}
+
+/// What a shader reads from an image of this format.
+fn texel_scalar(format: ImageFormat) -> Scalar {
+    match format {
+        R64i => Scalar::Int64,
+        R64ui => Scalar::Uint64,
+        Rgba32i | Rgba16i | Rgba8i | R32i | Rg32i | Rg16i | Rg8i | R16i | R8i => Scalar::Int,
+        Rgba32ui | Rgba16ui | Rgba8ui | R32ui | Rgb10a2ui | Rg32ui | Rg16ui | Rg8ui | R16ui | R8ui => Scalar::Uint,
+        _ => Scalar::Float,
+    }
+}

@@ -1,0 +1,201 @@
+//! The descriptors, push constants and shader records of a program.
+
+mod clashes;
+mod collect;
+mod images;
+mod numbers;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::layout::Layout;
+use crate::diagnostic::Reports;
+use crate::handle::{Arena, Handle, handle};
+use crate::ir::DescriptorPlace;
+use crate::options::{Options, Slot};
+use crate::source::Span;
+use crate::typed::{CounterUse, GlobalId, Program, Reach};
+use crate::types::{Access, BufferKind, Dimension, Object, Type};
+
+handle!(ResourceId);
+
+/// Every resource that a program declares, used or not: they all take numbers.
+#[derive(Default)]
+pub(crate) struct Interface {
+    pub resources: Arena<ResourceId, Resource>,
+    /// Where each global that the host gives is kept.
+    pub storage: FxHashMap<GlobalId, Storage>,
+    /// The members of `$Globals`.
+    pub loose: Vec<GlobalId>,
+    pub loose_buffer: Option<ResourceId>,
+    /// The array that stands for a heap, for each type that is taken from it.
+    pub heaps: FxHashMap<Type, ResourceId>,
+}
+
+pub(crate) struct Resource {
+    /// For a part of a struct or of a flattened array, its whole path: `material.maps[1]`.
+    pub name: String,
+    pub span: Span,
+    pub role: Role,
+    /// Its array dimensions, outermost first.
+    pub dimensions: Vec<Option<u32>>,
+    pub place: DescriptorPlace,
+    /// Of a buffer's contents.
+    pub layout: Option<Rc<Layout>>,
+    pub format: spirv::ImageFormat,
+    pub counter: Option<ResourceId>,
+    /// Of a sampler marked `vk::combinedImageSampler`: its texture.
+    pub combined_with: Option<ResourceId>,
+    /// The global that it is, or is a part of.
+    pub global: Option<GlobalId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It has this type, without its array dimensions. Only a push constant or shader record can be a struct.
+    Declared(Type),
+    Heap(Type),
+    /// `$Globals`.
+    Loose,
+    Counter,
+}
+
+#[derive(Default)]
+pub(crate) struct Storage {
+    /// Its index in `$Globals`, if it holds data.
+    pub member: Option<u32>,
+    pub parts: Vec<Part>,
+}
+
+/// A resource inside a global. The path is empty where it is the whole global.
+pub(crate) struct Part {
+    pub path: Vec<u32>,
+    pub resource: ResourceId,
+}
+
+/// Vulkan's types of descriptor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DescriptorKind {
+    /// A `SamplerState` or `SamplerComparisonState`.
+    Sampler,
+    /// A texture and a sampler on one binding.
+    CombinedImageSampler,
+    /// A `Texture2D` and its like.
+    SampledImage,
+    /// A `RWTexture2D` and its like.
+    StorageImage,
+    /// A `Buffer`.
+    UniformTexelBuffer,
+    /// A `RWBuffer`.
+    StorageTexelBuffer,
+    /// A `cbuffer` or `ConstantBuffer`.
+    UniformBuffer,
+    /// A structured, byte-address or texture buffer, or a counter.
+    StorageBuffer,
+    /// A `SubpassInput`.
+    InputAttachment,
+    /// A `RaytracingAccelerationStructure`.
+    AccelerationStructure,
+    /// The resource heap, each of whose elements may be of another kind.
+    Mutable,
+}
+
+impl DescriptorKind {
+    fn of(object: Object) -> Self {
+        match object {
+            Object::Texture(texture) => match (texture.kind.dimension, texture.kind.access) {
+                _ if texture.kind.combined => Self::CombinedImageSampler,
+                (Dimension::Subpass, _) => Self::InputAttachment,
+                (Dimension::Buffer, Access::Read) => Self::UniformTexelBuffer,
+                (Dimension::Buffer, _) => Self::StorageTexelBuffer,
+                (_, Access::Read) => Self::SampledImage,
+                _ => Self::StorageImage,
+            },
+            Object::Sampler { .. } => Self::Sampler,
+            Object::Buffer(buffer) if buffer.kind == BufferKind::Constant => Self::UniformBuffer,
+            Object::AccelerationStructure => Self::AccelerationStructure,
+            _ => Self::StorageBuffer,
+        }
+    }
+
+    /// What one binding must be to serve as both, if it can.
+    pub(crate) fn shared_with(self, other: Self) -> Option<Self> {
+        let is_half = |kind| matches!(kind, Self::Sampler | Self::SampledImage | Self::CombinedImageSampler);
+        match self == other {
+            true => Some(self),
+            false => (is_half(self) && is_half(other)).then_some(Self::CombinedImageSampler),
+        }
+    }
+}
+
+impl Resource {
+    pub fn slot(&self) -> Option<Slot> {
+        if let DescriptorPlace::Slot { set, binding } = self.place { Some(Slot { set, binding }) } else { None }
+    }
+
+    pub fn object(&self, program: &Program) -> Option<Object> {
+        match self.role {
+            Role::Declared(ty) | Role::Heap(ty) => program.types.as_object(ty),
+            Role::Loose | Role::Counter => None,
+        }
+    }
+
+    pub fn kind(&self, program: &Program) -> DescriptorKind {
+        match self.object(program) {
+            Some(object) => DescriptorKind::of(object),
+            None if self.role == Role::Counter => DescriptorKind::StorageBuffer,
+            None => DescriptorKind::UniformBuffer,
+        }
+    }
+}
+
+impl Interface {
+    /// `reach` is that of all the entry points together.
+    pub fn new(program: &Program, reach: &Reach, options: &Options, reports: &mut Reports) -> Self {
+        let (mut interface, requests) = collect::collect(program, reach, options, reports);
+        numbers::assign(&mut interface, &requests, program, options, reports);
+        interface
+    }
+
+    /// Reports what cannot be used together by the entry point that has this reach.
+    pub fn check_use(&self, program: &Program, reach: &Reach, options: &Options, reports: &mut Reports) {
+        clashes::check(self, &self.used(program, reach), program, options, reports);
+    }
+
+    /// The resources that `reach` names, in order.
+    pub fn used(&self, program: &Program, reach: &Reach) -> Vec<ResourceId> {
+        let mut is_used = vec![false; self.resources.len()];
+        let mut mark = |id: ResourceId, global: Option<GlobalId>| {
+            let resource = &self.resources[id];
+            let counter = resource.counter.filter(|_| counter_is_used(resource, global, program, reach));
+            for id in [Some(id), counter, resource.combined_with].into_iter().flatten() {
+                is_used[id.index()] = true;
+            }
+        };
+        for &global in &reach.globals {
+            let Some(storage) = self.storage.get(&global) else { continue };
+            for id in storage.parts.iter().map(|part| part.resource).chain(storage.member.and(self.loose_buffer)) {
+                mark(id, Some(global));
+            }
+        }
+        for ty in &reach.heap_types {
+            mark(self.heaps[ty], None);
+        }
+        self.resources.handles().filter(|id| is_used[id.index()]).collect()
+    }
+}
+
+fn counter_is_used(buffer: &Resource, global: Option<GlobalId>, program: &Program, reach: &Reach) -> bool {
+    let (Role::Declared(ty) | Role::Heap(ty)) = buffer.role else { return false };
+    let has = |counter_use| reach.counters.contains(&counter_use);
+    let is_counted = |object| matches!(object, Object::Buffer(buffer) if always_has_counter(buffer.kind));
+    buffer.object(program).is_some_and(is_counted)
+        || global.is_some_and(|global| has(CounterUse::Direct(global)))
+        || has(CounterUse::Indirect(ty)) && global.is_none_or(|global| has(CounterUse::Escapes(global)))
+}
+
+fn always_has_counter(kind: BufferKind) -> bool {
+    matches!(kind, BufferKind::Append | BufferKind::Consume)
+}

@@ -1,0 +1,263 @@
+//! Gives each descriptor DXC's set and binding: `vk::binding`, then `register`, then the first free number.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{DescriptorKind, Interface, ResourceId};
+use crate::diagnostic::Reports;
+use crate::ir::DescriptorPlace;
+use crate::options::{Bindings, Options, Slot};
+use crate::typed::{Global, GlobalId, Program};
+use crate::types::{Access, BufferKind, Dimension, Object, RegisterClass, RegisterSlot};
+
+/// How far `bindings = auto` moves a sampler.
+const AUTO_SAMPLER_SHIFT: u32 = 32;
+
+/// A run of binding numbers that some resources need.
+#[derive(Default)]
+pub(super) struct Request {
+    pub wish: Wish,
+    /// Each with its distance from the first number.
+    resources: Vec<(ResourceId, u32)>,
+    count: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Wish {
+    Declared(GlobalId),
+    Counter(GlobalId),
+    #[default]
+    Loose,
+    ResourceHeap,
+    SamplerHeap,
+    CounterHeap,
+}
+
+impl Request {
+    pub fn single(resource: ResourceId, wish: Wish) -> Self {
+        Self { wish, resources: vec![(resource, 0)], count: 1 }
+    }
+
+    pub fn add(&mut self, resource: ResourceId, numbers: u32) {
+        self.resources.push((resource, self.count));
+        self.count = self.count.saturating_add(numbers);
+    }
+}
+
+pub(super) fn assign(
+    interface: &mut Interface,
+    requests: &[Request],
+    program: &Program,
+    options: &Options,
+    reports: &mut Reports,
+) {
+    let bindings = &options.bindings;
+    let heaps = [
+        (Wish::ResourceHeap, bindings.resource_heap),
+        (Wish::SamplerHeap, bindings.sampler_heap),
+        (Wish::CounterHeap, bindings.counter_heap),
+    ];
+    let mut numberer = Numberer { program, options, reports, taken: Taken::default() };
+    for slot in heaps.iter().filter_map(|heap| heap.1) {
+        numberer.taken.take(slot, 1);
+    }
+    let mut slots: Vec<_> = requests.iter().map(|request| numberer.stated(request, interface)).collect();
+    for (request, slot) in requests.iter().zip(&mut slots) {
+        *slot = slot.or_else(|| numberer.first_free(request));
+    }
+    for (wish, stated) in heaps {
+        let mut heap = stated;
+        for (_, slot) in requests.iter().zip(&mut slots).filter(|(request, _)| request.wish == wish) {
+            *slot = Some(*heap.get_or_insert_with(|| numberer.taken.take_free(Slot { set: 0, binding: 0 }, 1)));
+        }
+    }
+    for (request, Slot { set, binding }) in requests.iter().zip(slots.into_iter().flatten()) {
+        for &(id, distance) in &request.resources {
+            interface.resources[id].place = DescriptorPlace::Slot { set, binding: binding.saturating_add(distance) };
+        }
+    }
+    pair_samplers(interface, program, options, reports);
+}
+
+struct Numberer<'a> {
+    program: &'a Program,
+    options: &'a Options,
+    reports: &'a mut Reports,
+    taken: Taken,
+}
+
+impl Numberer<'_> {
+    /// The numbers that the source or a flag asks for.
+    fn stated(&mut self, request: &Request, interface: &Interface) -> Option<Slot> {
+        let slot = match request.wish {
+            Wish::Declared(id) => self.declared(&self.program.globals[id])?,
+            Wish::Counter(id) => {
+                let global = &self.program.globals[id];
+                Slot { set: self.set_of(global), binding: global.attributes.counter_binding?.value }
+            }
+            // DXC leaves this number free for others.
+            Wish::Loose if self.options.bindings.globals.is_some() => return self.options.bindings.globals,
+            Wish::Loose if !self.options.bindings.registers.is_empty() => {
+                let span = interface.resources[interface.loose_buffer?].span;
+                self.reports.error(span, "with `-fvk-bind-register`, loose globals need `-fvk-bind-globals`");
+                return None;
+            }
+            _ => return None,
+        };
+        self.taken.take(slot, request.count);
+        Some(slot)
+    }
+
+    fn declared(&mut self, global: &Global) -> Option<Slot> {
+        let register = global.attributes.register.and_then(|register| register.value.slot);
+        if let Some(register) = register {
+            self.check_class(global, register.class);
+        }
+        if !self.options.bindings.registers.is_empty() {
+            return self.bound_by_flag(global, register);
+        }
+        let set = self.set_of(global);
+        if let Some(binding) = global.attributes.binding {
+            return Some(Slot { set, binding: binding.value.binding });
+        }
+        let RegisterSlot { class, number } = register?;
+        let is_combined = global.attributes.combined_image_sampler.is_some() && !self.options.is_for_wgpu();
+        let shift = self.shift(if is_combined { RegisterClass::T } else { class }, set);
+        Some(Slot { set, binding: number.saturating_add(shift) })
+    }
+
+    fn bound_by_flag(&mut self, global: &Global, register: Option<RegisterSlot>) -> Option<Slot> {
+        let space = global.attributes.register.and_then(|register| register.value.space);
+        let space = space.unwrap_or(self.options.bindings.default_set);
+        let mut flags = self.options.bindings.registers.iter().rev();
+        let found = flags.find(|flag| Some(flag.register) == register && flag.space == space);
+        if found.is_none() {
+            let report = self.reports.error(global.span, format!("no `-fvk-bind-register` binds `{}`", global.name));
+            report.help("once that flag is used, every resource needs a `register` and a flag for it");
+        }
+        found.map(|flag| flag.slot)
+    }
+
+    fn first_free(&mut self, request: &Request) -> Option<Slot> {
+        let (set, class) = match request.wish {
+            Wish::Declared(id) => {
+                let global = &self.program.globals[id];
+                (self.set_of(global), self.object(global).map(class_of))
+            }
+            Wish::Counter(id) => (self.set_of(&self.program.globals[id]), None),
+            Wish::Loose => (self.options.bindings.default_set, Some(RegisterClass::B)),
+            Wish::ResourceHeap | Wish::SamplerHeap | Wish::CounterHeap => return None,
+        };
+        let class = class.filter(|_| self.options.bindings.shift_unregistered);
+        let binding = class.map_or(0, |class| self.shift(class, set));
+        Some(self.taken.take_free(Slot { set, binding }, request.count))
+    }
+
+    fn set_of(&self, global: &Global) -> u32 {
+        let set = match global.attributes.binding {
+            Some(binding) => binding.value.set,
+            None => global.attributes.register.and_then(|register| register.value.space),
+        };
+        set.unwrap_or(self.options.bindings.default_set)
+    }
+
+    fn shift(&self, class: RegisterClass, set: u32) -> u32 {
+        let bindings = &self.options.bindings;
+        let stated = |space| bindings.shifts.iter().rev().find(|shift| shift.class == class && shift.space == space);
+        match (stated(Some(set)).or(stated(None)), class) {
+            (Some(shift), _) => shift.amount,
+            _ if bindings.mode != Bindings::Auto && !self.options.is_for_wgpu() => 0,
+            (None, RegisterClass::B | RegisterClass::C) => 0,
+            (None, RegisterClass::S) => AUTO_SAMPLER_SHIFT,
+            (None, RegisterClass::U) => 64,
+            (None, RegisterClass::T) => 128,
+        }
+    }
+
+    fn object(&self, global: &Global) -> Option<Object> {
+        self.program.types.as_object(self.program.types.innermost(global.ty))
+    }
+
+    fn check_class(&mut self, global: &Global, stated: RegisterClass) {
+        let (Some(object), Some(register)) = (self.object(global), global.attributes.register) else { return };
+        let is_allowed = match object {
+            // Direct3D 9 had one register for a texture and its sampler.
+            Object::Sampler { .. } => matches!(stated, RegisterClass::S | RegisterClass::T),
+            Object::Texture(texture) if texture.kind.access == Access::Read => match texture.kind.dimension {
+                Dimension::Subpass => true,
+                Dimension::Buffer => stated == RegisterClass::T,
+                _ => matches!(stated, RegisterClass::S | RegisterClass::T),
+            },
+            _ => stated == class_of(object),
+        };
+        if !is_allowed {
+            let letter = |class| format!("{class:?}").to_lowercase();
+            let (name, right, wrong) = (&global.name, letter(class_of(object)), letter(stated));
+            self.reports.error(register.span, format!("`{name}` needs a `{right}` register, not `{wrong}`"));
+        }
+    }
+}
+
+fn class_of(object: Object) -> RegisterClass {
+    match object {
+        Object::Sampler { .. } => RegisterClass::S,
+        Object::Buffer(buffer) if buffer.kind == BufferKind::Constant => RegisterClass::B,
+        Object::Buffer(buffer) if buffer.kind.is_writable() => RegisterClass::U,
+        Object::Texture(texture) if texture.kind.access != Access::Read => RegisterClass::U,
+        _ => RegisterClass::T,
+    }
+}
+
+/// Joins each `vk::combinedImageSampler` sampler to the texture on its binding. wgpu has no such thing, so there a
+/// sampler moves away from its texture instead.
+fn pair_samplers(interface: &mut Interface, program: &Program, options: &Options, reports: &mut Reports) {
+    let mark = |id: ResourceId, interface: &Interface| {
+        program.globals[interface.resources[id].global?].attributes.combined_image_sampler
+    };
+    let of_kind = |kind, interface: &Interface| -> Vec<(Slot, ResourceId)> {
+        let takes_part = |id| options.is_for_wgpu() || mark(id, interface).is_some();
+        let found = interface.resources.iter().filter(|(id, it)| takes_part(*id) && it.kind(program) == kind);
+        found.filter_map(|(id, resource)| Some((resource.slot()?, id))).collect()
+    };
+    let textures: FxHashMap<_, _> = of_kind(DescriptorKind::SampledImage, interface).into_iter().collect();
+    for (slot @ Slot { set, binding }, id) in of_kind(DescriptorKind::Sampler, interface) {
+        let span = mark(id, interface);
+        let sampler = &mut interface.resources[id];
+        match (textures.get(&slot), span) {
+            (Some(_), _) if options.is_for_wgpu() => {
+                sampler.place = DescriptorPlace::Slot { set, binding: binding.saturating_add(AUTO_SAMPLER_SHIFT) };
+            }
+            (Some(&texture), _) => sampler.combined_with = Some(texture),
+            (None, Some(span)) if !options.is_for_wgpu() => {
+                let report = reports.error(span, format!("`{}` has no texture to combine with", sampler.name));
+                report
+                    .help(format!("mark the texture on binding {binding} of set {set} `vk::combinedImageSampler` too"));
+            }
+            (None, _) => {}
+        }
+    }
+}
+
+#[derive(Default)]
+struct Taken {
+    slots: FxHashSet<Slot>,
+    /// Where the last search from each start, for each count, ended. Nothing before it has become free since.
+    resume_at: FxHashMap<(Slot, u32), u32>,
+}
+
+impl Taken {
+    fn take(&mut self, Slot { set, binding }: Slot, count: u32) {
+        self.slots.extend((binding..binding.saturating_add(count)).map(|binding| Slot { set, binding }));
+    }
+
+    /// Takes the first `count` free numbers in a row, from `start` on.
+    fn take_free(&mut self, start: Slot, count: u32) -> Slot {
+        let first = self.resume_at.entry((start, count)).or_insert(start.binding);
+        let is_taken = |&binding: &u32| self.slots.contains(&Slot { set: start.set, binding });
+        while let Some(taken) = (*first..first.saturating_add(count)).find(is_taken) {
+            *first = taken + 1;
+        }
+        let slot = Slot { set: start.set, binding: *first };
+        self.take(slot, count);
+        slot
+    }
+}

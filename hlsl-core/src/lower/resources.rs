@@ -1,0 +1,127 @@
+//! The interface's resources as IR globals.
+
+use super::types::TypeMap;
+use crate::handle::Handle;
+use crate::interface::resources::{Interface, Resource, ResourceId, Role};
+use crate::ir::{self, Builder, Descriptor, DescriptorPlace, Space, Value};
+use crate::options::Options;
+use crate::typed::{GlobalId, Program};
+use crate::types::{Access, BufferKind, RawDecoration, Type};
+
+pub(super) struct Resources<'p> {
+    program: &'p Program,
+    interface: &'p Interface,
+    /// The global of the first resource. The others follow in order.
+    first: usize,
+}
+
+impl<'p> Resources<'p> {
+    pub fn declare(
+        program: &'p Program,
+        interface: &'p Interface,
+        options: &Options,
+        types: &mut TypeMap,
+        module: &mut ir::Module,
+    ) -> Self {
+        let resources = Self { program, interface, first: module.globals.len() };
+        for (_, resource) in interface.resources.iter() {
+            let ty = resources.variable_type(resource, types, &mut module.types);
+            let mut global = resources.variable(resource, ty);
+            global.keep = options.preserve_bindings && matches!(resource.place, DescriptorPlace::Slot { .. });
+            module.globals.push(global);
+        }
+        resources
+    }
+
+    /// The pointer to a value of the global's own type.
+    pub fn pointer(&self, types: &mut TypeMap, builder: &mut Builder, global: GlobalId) -> Value {
+        let storage = &self.interface.storage[&global];
+        let source_type = self.program.globals[global].ty;
+        let data = storage.member.zip(self.interface.loose_buffer).map(|(member, buffer)| {
+            let contents = self.contents(builder, buffer);
+            builder.member(contents, member)
+        });
+        match (data, storage.parts.as_slice()) {
+            (Some(data), []) => return data,
+            (None, [only]) if only.path.is_empty() && self.program.types.as_struct(source_type).is_some() => {
+                return self.contents(builder, only.resource);
+            }
+            (None, [only]) if only.path.is_empty() => return Value::Global(self.global(only.resource)),
+            _ => {}
+        }
+        let ty = types.get(&mut builder.module.types, source_type);
+        let whole = builder.temporary(ty);
+        if let Some(data) = data {
+            let data = builder.load(data);
+            builder.store(whole, data);
+        }
+        for part in &storage.parts {
+            let pointer = part.path.iter().fold(whole, |pointer, &index| builder.member(pointer, index));
+            let handle = builder.load(Value::Global(self.global(part.resource)));
+            builder.store(pointer, handle);
+        }
+        whole
+    }
+
+    /// The handle at `index` of a descriptor heap.
+    pub fn heap_entry(&self, builder: &mut Builder, resource_type: Type, index: Value) -> Value {
+        let entry = builder.access(Value::Global(self.global(self.interface.heaps[&resource_type])), index);
+        builder.load(entry)
+    }
+
+    fn global(&self, resource: ResourceId) -> ir::GlobalId {
+        ir::GlobalId::from_index(self.first + resource.index())
+    }
+
+    fn contents(&self, builder: &mut Builder, buffer: ResourceId) -> Value {
+        let handle = builder.load(Value::Global(self.global(buffer)));
+        builder.contents(handle)
+    }
+
+    fn variable_type(&self, resource: &Resource, map: &mut TypeMap, types: &mut ir::Types) -> ir::Type {
+        let buffer = |types: &mut ir::Types, kind, contents| types.handle(ir::Handle::Buffer { kind, contents });
+        let element = match resource.role {
+            Role::Declared(ty) if self.program.types.as_struct(ty).is_some() => {
+                let contents = map.get(types, ty);
+                buffer(types, BufferKind::Constant, contents)
+            }
+            Role::Declared(ty) | Role::Heap(ty) => map.get(types, ty),
+            Role::Loose => {
+                let globals = self.interface.loose.iter().map(|&id| &self.program.globals[id]);
+                let members =
+                    globals.map(|it| ir::Member { name: it.name.clone(), ty: map.get(types, it.ty) }).collect();
+                let contents = types.structure(ir::Struct { name: resource.name.clone(), members });
+                buffer(types, BufferKind::Constant, contents)
+            }
+            Role::Counter => {
+                let members = vec![ir::Member { name: "counter".into(), ty: ir::Type::I32 }];
+                let contents = types.structure(ir::Struct { name: "Counter".into(), members });
+                buffer(types, BufferKind::Structured(Access::ReadWrite), contents)
+            }
+        };
+        resource.dimensions.iter().rev().fold(element, |element, &length| types.array(element, length))
+    }
+
+    fn variable(&self, resource: &Resource, ty: ir::Type) -> ir::Global {
+        let declaration =
+            resource.global.filter(|_| resource.role != Role::Counter).map(|id| &self.program.globals[id]);
+        let descriptor = Descriptor {
+            place: resource.place,
+            layout: resource.layout.clone(),
+            format: resource.format,
+            globally_coherent: declaration.is_some_and(|global| global.attributes.globally_coherent),
+            counter: resource.counter.map(|id| self.global(id)),
+            combined_with: resource.combined_with.map(|id| self.global(id)),
+        };
+        let mut global = ir::Global::new(&resource.name, resource.span, ty, Space::Resource(Box::new(descriptor)));
+        if let Some(declaration) = declaration {
+            let attachment = declaration.attributes.input_attachment_index.map(|index| RawDecoration {
+                decoration: spirv::Decoration::InputAttachmentIndex,
+                literals: vec![index.value],
+            });
+            global.decorations.extend(declaration.attributes.decorations.iter().cloned().chain(attachment));
+            global.source_type = (declaration.name == resource.name).then_some(declaration.ty);
+        }
+        global
+    }
+}
