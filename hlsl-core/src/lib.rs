@@ -5,12 +5,14 @@
 
 mod constant;
 mod diagnostic;
+mod emit;
 mod handle;
 mod interface;
 mod ir;
 mod limits;
 mod lower;
 mod options;
+mod passes;
 mod source;
 mod stage;
 mod symbol;

@@ -1,8 +1,8 @@
-//! Appends instructions to a new function, for lowering.
+//! Appends instructions to a function: a new one for lowering, or one that a pass edits.
 
 use super::{
-    Case, Constant, ConstantKind, Construct, ConstructKind, Function, FunctionId, Global, Inst, Label, Local, Module,
-    Op, Precision, Region, ScopeId, Space, StageVariable, Type, TypeKind, Value,
+    CallSiteId, Case, Constant, ConstantKind, Construct, ConstructKind, Function, FunctionId, Global, InstId, Label,
+    Local, Module, Op, Origin, Precision, Region, ScopeId, Space, StageVariable, Type, TypeKind, Value,
 };
 use crate::constant::{BinaryOp, Number, NumberKind};
 use crate::source::Span;
@@ -11,55 +11,76 @@ use crate::typed::{BranchHint, LoopHint};
 /// What is emitted after an exit, in the same region, is dropped.
 pub(crate) struct Builder<'m> {
     pub module: &'m mut Module,
-    /// These three go on each new instruction.
+    /// These four go on each new instruction.
     pub span: Span,
     pub scope: Option<ScopeId>,
+    pub inlined_at: Option<CallSiteId>,
     pub precision: Precision,
-    function: Function,
-    region: OpenRegion,
-    /// The constructs that are open, each with the region that holds it.
-    enclosing: Vec<(Label, OpenRegion)>,
+    pub function: Function,
+    pub(super) region: OpenRegion,
+    enclosing: Vec<OpenConstruct>,
+    loop_depth: u32,
 }
 
 #[derive(Default)]
-struct OpenRegion {
-    insts: Region,
-    has_ended: bool,
+pub(super) struct OpenRegion {
+    pub insts: Region,
+    pub has_ended: bool,
+}
+
+struct OpenConstruct {
+    label: Label,
+    /// The region that holds it.
+    outer: OpenRegion,
+    /// It is the block around a loop's body, which `continue` exits from.
+    is_loop_body: bool,
 }
 
 impl<'m> Builder<'m> {
     pub fn new(module: &'m mut Module, function: Function) -> Self {
-        let (span, precision, region) = (function.span, Precision::Default, OpenRegion::default());
-        Self { module, span, scope: None, precision, function, region, enclosing: Vec::new() }
+        let span = function.span;
+        let (scope, inlined_at, precision, region, enclosing, loop_depth) = Default::default();
+        Self { module, span, scope, inlined_at, precision, function, region, enclosing, loop_depth }
     }
 
     pub fn finish(mut self) -> FunctionId {
+        if !self.region.has_ended {
+            let result = (self.function.result != Type::VOID).then(|| self.undefined(self.function.result));
+            self.effect(Op::Return, result.as_slice());
+        }
         self.function.body = self.region.insts;
         self.module.functions.push(self.function)
     }
 
+    #[inline(always)]
     pub fn type_of(&mut self, value: Value) -> Type {
-        match value {
-            Value::Inst(inst) => self.function.insts[inst].ty,
-            Value::Parameter(index) => self.function.parameters[index as usize],
-            Value::Constant(constant) => self.module.constants.list[constant].ty,
-            Value::Local(local) => self.module.types.pointer(self.function.locals[local].ty),
-            Value::Global(global) => self.module.types.pointer(self.module.globals[global].ty),
-            Value::Literal(_) => Type::U32,
-        }
+        self.module.type_of(&self.function, value)
     }
 
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let start = self.function.operands.len() as u32;
-        self.function.operands.extend_from_slice(operands);
-        let operands = start..self.function.operands.len() as u32;
-        let inst = Inst { op, ty, operands, precision: self.precision, span: self.span, scope: self.scope };
-        let inst = self.function.insts.push(inst);
+        Value::Inst(match op {
+            // A loop's block is made right after the loop.
+            Op::Continue(label) => self.append(Op::Exit(Label(label.0 + 1)), ty, operands),
+            Op::BreakIf(label) => {
+                self.begin_if(operands[0], BranchHint::None);
+                let exit = self.append(Op::Exit(label), ty, &[]);
+                self.end();
+                exit
+            }
+            _ => self.append(op, ty, operands),
+        })
+    }
+
+    #[inline(always)]
+    fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
+        let origin = Origin { span: self.span, scope: self.scope, inlined_at: self.inlined_at };
+        let inst = self.function.add(op, ty, operands, origin);
+        self.function.insts[inst].precision = self.precision;
         if !self.region.has_ended {
             self.region.insts.push(inst);
-            self.region.has_ended = matches!(op, Op::Exit(_) | Op::Continue(_) | Op::Return | Op::Terminate(_));
+            self.region.has_ended = op.ends_region();
         }
-        Value::Inst(inst)
+        inst
     }
 
     /// Emits an operation that has no result.
@@ -86,15 +107,7 @@ impl Builder<'_> {
     }
 
     pub fn zero(&mut self, ty: Type) -> Value {
-        match self.module.types.kind(ty) {
-            TypeKind::Scalar(_) | TypeKind::Vector(..) => self.filled(ty, 0.0),
-            TypeKind::Matrix { row, rows } => {
-                let row = self.filled(row, 0.0);
-                self.construct(ty, &[row; 4][..rows.into()])
-            }
-            TypeKind::Array { .. } | TypeKind::Struct(_) => self.constant(ty, ConstantKind::Zero),
-            _ => self.undefined(ty),
-        }
+        Value::Constant(self.module.constants.zero(&self.module.types, ty))
     }
 
     pub fn undefined(&mut self, ty: Type) -> Value {
@@ -106,12 +119,17 @@ impl Builder<'_> {
     }
 
     pub fn as_number(&self, value: Value) -> Option<Number> {
-        let Value::Constant(constant) = value else { return None };
-        if let ConstantKind::Number(number) = self.module.constants.list[constant].kind { Some(number) } else { None }
+        self.module.constants.as_number(value)
     }
 
+    /// A local does not keep its value from one iteration to the next of the loops that are open now.
     pub fn local(&mut self, local: Local) -> Value {
-        Value::Local(self.function.locals.push(local))
+        let variable = local.variable;
+        let pointer = Value::Local(self.function.add_local(local, self.loop_depth));
+        if let Some(variable) = variable {
+            self.effect(Op::Declare(variable), &[pointer]);
+        }
+        pointer
     }
 
     pub fn temporary(&mut self, ty: Type) -> Value {
@@ -262,9 +280,13 @@ impl Builder<'_> {
         self.begin(ConstructKind::Switch { hint, cases }, Op::Switch, &[selector])
     }
 
-    /// The continuing region may be left out.
+    /// Its regions are the body and then, unless it is left out, the continuing region, where `Continue` goes on.
     pub fn begin_loop(&mut self, hint: LoopHint) -> Label {
-        self.begin(ConstructKind::Loop(hint), Op::Loop, &[])
+        let label = self.begin(ConstructKind::Loop(hint), Op::Loop, &[]);
+        self.loop_depth += 1;
+        self.begin_block();
+        self.innermost().is_loop_body = true;
+        label
     }
 
     pub fn begin_block(&mut self) -> Label {
@@ -272,24 +294,45 @@ impl Builder<'_> {
     }
 
     fn begin(&mut self, kind: ConstructKind, op: fn(Label) -> Op, operands: &[Value]) -> Label {
-        let label = self.function.constructs.push(Construct { kind, regions: Vec::new() });
+        let label = self.function.constructs.push(Construct::new(kind));
         self.effect(op(label), operands);
-        self.enclosing.push((label, std::mem::take(&mut self.region)));
+        let outer = std::mem::take(&mut self.region);
+        self.enclosing.push(OpenConstruct { label, outer, is_loop_body: false });
         label
     }
 
+    fn innermost(&mut self) -> &mut OpenConstruct {
+        self.enclosing.last_mut().expect("an open construct")
+    }
+
     pub fn next_region(&mut self) {
-        let (label, _) = self.enclosing.last().expect("an open construct");
-        self.function.constructs[*label].regions.push(std::mem::take(&mut self.region).insts);
+        if self.innermost().is_loop_body { self.close_construct() } else { self.close_region() }
     }
 
     pub fn end(&mut self) {
-        self.next_region();
-        let (label, outer) = self.enclosing.pop().expect("an open construct");
-        self.region = outer;
-        let construct = &mut self.function.constructs[label];
-        if matches!(construct.kind, ConstructKind::If(_) | ConstructKind::Loop(_)) {
-            construct.regions.resize(2, Region::new());
+        if self.innermost().is_loop_body {
+            self.close_construct();
         }
+        self.close_construct();
+    }
+
+    fn close_region(&mut self) {
+        let label = self.innermost().label;
+        if !self.region.has_ended {
+            let is_loop = matches!(self.function.constructs[label].kind, ConstructKind::Loop(_));
+            self.append(if is_loop { Op::Continue(label) } else { Op::Exit(label) }, Type::VOID, &[]);
+        }
+        self.function.constructs[label].regions.push(std::mem::take(&mut self.region).insts);
+    }
+
+    fn close_construct(&mut self) {
+        self.close_region();
+        let label = self.innermost().label;
+        match &self.function.constructs[label] {
+            Construct { kind: ConstructKind::If(_), regions, .. } if regions.len() == 1 => self.close_region(),
+            Construct { kind: ConstructKind::Loop(_), .. } => self.loop_depth -= 1,
+            _ => {}
+        }
+        self.region = self.enclosing.pop().expect("an open construct").outer;
     }
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Type;
-use crate::constant::Number;
+use super::{Type, TypeKind, Types, Value};
+use crate::constant::{Number, NumberKind};
 use crate::handle::{Arena, handle};
 
 handle!(ConstantId);
@@ -29,6 +29,8 @@ pub(crate) enum ConstantKind {
 pub(crate) struct Constants {
     pub list: Arena<ConstantId, Constant>,
     interned: FxHashMap<Constant, ConstantId>,
+    /// The first `u32`s, which most indices are.
+    small: [Option<ConstantId>; 32],
 }
 
 impl Constants {
@@ -37,6 +39,90 @@ impl Constants {
     }
 
     pub fn number(&mut self, number: Number) -> ConstantId {
-        self.intern(Constant { ty: Type::scalar(number.kind), kind: ConstantKind::Number(number) })
+        let is_small = matches!(number, Number { kind: NumberKind::U32, bits: 0..32 });
+        if is_small && let Some(known) = self.small[number.bits as usize] {
+            return known;
+        }
+        let id = self.intern(Constant { ty: Type::scalar(number.kind), kind: ConstantKind::Number(number) });
+        if is_small {
+            self.small[number.bits as usize] = Some(id);
+        }
+        id
+    }
+
+    pub fn undefined(&mut self, ty: Type) -> ConstantId {
+        self.intern(Constant { ty, kind: ConstantKind::Undefined })
+    }
+
+    pub fn composite(&mut self, ty: Type, parts: &[ConstantId]) -> ConstantId {
+        self.intern(Constant { ty, kind: ConstantKind::Composite(parts.into()) })
+    }
+
+    /// The scalar or vector of these lanes.
+    pub fn vector(&mut self, lanes: &[Number]) -> ConstantId {
+        let mut parts = [self.number(lanes[0]); 4];
+        for lane in 1..lanes.len() {
+            parts[lane] = if lanes[lane] == lanes[0] { parts[0] } else { self.number(lanes[lane]) };
+        }
+        match lanes.len() {
+            1 => parts[0],
+            count => self.composite(Type::vector(lanes[0].kind, count as u8), &parts[..count]),
+        }
+    }
+
+    pub fn zero(&mut self, types: &Types, ty: Type) -> ConstantId {
+        match types.kind(ty) {
+            TypeKind::Scalar(kind) => self.number(Number::zero(kind)),
+            TypeKind::Vector(kind, count) => self.vector(&[Number::zero(kind); 4][..count.into()]),
+            TypeKind::Matrix { row, rows } => {
+                let row = self.zero(types, row);
+                self.composite(ty, &[row; 4][..rows.into()])
+            }
+            TypeKind::Array { .. } | TypeKind::Struct(_) => self.intern(Constant { ty, kind: ConstantKind::Zero }),
+            _ => self.undefined(ty),
+        }
+    }
+
+    /// `index` must be in range.
+    pub fn part(&mut self, types: &Types, whole: ConstantId, index: u32) -> ConstantId {
+        let Constant { ty, kind } = &self.list[whole];
+        match kind {
+            ConstantKind::Composite(parts) => parts[index as usize],
+            ConstantKind::Number(_) => whole,
+            ConstantKind::Zero => self.zero(types, types.part(*ty, index)),
+            ConstantKind::Undefined => self.undefined(types.part(*ty, index)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn as_number(&self, value: Value) -> Option<Number> {
+        let Value::Constant(constant) = value else { return None };
+        if let ConstantKind::Number(number) = self.list[constant].kind { Some(number) } else { None }
+    }
+
+    /// One lane of a constant scalar or vector. What is undefined is zero, here as in the emitted module.
+    pub fn lane(&self, value: Value, lane: u8) -> Option<Number> {
+        let Value::Constant(constant) = value else { return None };
+        let Constant { ty, kind } = &self.list[constant];
+        let lanes = ty.lanes()?;
+        match kind {
+            ConstantKind::Number(number) => Some(*number),
+            ConstantKind::Composite(parts) => self.lane(Value::Constant(*parts.get(lane as usize)?), 0),
+            ConstantKind::Zero | ConstantKind::Undefined => Some(Number::zero(lanes.kind)),
+        }
+    }
+
+    /// The number that every lane of a constant scalar or vector holds.
+    pub fn splat(&self, value: Value) -> Option<Number> {
+        let Value::Constant(constant) = value else { return None };
+        match &self.list[constant].kind {
+            ConstantKind::Composite(parts) if parts.iter().any(|part| *part != parts[0]) => None,
+            _ => self.lane(value, 0),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_undefined(&self, value: Value) -> bool {
+        matches!(value, Value::Constant(constant) if matches!(self.list[constant].kind, ConstantKind::Undefined))
     }
 }

@@ -1,8 +1,6 @@
 //! Functions, their instructions and their structured control flow.
 
-use std::ops::Range;
-
-use super::{ConstantId, GlobalId, Op, ScopeId, Type, VariableId};
+use super::{CallSiteId, ConstantId, GlobalId, Op, ScopeId, Type, VariableId};
 use crate::constant::Number;
 use crate::handle::{Arena, handle};
 use crate::source::Span;
@@ -28,15 +26,34 @@ pub(crate) enum Value {
     Literal(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Inst {
     pub op: Op,
     pub ty: Type,
-    /// Into [`Function::operands`].
-    pub operands: Range<u32>,
+    pub operands: Operands,
     pub precision: Precision,
+    pub origin: Origin,
+}
+
+/// A run of [`Function::operand_pool`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Operands {
+    pub start: u32,
+    pub count: u32,
+}
+
+/// Where in the source an instruction comes from. Only the span is known without debug information.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
     pub span: Span,
     pub scope: Option<ScopeId>,
+    pub inlined_at: Option<CallSiteId>,
+}
+
+impl Origin {
+    pub fn at(span: Span) -> Self {
+        Self { span, scope: None, inlined_at: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,13 +76,23 @@ pub(crate) struct Local {
     pub variable: Option<VariableId>,
 }
 
-/// Instructions in order. Nothing follows one that leaves it; running off its end goes on after its construct.
+/// Instructions in order. The last, and only the last, leaves it.
 pub(crate) type Region = Vec<InstId>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Construct {
     pub kind: ConstructKind,
     pub regions: Vec<Region>,
+    /// An [`Op::Phi`] for each operand of the exits to it.
+    pub results: Vec<InstId>,
+    /// Of a loop: an [`Op::Phi`] for each of its own operands, and of its `Continue`'s.
+    pub parameters: Vec<InstId>,
+}
+
+impl Construct {
+    pub fn new(kind: ConstructKind) -> Self {
+        Self { kind, regions: Vec::new(), results: Vec::new(), parameters: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -93,15 +120,124 @@ pub(crate) struct Function {
     pub parameters: Vec<Type>,
     pub result: Type,
     pub locals: Arena<LocalId, Local>,
+    /// For each local, how many of the loops around its uses declare it anew in every iteration.
+    pub loop_depths: Vec<u32>,
+    /// Also holds instructions that are in no region any more.
     pub insts: Arena<InstId, Inst>,
-    pub operands: Vec<Value>,
+    pub operand_pool: Vec<Value>,
     pub constructs: Arena<Label, Construct>,
     pub body: Region,
 }
 
+impl Default for Function {
+    fn default() -> Self {
+        Self::new(String::new(), Span::NONE, Vec::new(), Type::VOID)
+    }
+}
+
 impl Function {
     pub fn new(name: String, span: Span, parameters: Vec<Type>, result: Type) -> Self {
-        let (locals, insts, constructs) = Default::default();
-        Self { name, span, parameters, result, locals, insts, operands: Vec::new(), constructs, body: Vec::new() }
+        let (locals, loop_depths, insts, operand_pool, constructs, body) = Default::default();
+        Self { name, span, parameters, result, locals, loop_depths, insts, operand_pool, constructs, body }
+    }
+
+    /// An empty function with this one's signature.
+    pub fn blank(&self) -> Self {
+        Self::new(self.name.clone(), self.span, self.parameters.clone(), self.result)
+    }
+
+    /// A measure of the work that a pass over it takes.
+    pub fn size(&self) -> usize {
+        self.insts.len() + self.operand_pool.len() / 4
+    }
+
+    pub fn add_local(&mut self, local: Local, loop_depth: u32) -> LocalId {
+        self.loop_depths.push(loop_depth);
+        self.locals.push(local)
+    }
+
+    /// A new instruction, which is in no region yet.
+    #[inline(always)]
+    pub fn add(&mut self, op: Op, ty: Type, operands: &[Value], origin: Origin) -> InstId {
+        let operands = self.pool(operands);
+        self.insts.push(Inst { op, ty, operands, precision: Precision::Default, origin })
+    }
+
+    #[inline(always)]
+    fn pool(&mut self, operands: &[Value]) -> Operands {
+        let start = self.operand_pool.len() as u32;
+        self.operand_pool.extend_from_slice(operands);
+        Operands { start, count: operands.len() as u32 }
+    }
+
+    pub fn set_operands(&mut self, inst: InstId, operands: &[Value]) {
+        self.insts[inst].operands = self.pool(operands);
+    }
+
+    #[inline(always)]
+    pub fn operands(&self, inst: InstId) -> &[Value] {
+        let Operands { start, count } = self.insts[inst].operands;
+        &self.operand_pool.as_slice()[start as usize..(start + count) as usize]
+    }
+
+    #[inline(always)]
+    pub fn operands_mut(&mut self, inst: InstId) -> &mut [Value] {
+        let Operands { start, count } = self.insts[inst].operands;
+        &mut self.operand_pool.as_mut_slice()[start as usize..(start + count) as usize]
+    }
+
+    #[inline(always)]
+    pub fn operand(&self, inst: InstId, index: usize) -> Value {
+        self.operand_pool.as_slice()[self.insts[inst].operands.start as usize + index]
+    }
+
+    /// The operation and instruction that give `value`, if any does.
+    #[inline(always)]
+    pub fn definition(&self, value: Value) -> Option<(Op, InstId)> {
+        if let Value::Inst(inst) = value { Some((self.insts[inst].op, inst)) } else { None }
+    }
+
+    /// The pointer that `pointer` is a part of.
+    pub fn root(&self, mut pointer: Value) -> Value {
+        while let Some((Op::Access, inst)) = self.definition(pointer) {
+            pointer = self.operand(inst, 0);
+        }
+        pointer
+    }
+
+    /// The global that a pointer or a legalized handle comes from.
+    pub fn global_behind(&self, mut value: Value) -> Option<GlobalId> {
+        while let Some((Op::Access | Op::Load | Op::Contents | Op::Counter | Op::TexelPointer, inst)) =
+            self.definition(value)
+        {
+            value = self.operand(inst, 0);
+        }
+        if let Value::Global(global) = value { Some(global) } else { None }
+    }
+
+    /// The instruction that leaves `region`.
+    #[inline(always)]
+    pub fn terminator(&self, region: &[InstId]) -> Op {
+        self.insts[region[region.len() - 1]].op
+    }
+
+    /// Every instruction that is in a region. A construct comes before its contents.
+    pub fn order(&self) -> Vec<InstId> {
+        let mut order = Vec::with_capacity(self.insts.len());
+        self.list(&self.body, &mut order);
+        order
+    }
+
+    /// Appends `region`'s share of [`Self::order`].
+    pub fn list(&self, mut region: &[InstId], order: &mut Vec<InstId>) {
+        while let [inst, rest @ ..] = region {
+            region = rest;
+            order.push(*inst);
+            if let Some(label) = self.insts[*inst].op.construct() {
+                for inner in &self.constructs[label].regions {
+                    self.list(inner, order);
+                }
+            }
+        }
     }
 }

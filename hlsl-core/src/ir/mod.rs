@@ -1,7 +1,8 @@
 //! The intermediate representation: structured SSA.
 //!
 //! - `If`, `Switch`, `Loop` and `Block` own their regions. A value is seen only later in its region and in regions
-//!   nested there, so dominance is lexical scope. Lowering passes values out of a construct through locals.
+//!   nested there, so dominance is lexical scope. A value leaves a construct only as an operand of an exit,
+//!   which becomes one of the construct's results. Lowering uses locals instead.
 //! - Values have no layout, and pointers no storage class. Both follow from the variable that a pointer comes from,
 //!   and loads and stores convert.
 //! - A resource is a value like any other: a handle, loaded from its global. It may sit in locals, structs and
@@ -9,9 +10,15 @@
 
 mod builder;
 mod constants;
+mod edit;
+mod effect;
 mod function;
 mod module;
 mod op;
+mod print;
 mod types;
+mod validate;
 
-pub(crate) use self::{builder::*, constants::*, function::*, module::*, op::*, types::*};
+pub(crate) use self::{
+    builder::*, constants::*, edit::*, effect::*, function::*, module::*, op::*, print::*, types::*, validate::*,
+};

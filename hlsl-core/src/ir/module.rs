@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Constants, Function, InlineId, LayoutId, StringId, Type, Types};
+use super::{Constants, Function, InlineId, LayoutId, Origin, StringId, Type, Types, Value};
 use crate::constant::Number;
 use crate::handle::{Arena, handle};
 use crate::interface::layout::Layout;
@@ -15,6 +15,7 @@ handle!(FunctionId);
 handle!(GlobalId);
 handle!(ScopeId);
 handle!(VariableId);
+handle!(CallSiteId);
 
 #[derive(Default)]
 pub(crate) struct Module {
@@ -31,6 +32,39 @@ pub(crate) struct Module {
     pub requirements: RawRequirements,
     pub scopes: Arena<ScopeId, Scope>,
     pub variables: Arena<VariableId, Variable>,
+    /// The calls that were inlined, for debug information.
+    pub call_sites: Arena<CallSiteId, Origin>,
+}
+
+impl Module {
+    #[inline(always)]
+    pub fn type_of(&mut self, function: &Function, value: Value) -> Type {
+        match value {
+            Value::Inst(inst) => function.insts[inst].ty,
+            Value::Parameter(index) => function.parameters[index as usize],
+            Value::Constant(constant) => self.constants.list[constant].ty,
+            Value::Local(local) => self.types.pointer(function.locals[local].ty),
+            Value::Global(global) => self.types.pointer(self.globals[global].ty),
+            Value::Literal(_) => Type::U32,
+        }
+    }
+
+    /// Like [`Self::type_of`], but a variable gives the type that it holds.
+    #[inline(always)]
+    pub fn value_type(&self, function: &Function, value: Value) -> Type {
+        match value {
+            Value::Inst(inst) => function.insts[inst].ty,
+            Value::Parameter(index) => function.parameters[index as usize],
+            Value::Constant(constant) => self.constants.list[constant].ty,
+            Value::Local(local) => function.locals[local].ty,
+            Value::Global(global) => self.globals[global].ty,
+            Value::Literal(_) => Type::U32,
+        }
+    }
+
+    pub fn descriptor(&self, global: GlobalId) -> Option<&Descriptor> {
+        if let Space::Resource(descriptor) = &self.globals[global].space { Some(descriptor) } else { None }
+    }
 }
 
 #[derive(Debug)]

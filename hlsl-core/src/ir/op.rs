@@ -1,6 +1,6 @@
 //! The IR's operations. Each one's comment lists its operands.
 
-use super::{FunctionId, Label};
+use super::{FunctionId, Label, VariableId};
 use crate::constant::{BinaryOp, UnaryOp};
 use crate::handle::handle;
 
@@ -36,6 +36,8 @@ pub(crate) enum Op {
     Insert(u32),
     /// `[composite, index]`, of a vector, matrix or array.
     Index,
+    /// `[vector, lane, index]`.
+    InsertAt,
     /// `[first, second]`, vectors whose lanes are counted on from one to the other. The result's type says how many
     /// of the four picks count; the rest are 0.
     Shuffle([u8; 4]),
@@ -77,24 +79,62 @@ pub(crate) enum Op {
     /// Does not end its region: from Vulkan 1.3 the invocation goes on as a helper.
     Discard,
 
-    /// `[condition]`, with a region for each answer.
+    /// `[local]`: it holds this variable of the source, for a debugger.
+    Declare(VariableId),
+
+    /// A construct's result or a loop's parameter. It is in no region.
+    Phi,
+    /// `[condition]`, with a region for each answer. Only those regions themselves exit to it.
     If(Label),
     /// `[selector]`, an integer, with a region for each case. None falls through.
     Switch(Label),
-    /// A body and a continuing region, which run in turn until an exit.
+    /// The first values of its parameters, with one region, which runs again and again until an exit.
     Loop(Label),
     /// One region, to exit from.
     Block(Label),
-    /// Goes on after the construct, from any depth inside it.
+    /// The construct's results. Goes on after it, from any depth inside it.
     Exit(Label),
-    /// Goes on at the loop's continuing region, from any depth inside its body.
+    /// The next values of the loop's parameters. Only as the last of the loop's own region: [`super::Builder`] takes
+    /// it from any depth, and makes it an exit from a block around the body.
     Continue(Label),
-    /// `[condition]`: leaves the loop. Only as the last of its continuing region.
+    /// `[condition]`: leaves the loop. [`super::Builder`] makes it an `If` with an exit.
     BreakIf(Label),
     /// `[value]`, or nothing. A function that runs off its end returns an undefined value.
     Return,
     /// Ends the invocation with an instruction such as `OpIgnoreIntersectionKHR` or `OpEmitMeshTasksEXT`.
     Terminate(spirv::Op),
+    /// Follows a construct that has no exit.
+    Unreachable,
+}
+
+impl Op {
+    /// The construct that this opens.
+    #[inline(always)]
+    pub fn construct(self) -> Option<Label> {
+        match self {
+            Self::If(label) | Self::Switch(label) | Self::Loop(label) | Self::Block(label) => Some(label),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn ends_region(self) -> bool {
+        matches!(self, Self::Exit(_) | Self::Continue(_) | Self::Return | Self::Terminate(_) | Self::Unreachable)
+    }
+
+    /// The same operation on another construct.
+    #[inline(always)]
+    pub fn with_label(self, label: Label) -> Self {
+        match self {
+            Self::If(_) => Self::If(label),
+            Self::Switch(_) => Self::Switch(label),
+            Self::Loop(_) => Self::Loop(label),
+            Self::Block(_) => Self::Block(label),
+            Self::Exit(_) => Self::Exit(label),
+            Self::Continue(_) => Self::Continue(label),
+            other => other,
+        }
+    }
 }
 
 /// The pointee's kind decides between signed, unsigned and float.
@@ -104,6 +144,9 @@ pub(crate) enum AtomicOp {
     Subtract,
     Min,
     Max,
+    /// These two compare as signed whatever the pointee is.
+    SignedMin,
+    SignedMax,
     And,
     Or,
     Xor,
@@ -169,6 +212,10 @@ pub(crate) struct ImageOperands(u16);
 impl ImageOperands {
     pub fn with(self, operand: ImageOperand) -> Self {
         Self(self.0 | 1 << operand as u16)
+    }
+
+    pub fn without(self, operand: ImageOperand) -> Self {
+        Self(self.0 & !(1 << operand as u16))
     }
 
     pub fn has(self, operand: ImageOperand) -> bool {

@@ -43,6 +43,28 @@ impl Type {
         }
     }
 
+    #[inline(always)]
+    pub const fn has_lanes(self) -> bool {
+        self.0 < VECTOR_TYPES
+    }
+
+    #[inline(always)]
+    pub const fn is_vector(self) -> bool {
+        self.0 < VECTOR_TYPES && self.0 & 3 != 0
+    }
+
+    /// Of a scalar or vector.
+    #[inline(always)]
+    pub const fn lane_count(self) -> u8 {
+        (self.0 & 3) as u8 + 1
+    }
+
+    /// Of a scalar or vector.
+    #[inline(always)]
+    pub const fn lane_kind(self) -> NumberKind {
+        NumberKind::ALL[self.0 as usize / 4]
+    }
+
     /// The scalar or vector of `kind` with as many lanes as this one.
     pub const fn with_kind(self, kind: NumberKind) -> Self {
         Self::vector(kind, (self.0 % 4) as u8 + 1)
@@ -104,8 +126,24 @@ pub(crate) struct Member {
     pub ty: Type,
 }
 
+/// What a type holds at any depth.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary {
+    /// How many scalars, vectors, matrices and handles. It saturates.
+    pub leaves: u32,
+    pub has_handle: bool,
+}
+
+impl Summary {
+    const LEAF: Self = Self { leaves: 1, has_handle: false };
+}
+
 pub(crate) struct Types {
     kinds: Arena<Type, TypeKind>,
+    summaries: Vec<Summary>,
+    /// The pointer to each type, once there is one.
+    pointers: Vec<Option<Type>>,
+    pairs: FxHashMap<[Type; 2], Type>,
     interned: FxHashMap<TypeKind, Type>,
     pub structs: Arena<StructId, Struct>,
 }
@@ -120,7 +158,9 @@ impl Default for Types {
             }
         }
         kinds.push(TypeKind::Void);
-        Self { kinds, interned: FxHashMap::default(), structs: Arena::default() }
+        let (summaries, pointers) = (vec![Summary::LEAF; kinds.len()], vec![None; kinds.len()]);
+        let (pairs, interned, structs) = Default::default();
+        Self { kinds, summaries, pointers, pairs, interned, structs }
     }
 }
 
@@ -141,7 +181,12 @@ impl Types {
     }
 
     pub fn pointer(&mut self, pointee: Type) -> Type {
-        self.intern(TypeKind::Pointer(pointee))
+        if let Some(known) = self.pointers.as_slice()[pointee.0 as usize] {
+            return known;
+        }
+        let pointer = self.push(TypeKind::Pointer(pointee));
+        self.pointers[pointee.0 as usize] = Some(pointer);
+        pointer
     }
 
     pub fn handle(&mut self, handle: Handle) -> Type {
@@ -151,26 +196,78 @@ impl Types {
     /// A new type at each call.
     pub fn structure(&mut self, definition: Struct) -> Type {
         let id = self.structs.push(definition);
-        self.kinds.push(TypeKind::Struct(id))
+        self.push(TypeKind::Struct(id))
     }
 
     /// The struct that instructions with two results return.
     pub fn pair(&mut self, first: Type, second: Type) -> Type {
-        let is_it =
-            |members: &[Member]| matches!(members, [a, b] if a.ty == first && b.ty == second && a.name.is_empty());
-        let known = self
-            .kinds
-            .iter()
-            .find(|(_, kind)| matches!(kind, TypeKind::Struct(id) if is_it(&self.structs[*id].members)));
-        if let Some((ty, _)) = known {
-            return ty;
+        if let Some(known) = self.pairs.get(&[first, second]) {
+            return *known;
         }
         let members = [first, second].map(|ty| Member { name: String::new(), ty }).into();
-        self.structure(Struct { name: "Pair".into(), members })
+        let pair = self.structure(Struct { name: "Pair".into(), members });
+        self.pairs.insert([first, second], pair);
+        pair
     }
 
     fn intern(&mut self, kind: TypeKind) -> Type {
-        *self.interned.entry(kind).or_insert_with(|| self.kinds.push(kind))
+        if let Some(known) = self.interned.get(&kind) {
+            return *known;
+        }
+        let ty = self.push(kind);
+        self.interned.insert(kind, ty);
+        ty
+    }
+
+    fn push(&mut self, kind: TypeKind) -> Type {
+        let mut summary = Summary::LEAF;
+        match kind {
+            TypeKind::Handle(_) => summary.has_handle = true,
+            TypeKind::Array { element, length } => {
+                summary = self.summary(element);
+                summary.leaves = summary.leaves.max(1).saturating_mul(length.unwrap_or(u32::MAX));
+            }
+            TypeKind::Struct(id) => {
+                summary.leaves = 0;
+                for member in &self.structs[id].members {
+                    let inner = self.summary(member.ty);
+                    summary.leaves = summary.leaves.saturating_add(inner.leaves);
+                    summary.has_handle |= inner.has_handle;
+                }
+            }
+            _ => {}
+        }
+        self.summaries.push(summary);
+        self.pointers.push(None);
+        self.kinds.push(kind)
+    }
+
+    pub fn len(&self) -> usize {
+        self.kinds.len()
+    }
+
+    #[inline(always)]
+    pub fn summary(&self, ty: Type) -> Summary {
+        self.summaries.as_slice()[ty.0 as usize]
+    }
+
+    /// Whether `ty` is an array or a struct.
+    #[inline(always)]
+    pub fn is_aggregate(&self, ty: Type) -> bool {
+        ty.0 > VECTOR_TYPES && matches!(self.kinds[ty], TypeKind::Array { .. } | TypeKind::Struct(_))
+    }
+
+    #[inline(always)]
+    pub fn as_handle(&self, ty: Type) -> Option<Handle> {
+        if let TypeKind::Handle(handle) = self.kinds[ty] { Some(handle) } else { None }
+    }
+
+    /// `ty` without its array dimensions.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let TypeKind::Array { element, .. } = self.kind(ty) {
+            ty = element;
+        }
+        ty
     }
 
     /// `ty` must be a pointer.

@@ -39,6 +39,8 @@ pub struct Options {
     pub(crate) maximal_reconvergence: bool,
     pub(crate) unknown_image_format: bool,
     pub(crate) finite_math_only: bool,
+    /// Checks the IR between passes, to find bugs of the compiler.
+    pub(crate) validate_ir: bool,
     pub(crate) stage_io: StageIoOptions,
     pub(crate) layout: LayoutChoice,
     /// `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major.

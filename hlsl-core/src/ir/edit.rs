@@ -1,0 +1,59 @@
+//! Changes a function in place, one instruction at a time.
+
+use super::{Builder, Function, InstId, Module, Origin, Region, Value};
+
+/// What becomes of an instruction. Whatever was built while deciding goes before it.
+pub(crate) enum Edit {
+    Keep,
+    /// Only for one that nothing uses, and that does not end its region.
+    Remove,
+    Replace(Value),
+}
+
+/// Calls `change` on every instruction in [`Function::order`], once its operands have been replaced.
+pub(crate) fn edit(module: &mut Module, function: &mut Function, change: &mut dyn FnMut(&mut Builder, InstId) -> Edit) {
+    let body = std::mem::take(&mut function.body);
+    let replacements = vec![None; function.insts.len()];
+    let mut editor = Editor { builder: Builder::new(module, std::mem::take(function)), replacements, change };
+    let body = editor.region(body);
+    *function = Function { body, ..editor.builder.function };
+}
+
+struct Editor<'e> {
+    builder: Builder<'e>,
+    replacements: Vec<Option<Value>>,
+    change: &'e mut dyn FnMut(&mut Builder, InstId) -> Edit,
+}
+
+impl Editor<'_> {
+    fn region(&mut self, region: Region) -> Region {
+        let outer = std::mem::take(&mut self.builder.region);
+        for inst in region {
+            self.instruction(inst);
+        }
+        std::mem::replace(&mut self.builder.region, outer).insts
+    }
+
+    fn instruction(&mut self, inst: InstId) {
+        let builder = &mut self.builder;
+        for operand in builder.function.operands_mut(inst) {
+            if let Value::Inst(used) = *operand
+                && let Some(&Some(replacement)) = self.replacements.get(used.0 as usize)
+            {
+                *operand = replacement;
+            }
+        }
+        Origin { span: builder.span, scope: builder.scope, inlined_at: builder.inlined_at } =
+            builder.function.insts[inst].origin;
+        match (self.change)(builder, inst) {
+            Edit::Keep => builder.region.insts.push(inst),
+            Edit::Remove => return,
+            Edit::Replace(value) => return self.replacements[inst.0 as usize] = Some(value),
+        }
+        if let Some(label) = builder.function.insts[inst].op.construct() {
+            let regions = std::mem::take(&mut builder.function.constructs[label].regions);
+            let regions = regions.into_iter().map(|region| self.region(region)).collect();
+            self.builder.function.constructs[label].regions = regions;
+        }
+    }
+}
