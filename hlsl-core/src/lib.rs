@@ -13,6 +13,7 @@ mod limits;
 mod lower;
 mod options;
 mod passes;
+mod preprocess;
 mod source;
 mod stage;
 mod symbol;

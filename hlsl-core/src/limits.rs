@@ -23,3 +23,21 @@ pub(crate) const DESCRIPTORS: u64 = 1 << 18;
 
 /// Bytes in one buffer's contents, or in one of its elements.
 pub(crate) const BUFFER_BYTES: u32 = 1 << 30;
+
+/// Warnings reported by one run.
+pub(crate) const WARNINGS: usize = 200;
+
+/// Bytes of source in one program. A header counts each time that it is read.
+pub(crate) const SOURCE_BYTES: usize = 32 << 20;
+
+/// Includes inside one another.
+pub(crate) const INCLUDE_DEPTH: usize = 200;
+
+/// `#include` directives carried out in one program.
+pub(crate) const INCLUDES: usize = 50_000;
+
+/// Macros whose expansion is under way at once.
+pub(crate) const MACRO_DEPTH: usize = 1024;
+
+/// Tokens that macros copy, and bytes that `#` and `##` make, in one program.
+pub(crate) const MACRO_TOKENS: usize = 1 << 23;

@@ -45,4 +45,6 @@ lints! {
     NonportableIncludePath = "nonportable-include-path",
     /// `#warning`.
     WarningDirective = "#warnings",
+    /// `#pragma message`.
+    PragmaMessage = "#pragma-messages",
 }

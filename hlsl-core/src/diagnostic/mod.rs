@@ -1,9 +1,14 @@
 //! Errors and warnings: stages collect [`Report`]s, which become [`Diagnostic`]s for the caller.
 
+mod finish;
+mod levels;
 mod lint;
 mod public;
+mod render;
 mod suggest;
 
+pub(crate) use finish::finish;
+pub(crate) use levels::{LintLevels, PragmaLevels};
 pub(crate) use lint::Lint;
 pub use public::{Diagnostic, Location, Severity};
 pub(crate) use suggest::closest;

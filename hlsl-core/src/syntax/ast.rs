@@ -78,6 +78,8 @@ pub(crate) enum Modifier {
 pub(crate) struct Modifiers(u64);
 
 impl Modifiers {
+    pub const NONE: Self = Self(0);
+
     #[inline(always)]
     pub fn has(self, modifier: Modifier) -> bool {
         self.0 & (1 << modifier as u8) != 0
@@ -86,6 +88,10 @@ impl Modifiers {
     #[inline(always)]
     pub fn with(self, modifier: Modifier) -> Self {
         Self(self.0 | 1 << modifier as u8)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 

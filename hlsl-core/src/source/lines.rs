@@ -1,0 +1,115 @@
+//! Addresses to lines and columns.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::{File, FileId, Sources, Span};
+
+/// A place as an editor shows it. Both numbers count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub file: FileId,
+    pub line: u32,
+    pub column: u32,
+    /// An index into `Sources::presumed_paths`.
+    presumed_path: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Lines {
+    /// Most compilations never ask for a line.
+    table: OnceCell<Table>,
+    renumberings: Vec<Renumbering>,
+}
+
+struct Table {
+    starts: Vec<u32>,
+    is_ascii: bool,
+}
+
+/// What a `#line` says.
+struct Renumbering {
+    from_line: u32,
+    number: u32,
+    presumed_path: Option<u32>,
+}
+
+impl Table {
+    fn new(text: &str) -> Self {
+        let (bytes, mut at, mut starts) = (text.as_bytes(), 0, vec![0]);
+        let (length, mut bits) = (bytes.len(), 0);
+        while at < length {
+            let byte = bytes[at];
+            bits |= byte;
+            at += 1;
+            if byte == b'\n' || (byte == b'\r' && (at == length || bytes[at] != b'\n')) {
+                starts.push(at as u32);
+            }
+        }
+        Self { starts, is_ascii: bits.is_ascii() }
+    }
+}
+
+impl File {
+    fn table(&self) -> &Table {
+        self.lines.table.get_or_init(|| Table::new(&self.text))
+    }
+
+    /// The line that holds the byte at `offset`, whatever `#line` says.
+    pub fn line_of(&self, offset: usize) -> u32 {
+        self.table().starts.partition_point(|&start| start as usize <= offset) as u32
+    }
+
+    /// The bytes of a line, without its ending.
+    pub fn line_range(&self, line: u32) -> Range<usize> {
+        let starts = &self.table().starts;
+        let start = starts[line as usize - 1] as usize;
+        let end = starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
+        start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
+    }
+
+    /// The column, in characters, of the byte at `offset` in `line`.
+    pub fn column_of(&self, line: u32, offset: usize) -> u32 {
+        let table = self.table();
+        let before = table.starts[line as usize - 1] as usize..offset;
+        let count = if table.is_ascii { before.len() } else { self.text.get(before).map_or(0, |t| t.chars().count()) };
+        count as u32 + 1
+    }
+}
+
+impl Sources {
+    /// Where `span` starts to be spelled, as `#line` has it.
+    pub fn position(&self, span: Span) -> Option<Position> {
+        let (id, bytes) = self.locate(span)?;
+        let file = &self.files[id];
+        let line = file.line_of(bytes.start);
+        let mut position = Position { file: id, line, column: file.column_of(line, bytes.start), presumed_path: None };
+        let renumberings = &file.lines.renumberings;
+        if let Some(last) = renumberings[..renumberings.partition_point(|entry| entry.from_line <= line)].last() {
+            position.line = last.number.saturating_add(line - last.from_line);
+            position.presumed_path = last.presumed_path;
+        }
+        Some(position)
+    }
+
+    /// The name of the file at `position`, as `#line` has it.
+    pub fn path(&self, position: Position) -> &Path {
+        match position.presumed_path {
+            Some(index) => &self.presumed_paths[index as usize],
+            None => &self.files[position.file].path,
+        }
+    }
+
+    /// Carries out a `#line` that ends at `offset`.
+    pub fn renumber(&mut self, file: FileId, offset: usize, number: u32, path: Option<PathBuf>) {
+        let file = &mut self.files[file];
+        let mut presumed_path = file.lines.renumberings.last().and_then(|last| last.presumed_path);
+        if let Some(path) = path {
+            presumed_path = Some(self.presumed_paths.len() as u32);
+            self.presumed_paths.push(path);
+        }
+        let from_line = file.line_of(offset) + 1;
+        file.lines.renumberings.push(Renumbering { from_line, number, presumed_path });
+    }
+}

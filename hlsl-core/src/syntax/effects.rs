@@ -1,0 +1,73 @@
+//! What is left of Direct3D's effect files in old shaders. It says nothing to a compiler, so we warn and pass over it.
+
+use super::error::{Error, Expected};
+use super::input::Input;
+use crate::diagnostic::Lint;
+use crate::preprocess::TokenKind;
+use crate::symbol::word;
+
+type Rest<'a> = Result<Input<'a>, nom::Err<Error>>;
+
+fn warn(input: Input<'_>, message: &str) {
+    input.reports().warn(Lint::EffectsSyntax, input.span(), message);
+}
+
+pub(super) fn starts_technique(input: Input<'_>) -> bool {
+    matches!(input.symbol(), word::TECHNIQUE | word::TECHNIQUE10 | word::TECHNIQUE11)
+        && !input.context.scopes.meaning(input.symbol()).is_type()
+}
+
+/// `technique Name <...> { ... }`.
+pub(super) fn skip_technique(start: Input<'_>) -> Rest<'_> {
+    warn(start, "this technique is ignored: the host program chooses the shaders of a pipeline");
+    let mut input = if start.next().is_name() { start.next().next() } else { start.next() };
+    if input.is(TokenKind::Less) {
+        input = skip_annotations(input)?;
+    }
+    skip_braces(input)
+}
+
+/// Whether `{ Filter = ...; }` or `= sampler_state { ... }` follows a declared name.
+pub(super) fn starts_state(input: Input<'_>) -> bool {
+    let (first, second) = (input.next(), input.next().next());
+    match input.kind() {
+        TokenKind::OpenBrace => {
+            first.is(TokenKind::CloseBrace)
+                || (first.is_name() && matches!(second.kind(), TokenKind::Assign | TokenKind::OpenBracket))
+        }
+        TokenKind::Assign => first.is_word(word::SAMPLER_STATE) && second.is(TokenKind::OpenBrace),
+        _ => false,
+    }
+}
+
+pub(super) fn skip_state(input: Input<'_>) -> Rest<'_> {
+    warn(input, "this state block is ignored: the host program sets the state of a sampler");
+    skip_braces(if input.is(TokenKind::Assign) { input.next().next() } else { input })
+}
+
+fn skip_braces(open: Input<'_>) -> Rest<'_> {
+    let (mut input, mut depth) = (open.past(TokenKind::OpenBrace)?, 1);
+    while depth > 0 {
+        match input.kind() {
+            TokenKind::OpenBrace => depth += 1,
+            TokenKind::CloseBrace => depth -= 1,
+            TokenKind::End => return input.expected(Expected::Token(TokenKind::CloseBrace)),
+            _ => {}
+        }
+        input = input.next();
+    }
+    Ok(input)
+}
+
+/// `< string Name = "x"; >`, which ends at a `>` after the `<` or a `;`.
+pub(super) fn skip_annotations(open: Input<'_>) -> Rest<'_> {
+    let mut input = open.next();
+    while !(input.is(TokenKind::Greater) && matches!(input.previous().kind, TokenKind::Less | TokenKind::Semicolon)) {
+        if input.is(TokenKind::End) {
+            return open.expected(Expected::Token(TokenKind::Semicolon));
+        }
+        input = input.next();
+    }
+    warn(open, "this annotation is ignored");
+    Ok(input.next())
+}
