@@ -1,0 +1,16 @@
+//! Vulkan without a window: a device, host-visible buffers, images, pipelines and one-off command buffers.
+//!
+//! It favours short programs over speed. Every image stays in the `GENERAL` layout, every submission is waited
+//! for, and everything lives until the [`Gpu`] is dropped.
+
+mod commands;
+mod device;
+mod memory;
+mod pipelines;
+
+pub use device::Gpu;
+pub use memory::{Buffer, Image};
+pub use pipelines::Raster;
+
+/// What the examples and this crate fail with.
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

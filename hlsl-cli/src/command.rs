@@ -1,0 +1,83 @@
+//! The command line: what to read and write. The flags that steer the compiler are `hlsl-core`'s to read.
+
+use std::path::{Path, PathBuf};
+
+use hlsl_core::{Dump, Options};
+
+pub(crate) enum Request {
+    Help,
+    Version,
+    Run(Box<Command>),
+}
+
+#[derive(Default)]
+pub(crate) struct Command {
+    pub input: PathBuf,
+    pub options: Options,
+    pub job: Job,
+    /// `-Fo`.
+    pub object: Option<PathBuf>,
+    /// `-Fc`.
+    pub listing: Option<PathBuf>,
+    /// `-Fh`.
+    pub header: Option<PathBuf>,
+    /// `-Fe`.
+    pub errors: Option<PathBuf>,
+    /// `-Fi`.
+    pub preprocessed: Option<PathBuf>,
+    /// `-Vn`.
+    pub variable: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Job {
+    #[default]
+    Compile,
+    Dump(Dump),
+}
+
+pub(crate) fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Request, String> {
+    let mut command = Command::default();
+    let mut inputs = Vec::new();
+    while let Some(argument) = arguments.next() {
+        let Some(flag) = as_flag(&argument) else {
+            inputs.push(argument);
+            continue;
+        };
+        let mut value = |joined: &str| match joined {
+            "" => arguments.next().ok_or_else(|| format!("`{flag}` needs a value")),
+            _ => Ok(joined.to_owned()),
+        };
+        match (flag.as_str(), flag.split_at_checked(3)) {
+            ("-h" | "-help" | "--help" | "-?", _) => return Ok(Request::Help),
+            ("--version", _) => return Ok(Request::Version),
+            ("-P", _) => command.job = Job::Dump(Dump::Preprocessed),
+            ("--dump=ast", _) => command.job = Job::Dump(Dump::Ast),
+            ("--dump=typed", _) => command.job = Job::Dump(Dump::Typed),
+            ("--dump=ir", _) => command.job = Job::Dump(Dump::Ir),
+            _ if flag.starts_with("--dump") => return Err("write `--dump=ast`, `--dump=typed` or `--dump=ir`".into()),
+            (_, Some(("-Fo", joined))) => command.object = Some(value(joined)?.into()),
+            (_, Some(("-Fc", joined))) => command.listing = Some(value(joined)?.into()),
+            (_, Some(("-Fh", joined))) => command.header = Some(value(joined)?.into()),
+            (_, Some(("-Fe", joined))) => command.errors = Some(value(joined)?.into()),
+            (_, Some(("-Fi", joined))) => command.preprocessed = Some(value(joined)?.into()),
+            (_, Some(("-Vn", joined))) => command.variable = Some(value(joined)?),
+            _ => command.options.flag(&flag, &mut arguments).map_err(|error| error.to_string())?,
+        }
+    }
+    match &inputs[..] {
+        [] => Err("no input file; `hlslc --help` lists the flags".into()),
+        [input] => Ok(Request::Run(Box::new(Command { input: input.into(), ..command }))),
+        [first, second, ..] => {
+            Err(format!("one file is compiled at a time, but both `{first}` and `{second}` are given"))
+        }
+    }
+}
+
+/// DXC also takes `/T` for `-T`, which on Unix must be told from a path.
+fn as_flag(argument: &str) -> Option<String> {
+    match argument.strip_prefix('/') {
+        Some(name) => (!name.contains('/') && !Path::new(argument).exists()).then(|| format!("-{name}")),
+        None => argument.starts_with('-').then(|| argument.to_owned()),
+    }
+}

@@ -1,0 +1,88 @@
+//! `hlslc`: DXC's command line over `hlsl-core`.
+
+mod command;
+mod formats;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use hlsl_core::{Compiler, Dump, Output, Severity, Source};
+
+use crate::command::{Command, Job, Request};
+
+const INTERNAL_ERROR: u8 = 101;
+
+/// Why the run stops.
+enum Failure {
+    /// Its diagnostics have been printed.
+    Diagnosed {
+        is_internal: bool,
+    },
+    Other(String),
+}
+
+fn main() -> ExitCode {
+    let arguments = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let result = match command::parse(arguments) {
+        Ok(Request::Help) => write(None, include_str!("help.txt").as_bytes()),
+        Ok(Request::Version) => write(None, concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes()),
+        Ok(Request::Run(command)) => run(&command),
+        Err(message) => Err(Failure::Other(message)),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Diagnosed { is_internal: true }) => INTERNAL_ERROR.into(),
+        Err(Failure::Diagnosed { is_internal: false }) => ExitCode::FAILURE,
+        Err(Failure::Other(message)) => {
+            eprintln!("error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: &Command) -> Result<(), Failure> {
+    let (compiler, source) = (Compiler::new(&command.options), Source::file(&command.input));
+    match command.job {
+        Job::Dump(dump) => {
+            let path = command.preprocessed.as_ref().or(command.object.as_ref()).filter(|_| dump == Dump::Preprocessed);
+            write(path.map(AsRef::as_ref), report(compiler.dump(&source, dump), command)?.as_bytes())
+        }
+        Job::Compile => write_module(&report(compiler.compile(&source), command)?.words, command),
+    }
+}
+
+fn write_module(words: &[u32], command: &Command) -> Result<(), Failure> {
+    if let Some(path) = &command.object {
+        write(Some(path), &formats::binary(words))?;
+    }
+    if let Some(path) = &command.header {
+        write(Some(path), formats::c_header(words, command.variable.as_deref().unwrap_or("g_main")).as_bytes())?;
+    }
+    let has_no_output = command.object.is_none() && command.header.is_none();
+    if command.listing.is_some() || has_no_output {
+        write(command.listing.as_deref(), hlsl_core::disassemble(words).as_bytes())?;
+    }
+    Ok(())
+}
+
+/// Prints the diagnostics, and gives the value if there is one.
+fn report<T>(output: Output<T>, command: &Command) -> Result<T, Failure> {
+    let text: String = output.diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n\n")).collect();
+    match &command.errors {
+        Some(path) => write(Some(path), text.as_bytes())?,
+        None => eprint!("{text}"),
+    }
+    let is_internal = output.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Internal);
+    output.value.ok_or(Failure::Diagnosed { is_internal })
+}
+
+/// Writes to the file, or without one to standard output.
+fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
+    let (result, name) = match path {
+        Some(path) => (fs::write(path, bytes), path),
+        None => (io::stdout().write_all(bytes), Path::new("standard output")),
+    };
+    result.map_err(|error| Failure::Other(format!("cannot write {}: {error}", name.display())))
+}

@@ -1,0 +1,57 @@
+//! Runs a compilation on a stack that holds every nesting limit, and turns a panic into a diagnostic.
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+use std::thread;
+
+use super::output::{Output, internal_error};
+use crate::limits;
+
+const THREAD_NAME: &str = "hlsl-compiler";
+
+thread_local! {
+    static LAST_PANIC: Cell<String> = const { Cell::new(String::new()) };
+}
+
+pub(super) fn run<T: Send>(work: impl FnOnce() -> Output<T> + Send) -> Output<T> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(install_hook);
+    let caught = || panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| internal_error(&LAST_PANIC.take()));
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name(THREAD_NAME.into()).stack_size(limits::STACK_BYTES);
+        match builder.spawn_scoped(scope, caught) {
+            Ok(compiler) => compiler.join().unwrap_or_else(|_| internal_error("its thread ended early")),
+            Err(error) => internal_error(&format!("cannot start a thread: {error}")),
+        }
+    })
+}
+
+/// Only a hook learns where a panic happened, or can keep it from being printed. Other threads' pass through.
+fn install_hook() {
+    let previous = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if thread::current().name() != Some(THREAD_NAME) {
+            return previous(info);
+        }
+        let payload = info.payload();
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        let place = info.location().map_or(String::new(), |at| format!(" (in {}, line {})", at.file(), at.line()));
+        LAST_PANIC.set(format!("{}{place}", text.unwrap_or("a panic")));
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::run;
+    use crate::Severity;
+
+    #[test]
+    fn a_panic_becomes_one_diagnostic_that_says_where() {
+        let output = run::<()>(|| panic!("lost a handle"));
+        let [diagnostic] = &output.diagnostics[..] else { panic!("{:?}", output.diagnostics) };
+        assert_eq!(diagnostic.severity, Severity::Internal);
+        assert!(diagnostic.message.starts_with("internal compiler error: lost a handle (in "));
+        assert!(diagnostic.message.contains("guard.rs"));
+    }
+}

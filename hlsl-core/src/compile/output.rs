@@ -1,0 +1,84 @@
+//! What a compilation gives back.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::stage::Stage;
+
+/// A SPIR-V module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shader {
+    /// The module.
+    pub words: Vec<u32>,
+    /// Its entry points.
+    pub entry_points: Vec<EntryPoint>,
+}
+
+/// An entry point of a [`Shader`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// Its name in the module.
+    pub name: String,
+    /// Its stage.
+    pub stage: Stage,
+}
+
+/// A result, with all that was said and read on the way to it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use]
+pub struct Output<T> {
+    /// Absent exactly when one of `diagnostics` is more than a warning.
+    pub value: Option<T>,
+    /// Errors and warnings, in the order in which they were found.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Each file that was read, once. A build script prints `cargo::rerun-if-changed` for each.
+    pub files: Vec<PathBuf>,
+}
+
+impl<T> Output<T> {
+    /// The value without its warnings, or every diagnostic as one error.
+    pub fn into_result(self) -> Result<T, Error> {
+        self.value.ok_or(Error { diagnostics: self.diagnostics })
+    }
+}
+
+/// Why a shader did not compile. It displays as `hlslc` prints it.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error {
+    /// At least one error, and any warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostics.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))
+    }
+}
+
+/// As `Display`, because this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(super) fn internal_error<T>(what: &str) -> Output<T> {
+    let message = format!("internal compiler error: {what}");
+    let note = "this is a bug in the compiler, not in the shader; please report it";
+    let rendered = format!("error: {message}\n  = note: {note}");
+    let diagnostic = Diagnostic {
+        severity: Severity::Internal,
+        message,
+        location: None,
+        notes: vec![format!("note: {note}")],
+        rendered,
+    };
+    Output { value: None, diagnostics: vec![diagnostic], files: Vec::new() }
+}

@@ -1,0 +1,117 @@
+//! Generated descriptions as `ash` 0.38's own: layouts, descriptor writes, stages and vertex input.
+//!
+//! Nothing here destroys itself; call `destroy` as for any Vulkan object. Each `unsafe` function asks what `ash`'s
+//! do: that all handles belong to the device, and that Vulkan's rules for the call are kept.
+
+mod layouts;
+mod stages;
+mod vertex;
+mod writes;
+
+use ash::vk;
+
+pub use self::layouts::{PipelineLayout, Set, SetLayout};
+pub use self::stages::ShaderStages;
+pub use self::vertex::VertexInput;
+use crate::__private::Sealed;
+use crate::{Backend, Binding, DescriptorKind, Stage, Stages};
+
+/// The [`Backend`] whose handles are `ash`'s.
+#[derive(Clone, Copy, Debug)]
+pub enum Ash {}
+
+impl Sealed for Ash {}
+
+impl Backend for Ash {
+    type Buffer = BufferRange;
+    type Image = ImageView;
+    type Sampler = vk::Sampler;
+    type TexelBuffer = vk::BufferView;
+    type AccelerationStructure = vk::AccelerationStructureKHR;
+}
+
+/// A part of a buffer. A whole `vk::Buffer` converts into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BufferRange {
+    /// The buffer.
+    pub buffer: vk::Buffer,
+    /// The first byte.
+    pub offset: u64,
+    /// How many bytes. `None` is the size of a uniform buffer's struct, or the rest of a storage buffer.
+    pub size: Option<u64>,
+}
+
+impl From<vk::Buffer> for BufferRange {
+    fn from(buffer: vk::Buffer) -> Self {
+        Self { buffer, offset: 0, size: None }
+    }
+}
+
+/// An image view and the layout that it will be in. A `vk::ImageView` converts into it, alone or paired with a layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageView {
+    /// The view.
+    pub view: vk::ImageView,
+    /// `None` is `GENERAL` for a storage image, and `SHADER_READ_ONLY_OPTIMAL` for any other.
+    pub layout: Option<vk::ImageLayout>,
+}
+
+impl From<vk::ImageView> for ImageView {
+    fn from(view: vk::ImageView) -> Self {
+        Self { view, layout: None }
+    }
+}
+
+impl From<(vk::ImageView, vk::ImageLayout)> for ImageView {
+    fn from((view, layout): (vk::ImageView, vk::ImageLayout)) -> Self {
+        Self { view, layout: Some(layout) }
+    }
+}
+
+impl From<Stage> for vk::ShaderStageFlags {
+    fn from(stage: Stage) -> Self {
+        Self::from_raw(stage.bit())
+    }
+}
+
+impl From<Stages> for vk::ShaderStageFlags {
+    fn from(stages: Stages) -> Self {
+        Self::from_raw(stages.bits())
+    }
+}
+
+impl From<DescriptorKind> for vk::DescriptorType {
+    fn from(kind: DescriptorKind) -> Self {
+        match kind {
+            DescriptorKind::Sampler => Self::SAMPLER,
+            DescriptorKind::CombinedImageSampler => Self::COMBINED_IMAGE_SAMPLER,
+            DescriptorKind::SampledImage => Self::SAMPLED_IMAGE,
+            DescriptorKind::StorageImage => Self::STORAGE_IMAGE,
+            DescriptorKind::UniformTexelBuffer => Self::UNIFORM_TEXEL_BUFFER,
+            DescriptorKind::StorageTexelBuffer => Self::STORAGE_TEXEL_BUFFER,
+            DescriptorKind::UniformBuffer => Self::UNIFORM_BUFFER,
+            DescriptorKind::StorageBuffer => Self::STORAGE_BUFFER,
+            DescriptorKind::InputAttachment => Self::INPUT_ATTACHMENT,
+            DescriptorKind::AccelerationStructure => Self::ACCELERATION_STRUCTURE_KHR,
+            DescriptorKind::Mutable => Self::MUTABLE_EXT,
+        }
+    }
+}
+
+impl From<&Binding> for vk::DescriptorSetLayoutBinding<'_> {
+    fn from(binding: &Binding) -> Self {
+        let kind = match binding.kind {
+            DescriptorKind::UniformBuffer if binding.dynamic => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
+            DescriptorKind::StorageBuffer if binding.dynamic => vk::DescriptorType::STORAGE_BUFFER_DYNAMIC,
+            other => other.into(),
+        };
+        // Only a pixel shader can read an input attachment, and Vulkan refuses a layout that says otherwise.
+        let is_attachment = binding.kind == DescriptorKind::InputAttachment;
+        let stages = if is_attachment { Stage::Fragment.into() } else { binding.stages.into() };
+        Self::default()
+            .binding(binding.binding)
+            .descriptor_type(kind)
+            .descriptor_count(binding.count.get())
+            .stage_flags(stages)
+    }
+}

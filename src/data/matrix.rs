@@ -1,0 +1,153 @@
+//! Matrices in either storage order.
+
+use core::fmt;
+use core::ops::{Index, IndexMut};
+
+use bytemuck::{Pod, Zeroable};
+
+/// A matrix of `R` rows and `C` columns, as HLSL counts them: a `float3x4` has three rows.
+///
+/// It converts from and to an array of columns, so that `mul(m, v)` in the shader is `m * v` on the host, whatever
+/// the storage order. Index it with `(row, column)`.
+///
+/// The rest says how it is stored: in `LEN` scalars, with `STRIDE` of them from one row or column to the next.
+///
+/// ```
+/// let m: hlsl::Matrix<f32, 2, 2, true, 4, 8> = [[1.0, 2.0], [3.0, 4.0]].into();
+/// assert_eq!(m[(0, 1)], 3.0);
+/// assert_eq!(m.columns(), [[1.0, 2.0], [3.0, 4.0]]);
+/// ```
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Matrix<T, const R: usize, const C: usize, const ROW_MAJOR: bool, const STRIDE: usize, const LEN: usize>(
+    [T; LEN],
+);
+
+/// Spares each `impl` below the list of parameters.
+macro_rules! for_any_matrix {
+    ($($(#[$doc:meta])* impl[$($bound:tt)*] $(($($trait:tt)*))? { $($body:tt)* })*) => {$(
+        $(#[$doc])*
+        impl<T: Pod + $($bound)*, const R: usize, const C: usize, const ROW_MAJOR: bool, const STRIDE: usize, const LEN: usize>
+            $($($trait)* for)? Matrix<T, R, C, ROW_MAJOR, STRIDE, LEN>
+        {
+            $($body)*
+        }
+    )*};
+}
+
+for_any_matrix! {
+    impl[] {
+        /// The matrix with these columns, such as `glam`'s `to_cols_array_2d` gives.
+        pub fn from_columns(columns: [[T; R]; C]) -> Self {
+            Self::from_fn(|row, column| columns[column][row])
+        }
+
+        /// The matrix with these rows, as an HLSL constructor lists them.
+        pub fn from_rows(rows: [[T; C]; R]) -> Self {
+            Self::from_fn(|row, column| rows[row][column])
+        }
+
+        /// Its columns.
+        pub fn columns(&self) -> [[T; R]; C] {
+            core::array::from_fn(|column| core::array::from_fn(|row| self[(row, column)]))
+        }
+
+        fn from_fn(value: impl Fn(usize, usize) -> T) -> Self {
+            let mut matrix = Self::zeroed();
+            for row in 0..R {
+                for column in 0..C {
+                    matrix[(row, column)] = value(row, column);
+                }
+            }
+            matrix
+        }
+
+        #[track_caller]
+        fn place((row, column): (usize, usize)) -> usize {
+            assert!(row < R && column < C, "({row}, {column}) is outside a {R}x{C} matrix");
+            if ROW_MAJOR { row * STRIDE + column } else { column * STRIDE + row }
+        }
+    }
+
+    impl[] (Index<(usize, usize)>) {
+        type Output = T;
+
+        fn index(&self, index: (usize, usize)) -> &T {
+            &self.0[Self::place(index)]
+        }
+    }
+
+    impl[] (IndexMut<(usize, usize)>) {
+        fn index_mut(&mut self, index: (usize, usize)) -> &mut T {
+            &mut self.0[Self::place(index)]
+        }
+    }
+
+    /// From columns.
+    impl[] (From<[[T; R]; C]>) {
+        fn from(columns: [[T; R]; C]) -> Self {
+            Self::from_columns(columns)
+        }
+    }
+
+    impl[] (Default) {
+        fn default() -> Self {
+            Self::zeroed()
+        }
+    }
+
+    impl[PartialEq] (PartialEq) {
+        fn eq(&self, other: &Self) -> bool {
+            self.columns() == other.columns()
+        }
+    }
+
+    /// As columns.
+    impl[fmt::Debug] (fmt::Debug) {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            self.columns().fmt(f)
+        }
+    }
+}
+
+// SAFETY: it is a transparent wrapper of an array of `Pod`.
+unsafe impl<T: Pod, const R: usize, const C: usize, const ROW_MAJOR: bool, const STRIDE: usize, const LEN: usize>
+    Zeroable for Matrix<T, R, C, ROW_MAJOR, STRIDE, LEN>
+{
+}
+
+// SAFETY: likewise.
+unsafe impl<T: Pod, const R: usize, const C: usize, const ROW_MAJOR: bool, const STRIDE: usize, const LEN: usize> Pod
+    for Matrix<T, R, C, ROW_MAJOR, STRIDE, LEN>
+{
+}
+
+#[cfg(feature = "mint")]
+macro_rules! from_mint {
+    ($($rows:literal x $columns:literal: $by_columns:ident, $by_rows:ident;)*) => {$(
+        from_mint!(@one $rows, $columns, $by_columns, from_columns);
+        from_mint!(@one $rows, $columns, $by_rows, from_rows);
+    )*};
+    (@one $rows:literal, $columns:literal, $mint:ident, $constructor:ident) => {
+        impl<T: Pod, const ROW_MAJOR: bool, const STRIDE: usize, const LEN: usize> From<mint::$mint<T>>
+            for Matrix<T, $rows, $columns, ROW_MAJOR, STRIDE, LEN>
+        {
+            fn from(matrix: mint::$mint<T>) -> Self {
+                Self::$constructor(matrix.into())
+            }
+        }
+    };
+}
+
+#[cfg(feature = "mint")]
+from_mint! {
+    2 x 2: ColumnMatrix2, RowMatrix2;
+    2 x 3: ColumnMatrix2x3, RowMatrix2x3;
+    2 x 4: ColumnMatrix2x4, RowMatrix2x4;
+    3 x 2: ColumnMatrix3x2, RowMatrix3x2;
+    3 x 3: ColumnMatrix3, RowMatrix3;
+    3 x 4: ColumnMatrix3x4, RowMatrix3x4;
+    4 x 2: ColumnMatrix4x2, RowMatrix4x2;
+    4 x 3: ColumnMatrix4x3, RowMatrix4x3;
+    4 x 4: ColumnMatrix4, RowMatrix4;
+}

@@ -1,0 +1,252 @@
+//! Descriptions of descriptor sets and pipeline layouts, from which any graphics library's own can be made.
+
+use core::marker::PhantomData;
+
+use crate::dimension::Dimension;
+use crate::{Format, Stages};
+
+/// All that a module's entry points are given: its `LAYOUT`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Layout {
+    /// The bindings of each set, by its number. A set that is not used is empty.
+    pub sets: &'static [&'static [Binding]],
+    /// One range that holds every block of push constants.
+    pub push_constants: Option<PushRange>,
+}
+
+/// The bytes of push constants that some stages read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct PushRange {
+    /// The stages.
+    pub stages: Stages,
+    /// The first byte.
+    pub offset: u32,
+    /// How many bytes.
+    pub size: u32,
+}
+
+/// A block of push constants of type `T`: a module's `PUSH_CONSTANTS`.
+#[derive(Clone, Copy, Debug)]
+pub struct PushConstants<T> {
+    pub(crate) range: PushRange,
+    pub(crate) contents: PhantomData<fn(T)>,
+}
+
+impl<T: bytemuck::Pod> PushConstants<T> {
+    /// Where the block lies, and the stages to name when it is pushed.
+    pub const fn range(self) -> PushRange {
+        self.range
+    }
+
+    /// The bytes to push at that range. A block whose first member has an offset leaves those before it alone.
+    pub fn bytes(self, value: &T) -> &[u8] {
+        &bytemuck::bytes_of(value)[self.range.offset as usize..][..self.range.size as usize]
+    }
+}
+
+/// One binding of a descriptor set.
+///
+/// Each is a constant of its set, such as `Set0::ALBEDO`. The methods state what a shader cannot; pass their results
+/// as overrides when a layout is created.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Binding {
+    /// Its name in HLSL.
+    pub name: &'static str,
+    /// The number of its set.
+    pub set: u32,
+    /// Its number in the set.
+    pub binding: u32,
+    /// The type of descriptor.
+    pub kind: DescriptorKind,
+    /// How many descriptors.
+    pub count: Count,
+    /// The stages that use it.
+    pub stages: Stages,
+    /// What the shader may do with it.
+    pub access: Access,
+    /// The size of a buffer's contents, or of one of its elements. Otherwise 0.
+    pub size: u32,
+    /// What a texture or texel buffer must be.
+    pub image: Option<Image>,
+    /// Whether a sampler is a `SamplerComparisonState`.
+    pub comparison: bool,
+    /// Whether a texture or sampler may filter. Only wgpu asks.
+    pub filtering: bool,
+    /// Whether a buffer takes an offset each time its set is bound.
+    pub dynamic: bool,
+    /// Whether it may be written while its set is bound. Only Vulkan asks.
+    pub update_after_bind: bool,
+    /// What the elements of a [`DescriptorKind::Mutable`] binding may be.
+    pub mutable_kinds: &'static [DescriptorKind],
+    /// A hash of its contents' type.
+    pub(crate) signature: u64,
+}
+
+impl Binding {
+    /// A buffer that takes an offset each time its set is bound.
+    #[must_use]
+    pub const fn dynamic(self) -> Self {
+        let is_buffer = matches!(self.kind, DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer);
+        assert!(is_buffer, "only a buffer can take a dynamic offset");
+        Self { dynamic: true, ..self }
+    }
+
+    /// An unbounded array with room for `capacity` descriptors.
+    #[must_use]
+    pub const fn capacity(self, capacity: u32) -> Self {
+        assert!(matches!(self.count, Count::Unbounded { .. }), "only an unbounded array has a capacity");
+        Self { count: Count::Unbounded { capacity }, ..self }
+    }
+
+    /// A binding that may be written while its set is bound. Its pool must allow that too.
+    #[must_use]
+    pub const fn update_after_bind(self) -> Self {
+        Self { update_after_bind: true, ..self }
+    }
+
+    /// A texture or sampler that does not filter, as wgpu needs for formats such as `R32Float`.
+    #[must_use]
+    pub const fn unfiltered(self) -> Self {
+        Self { filtering: false, ..self }
+    }
+
+    /// A texture that is compared against. Only a header's needs this: wgpu asks, and no function there tells.
+    #[must_use]
+    pub const fn depth(self) -> Self {
+        let Some(image) = self.image else { panic!("only a texture can hold depth") };
+        Self { image: Some(Image { texel: Texel::Depth, ..image }), ..self }
+    }
+
+    /// A storage texture with another access. Only a header's needs this, as for [`Self::depth`].
+    #[must_use]
+    pub const fn access(self, access: Access) -> Self {
+        Self { access, ..self }
+    }
+
+    /// A binding that other stages see.
+    #[must_use]
+    pub const fn stages(self, stages: Stages) -> Self {
+        Self { stages, ..self }
+    }
+}
+
+/// Vulkan's types of descriptor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DescriptorKind {
+    /// A `SamplerState` or `SamplerComparisonState`.
+    Sampler,
+    /// A texture and a sampler on one binding.
+    CombinedImageSampler,
+    /// A `Texture2D` and its like.
+    SampledImage,
+    /// A `RWTexture2D` and its like.
+    StorageImage,
+    /// A `Buffer`.
+    UniformTexelBuffer,
+    /// A `RWBuffer`.
+    StorageTexelBuffer,
+    /// A `cbuffer` or `ConstantBuffer`.
+    UniformBuffer,
+    /// A structured, byte-address or texture buffer, or a counter.
+    StorageBuffer,
+    /// A `SubpassInput`.
+    InputAttachment,
+    /// A `RaytracingAccelerationStructure`.
+    AccelerationStructure,
+    /// A descriptor heap that holds several kinds.
+    Mutable,
+}
+
+/// How many descriptors a binding has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Count {
+    /// It is no array.
+    One,
+    /// An array of this many, over all its dimensions.
+    Array(u32),
+    /// An array with no length in HLSL. Not all of it need be written.
+    Unbounded {
+        /// How many the layout has room for: 1,024 unless [`Binding::capacity`] says otherwise.
+        capacity: u32,
+    },
+}
+
+impl Count {
+    /// The number of descriptors in the layout.
+    pub const fn get(self) -> u32 {
+        match self {
+            Self::One => 1,
+            Self::Array(count) | Self::Unbounded { capacity: count } => count,
+        }
+    }
+}
+
+/// What a shader may do with a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Access {
+    /// It only reads.
+    Read,
+    /// It only writes.
+    Write,
+    /// It does both.
+    ReadWrite,
+    /// It also uses atomic operations on a texture.
+    Atomic,
+}
+
+/// What a texture or texel buffer must be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Image {
+    /// Its shape.
+    pub dimension: Dimension,
+    /// What the shader reads from it.
+    pub texel: Texel,
+    /// The format that a storage image must have, if the module states one.
+    pub format: Option<Format>,
+}
+
+/// What a shader reads from a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Texel {
+    /// Floats, from a float or normalised format.
+    Float,
+    /// Depths to compare against. Only modules for wgpu tell this from `Float`.
+    Depth,
+    /// Signed integers.
+    Sint,
+    /// Unsigned integers.
+    Uint,
+}
+
+/// A set's bindings with the overrides applied. An override for another set is left alone.
+#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
+#[track_caller]
+pub(crate) fn overridden(bindings: &[Binding], overrides: &[Binding]) -> alloc::vec::Vec<Binding> {
+    let mut bindings = bindings.to_vec();
+    let set = bindings.first().map(|binding| binding.set);
+    for changed in overrides.iter().filter(|changed| Some(changed.set) == set) {
+        let is_it =
+            |binding: &&mut Binding| (binding.binding, binding.signature) == (changed.binding, changed.signature);
+        let Some(binding) = bindings.iter_mut().find(is_it) else {
+            panic!("the override for `{}` is from another module's set {}", changed.name, changed.set);
+        };
+        *binding = *changed;
+    }
+    bindings
+}
+
+/// Panics unless a layout that was made from `bindings` can take a set that has `offered`.
+#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
+#[track_caller]
+pub(crate) fn assert_same_set(bindings: &[Binding], offered: &[Binding]) {
+    let key = |binding: &Binding| (binding.binding, binding.signature);
+    assert!(bindings.iter().map(key).eq(offered.iter().map(key)), "this layout was made for another module's set");
+}

@@ -1,0 +1,231 @@
+//! What only generated code uses. It may change in any release, together with the macro.
+
+use core::ffi::CStr;
+use core::marker::PhantomData;
+
+pub use hlsl_macro::compile;
+
+use crate::dimension::Dimension;
+use crate::{
+    Access, Backend, Binding, Count, DescriptorKind, F16, Format, Image, Layout, PushConstants, PushRange,
+    Requirements, Shader, Stage, Stages, Texel, VertexAttribute, VertexBuffer,
+};
+
+pub trait Sealed {}
+
+/// The words of little-endian `bytes`. One string literal is far cheaper for rustc than a token for each word.
+pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
+    assert!(bytes.len() == 4 * N);
+    // SAFETY: the length has been checked, and any bytes are words.
+    let mut words = unsafe { bytes.as_ptr().cast::<[u32; N]>().read_unaligned() };
+    let mut index = 0;
+    while cfg!(target_endian = "big") && index < N {
+        words[index] = u32::from_le(words[index]);
+        index += 1;
+    }
+    words
+}
+
+/// Takes a descriptor's binding, kind and handle.
+pub type Visit<'a, 'v, B> = dyn FnMut(u32, DescriptorKind, Raw<'a, B>) + 'v;
+
+pub enum Raw<'a, B: Backend> {
+    Buffer(&'a B::Buffer),
+    Image(&'a B::Image),
+    Sampler(&'a B::Sampler),
+    Combined(&'a B::Image, &'a B::Sampler),
+    TexelBuffer(&'a B::TexelBuffer),
+    AccelerationStructure(&'a B::AccelerationStructure),
+}
+
+/// A field of a descriptor set.
+pub trait Descriptors<B: Backend> {
+    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>);
+}
+
+impl<B: Backend, R: Descriptors<B>> Descriptors<B> for &[R] {
+    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
+        self.iter().for_each(|element| element.for_each(binding, visit));
+    }
+}
+
+impl<B: Backend, R: Descriptors<B>, const N: usize> Descriptors<B> for [R; N] {
+    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
+        self.iter().for_each(|element| element.for_each(binding, visit));
+    }
+}
+
+/// A generated struct, with a hash of its members' names, types and offsets.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a struct or set that `hlsl!` made, so it cannot be shared")]
+pub trait Signed {
+    const SIGNATURE: u64;
+}
+
+/// The id of a specialization constant. wgpu takes it as text.
+#[derive(Clone, Copy)]
+pub struct ConstantId {
+    pub number: u32,
+    pub text: &'static str,
+}
+
+/// The value of a specialization constant.
+#[derive(Clone, Copy)]
+pub struct Constant {
+    pub bytes: [u8; 8],
+    pub size: usize,
+    pub number: f64,
+}
+
+macro_rules! constants {
+    ($($ty:ty),*) => {$(
+        impl From<$ty> for Constant {
+            fn from(value: $ty) -> Self {
+                let mut bytes = [0; 8];
+                bytes[..size_of::<$ty>()].copy_from_slice(&value.to_ne_bytes());
+                Self { bytes, size: size_of::<$ty>(), number: value as f64 }
+            }
+        }
+    )*};
+}
+constants!(i16, u16, i32, u32, i64, u64, f32, f64);
+
+impl From<bool> for Constant {
+    fn from(value: bool) -> Self {
+        u32::from(value).into()
+    }
+}
+
+impl From<F16> for Constant {
+    fn from(value: F16) -> Self {
+        Self { number: value.get().into(), ..value.to_bits().into() }
+    }
+}
+
+/// A [`Binding`]'s fields that come from the shader.
+pub struct Described {
+    pub name: &'static str,
+    pub set: u32,
+    pub binding: u32,
+    pub kind: DescriptorKind,
+    pub count: Option<Count>,
+    pub stages: Stages,
+    pub access: Access,
+    pub size: u32,
+    pub image: Option<(Dimension, Texel, Option<Format>)>,
+    pub comparison: bool,
+    pub filtering: bool,
+    pub mutable_kinds: &'static [DescriptorKind],
+    pub signature: u64,
+}
+
+impl Described {
+    pub const fn binding(self) -> Binding {
+        let Self {
+            name,
+            set,
+            binding,
+            kind,
+            stages,
+            access,
+            size,
+            comparison,
+            filtering,
+            mutable_kinds,
+            signature,
+            ..
+        } = self;
+        let count = if let Some(count) = self.count { count } else { Count::Unbounded { capacity: 1024 } };
+        let image = if let Some((dimension, texel, format)) = self.image {
+            Some(Image { dimension, texel, format })
+        } else {
+            None
+        };
+        let (dynamic, update_after_bind) = (false, false);
+        Binding {
+            name,
+            set,
+            binding,
+            kind,
+            count,
+            stages,
+            access,
+            size,
+            image,
+            comparison,
+            filtering,
+            dynamic,
+            update_after_bind,
+            mutable_kinds,
+            signature,
+        }
+    }
+}
+
+/// The binding of a shared set that has this number.
+pub const fn find(mut set: &[Binding], number: u32) -> Option<&Binding> {
+    while let [first, rest @ ..] = set {
+        if first.binding == number {
+            return Some(first);
+        }
+        set = rest;
+    }
+    None
+}
+
+/// Whether a shared set's binding holds what has this signature.
+pub const fn holds(binding: &Binding, signature: u64) -> bool {
+    binding.signature == signature
+}
+
+pub const fn layout(sets: &'static [&'static [Binding]], push_constants: Option<PushRange>) -> Layout {
+    Layout { sets, push_constants }
+}
+
+pub const fn push_range(stages: Stages, offset: u32, size: u32) -> PushRange {
+    PushRange { stages, offset, size }
+}
+
+pub const fn push_constants<T>(range: PushRange) -> PushConstants<T> {
+    PushConstants { range, contents: PhantomData }
+}
+
+pub const fn requirements(
+    vulkan: [u32; 2],
+    features: &'static [&'static str],
+    extensions: &'static [&'static CStr],
+) -> Requirements<'static> {
+    Requirements { vulkan, features, extensions }
+}
+
+pub const fn shader(
+    spirv: &'static [u32],
+    entry_point: &'static CStr,
+    stage: Stage,
+    workgroup_size: Option<[u32; 3]>,
+    requires: Requirements<'static>,
+) -> Shader<'static> {
+    Shader { spirv, entry_point, stage, workgroup_size, requires }
+}
+
+pub const fn vertex_buffer(stride: u32, per_instance: bool, attributes: &'static [VertexAttribute]) -> VertexBuffer {
+    VertexBuffer { stride, per_instance, attributes }
+}
+
+pub const fn vertex_attribute(name: &'static str, location: u32, offset: u32, format: Format) -> VertexAttribute {
+    VertexAttribute { name, location, offset, format }
+}
+
+/// The macro cannot see this crate's features, so it hands over what only `reload` needs.
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_reload {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "reload"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_reload {
+    ($($items:tt)*) => {};
+}

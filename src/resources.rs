@@ -1,0 +1,194 @@
+//! Resources typed by kind and contents: the fields of generated descriptor sets.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use crate::__private::{Descriptors, Raw, Sealed, Visit};
+use crate::dimension::D2;
+use crate::{Binding, DescriptorKind};
+
+/// A graphics library, by the handles that it binds.
+pub trait Backend: Sealed + Copy + fmt::Debug + 'static {
+    /// A buffer, or a range of one.
+    type Buffer: Clone + fmt::Debug;
+    /// A view of an image.
+    type Image: Clone + fmt::Debug;
+    /// A sampler.
+    type Sampler: Clone + fmt::Debug;
+    /// A view of a buffer as texels.
+    type TexelBuffer: Clone + fmt::Debug;
+    /// A top-level acceleration structure.
+    type AccelerationStructure: Clone + fmt::Debug;
+}
+
+/// A graphics library whose handles are all `()`. It lets a set be named, and checked, without a device.
+#[derive(Clone, Copy, Debug)]
+pub enum NoBackend {}
+
+impl Sealed for NoBackend {}
+
+impl Backend for NoBackend {
+    type Buffer = ();
+    type Image = ();
+    type Sampler = ();
+    type TexelBuffer = ();
+    type AccelerationStructure = ();
+}
+
+/// A generated struct that has a resource for each binding of one set.
+pub trait DescriptorSet {
+    /// The library whose handles it holds.
+    type Backend: Backend;
+    /// The set's number.
+    const INDEX: u32;
+    /// Its bindings, in order.
+    const BINDINGS: &'static [Binding];
+
+    /// Calls `visit` with each descriptor, in the order of the bindings.
+    #[doc(hidden)]
+    fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, Self::Backend>);
+}
+
+macro_rules! resources {
+    ($($(#[$doc:meta])* $name:ident<$($parameter:ident $(= $default:ty)?),*>($handle:ident) as $kind:ident;)*) => {$(
+        $(#[$doc])*
+        pub struct $name<B: Backend, $($parameter: ?Sized $(= $default)?),*> {
+            handle: B::$handle,
+            contents: PhantomData<($(fn(&$parameter),)*)>,
+        }
+
+        impl<B: Backend, $($parameter: ?Sized),*> $name<B, $($parameter),*> {
+            /// Vouches that `handle` is of this kind and has these contents.
+            pub fn new(handle: impl Into<B::$handle>) -> Self {
+                Self { handle: handle.into(), contents: PhantomData }
+            }
+
+            /// The library's own handle.
+            pub fn handle(&self) -> &B::$handle {
+                &self.handle
+            }
+        }
+
+        impl<B: Backend, $($parameter: ?Sized),*> Clone for $name<B, $($parameter),*> {
+            fn clone(&self) -> Self {
+                Self::new(self.handle.clone())
+            }
+        }
+
+        impl<B: Backend<$handle: Copy>, $($parameter: ?Sized),*> Copy for $name<B, $($parameter),*> {}
+
+        impl<B: Backend, $($parameter: ?Sized),*> fmt::Debug for $name<B, $($parameter),*> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.handle).finish()
+            }
+        }
+
+        impl<B: Backend, $($parameter: ?Sized),*> Descriptors<B> for $name<B, $($parameter),*> {
+            fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
+                visit(binding, DescriptorKind::$kind, Raw::$handle(&self.handle));
+            }
+        }
+
+        impl<B: Backend, $($parameter: ?Sized),*> From<$name<B, $($parameter),*>> for AnyResource<B> {
+            fn from(resource: $name<B, $($parameter),*>) -> Self {
+                Self { kind: DescriptorKind::$kind, handle: Handle::$handle(resource.handle) }
+            }
+        }
+    )*};
+}
+
+resources! {
+    /// A `cbuffer` or `ConstantBuffer` that holds a `T`.
+    UniformBuffer<T>(Buffer) as UniformBuffer;
+    /// A storage buffer that holds a `T`: `[Element]` for a structured buffer, `[u32]` for a byte-address buffer,
+    /// a struct for a `tbuffer`, and `i32` for a counter.
+    StorageBuffer<T>(Buffer) as StorageBuffer;
+    /// A texture of dimension `D`, from which the shader reads `f32`, `i32` or `u32`.
+    Texture<D = D2, T = f32>(Image) as SampledImage;
+    /// A `RWTexture2D` and its like.
+    StorageTexture<D = D2, T = f32>(Image) as StorageImage;
+    /// A `SubpassInput`.
+    InputAttachment<D = D2, T = f32>(Image) as InputAttachment;
+    /// A `Buffer`.
+    TexelBuffer<T = f32>(TexelBuffer) as UniformTexelBuffer;
+    /// A `RWBuffer`.
+    StorageTexelBuffer<T = f32>(TexelBuffer) as StorageTexelBuffer;
+    /// A `SamplerState`.
+    Sampler<>(Sampler) as Sampler;
+    /// A `SamplerComparisonState`.
+    ComparisonSampler<>(Sampler) as Sampler;
+    /// A `RaytracingAccelerationStructure`.
+    AccelerationStructure<>(AccelerationStructure) as AccelerationStructure;
+}
+
+/// A texture and a sampler on one binding: Vulkan's combined image sampler.
+pub struct CombinedTexture<B: Backend, D = D2, T = f32> {
+    image: B::Image,
+    sampler: B::Sampler,
+    contents: PhantomData<fn(&D, &T)>,
+}
+
+impl<B: Backend, D, T> CombinedTexture<B, D, T> {
+    /// Vouches that `image` has this dimension and these texels.
+    pub fn new(image: impl Into<B::Image>, sampler: impl Into<B::Sampler>) -> Self {
+        Self { image: image.into(), sampler: sampler.into(), contents: PhantomData }
+    }
+}
+
+impl<B: Backend, D, T> Clone for CombinedTexture<B, D, T> {
+    fn clone(&self) -> Self {
+        Self::new(self.image.clone(), self.sampler.clone())
+    }
+}
+
+impl<B: Backend<Image: Copy, Sampler: Copy>, D, T> Copy for CombinedTexture<B, D, T> {}
+
+impl<B: Backend, D, T> fmt::Debug for CombinedTexture<B, D, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("CombinedTexture").field(&self.image).field(&self.sampler).finish()
+    }
+}
+
+impl<B: Backend, D, T> Descriptors<B> for CombinedTexture<B, D, T> {
+    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
+        visit(binding, DescriptorKind::CombinedImageSampler, Raw::Combined(&self.image, &self.sampler));
+    }
+}
+
+impl<B: Backend, D, T> From<CombinedTexture<B, D, T>> for AnyResource<B> {
+    fn from(texture: CombinedTexture<B, D, T>) -> Self {
+        Self { kind: DescriptorKind::CombinedImageSampler, handle: Handle::Combined(texture.image, texture.sampler) }
+    }
+}
+
+/// Any resource, for a binding that the shader sees as several types: a descriptor heap, or aliased arrays.
+/// Each of the others converts into it.
+#[derive(Clone, Debug)]
+pub struct AnyResource<B: Backend> {
+    kind: DescriptorKind,
+    handle: Handle<B>,
+}
+
+#[derive(Clone, Debug)]
+enum Handle<B: Backend> {
+    Buffer(B::Buffer),
+    Image(B::Image),
+    Sampler(B::Sampler),
+    Combined(B::Image, B::Sampler),
+    TexelBuffer(B::TexelBuffer),
+    AccelerationStructure(B::AccelerationStructure),
+}
+
+impl<B: Backend> Descriptors<B> for AnyResource<B> {
+    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
+        let raw = match &self.handle {
+            Handle::Buffer(buffer) => Raw::Buffer(buffer),
+            Handle::Image(image) => Raw::Image(image),
+            Handle::Sampler(sampler) => Raw::Sampler(sampler),
+            Handle::Combined(image, sampler) => Raw::Combined(image, sampler),
+            Handle::TexelBuffer(view) => Raw::TexelBuffer(view),
+            Handle::AccelerationStructure(scene) => Raw::AccelerationStructure(scene),
+        };
+        visit(binding, self.kind, raw);
+    }
+}

@@ -1,0 +1,132 @@
+//! Compiled entry points, and their stages.
+
+use core::ffi::CStr;
+use core::fmt;
+
+use crate::__private::{Constant, ConstantId};
+
+/// One compiled entry point.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Shader<'a> {
+    /// The SPIR-V module.
+    pub spirv: &'a [u32],
+    /// The entry point's name in it.
+    pub entry_point: &'a CStr,
+    /// Its stage.
+    pub stage: Stage,
+    /// Of a compute, mesh or amplification shader, with specialization constants at their defaults.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// What it needs of a device.
+    pub requires: Requirements<'a>,
+}
+
+impl fmt::Debug for Shader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shader")
+            .field("entry_point", &self.entry_point)
+            .field("stage", &self.stage)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a shader needs of a Vulkan device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Requirements<'a> {
+    /// The major and minor version of Vulkan.
+    pub vulkan: [u32; 2],
+    /// Device features, as Vulkan's specification names them: `shaderInt64`.
+    pub features: &'a [&'a str],
+    /// Device extensions that are not part of that version.
+    pub extensions: &'a [&'a CStr],
+}
+
+macro_rules! stages {
+    ($($name:ident = $bit:literal: $doc:literal,)*) => {
+        /// The pipeline stage that an entry point runs in.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Stage {
+            $(#[doc = $doc] $name,)*
+        }
+
+        impl Stage {
+            const ALL: &[Stage] = &[$(Stage::$name),*];
+
+            /// Its bit in Vulkan's `VkShaderStageFlags`.
+            pub(crate) const fn bit(self) -> u32 {
+                match self {
+                    $(Stage::$name => $bit,)*
+                }
+            }
+        }
+    };
+}
+
+stages! {
+    Vertex = 0x1: "A vertex shader.",
+    Hull = 0x2: "A hull shader, which Vulkan calls tessellation control.",
+    Domain = 0x4: "A domain shader, which Vulkan calls tessellation evaluation.",
+    Geometry = 0x8: "A geometry shader.",
+    Amplification = 0x40: "An amplification shader, which Vulkan calls task.",
+    Mesh = 0x80: "A mesh shader.",
+    Fragment = 0x10: "A pixel shader.",
+    Compute = 0x20: "A compute shader.",
+    RayGeneration = 0x100: "A ray generation shader.",
+    Intersection = 0x1000: "An intersection shader.",
+    AnyHit = 0x200: "An any-hit shader.",
+    ClosestHit = 0x400: "A closest-hit shader.",
+    Miss = 0x800: "A miss shader.",
+    Callable = 0x2000: "A callable shader.",
+}
+
+/// A set of stages.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Stages(u32);
+
+impl Stages {
+    /// Every stage. The resources of a header have this.
+    pub const ALL: Self = Self(0x7fff_ffff);
+
+    /// The set of these.
+    pub const fn of(mut stages: &[Stage]) -> Self {
+        let mut bits = 0;
+        while let [first, rest @ ..] = stages {
+            (bits, stages) = (bits | first.bit(), rest);
+        }
+        Self(bits)
+    }
+
+    /// Whether `stage` is one of them.
+    pub const fn contains(self, stage: Stage) -> bool {
+        self.0 & stage.bit() != 0
+    }
+
+    /// Them, in the order in which they run.
+    pub fn iter(self) -> impl Iterator<Item = Stage> {
+        Stage::ALL.iter().copied().filter(move |&stage| self.contains(stage))
+    }
+
+    /// As Vulkan's `VkShaderStageFlags`.
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+}
+
+impl fmt::Debug for Stages {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+/// Values for specialization constants: a generated `Specialization`, or `()` for the shader's defaults.
+pub trait Specialize {
+    /// Calls `visit` with each constant's id and value.
+    #[doc(hidden)]
+    fn for_each(&self, visit: &mut dyn FnMut(ConstantId, Constant));
+}
+
+impl Specialize for () {
+    fn for_each(&self, _: &mut dyn FnMut(ConstantId, Constant)) {}
+}

@@ -1,0 +1,160 @@
+//! Bind group layouts, pipeline layouts and bind groups.
+
+use alloc::vec::Vec;
+use core::num::NonZeroU64;
+
+use wgpu::{BindingResource, BufferBinding, Device};
+
+use super::Wgpu;
+use crate::__private::{Raw, Sealed};
+use crate::layout::{assert_same_set, overridden};
+use crate::{Binding, Count, DescriptorKind, DescriptorSet, Layout, PushConstants};
+
+/// The layout of one bind group.
+#[derive(Clone, Debug)]
+pub struct SetLayout {
+    /// wgpu's handle.
+    pub handle: wgpu::BindGroupLayout,
+    bindings: Vec<Binding>,
+}
+
+/// A bind group that knows its number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BindGroup {
+    /// wgpu's handle.
+    pub handle: wgpu::BindGroup,
+    /// The number to set it at.
+    pub index: u32,
+}
+
+impl SetLayout {
+    /// Creates the layout of a generated `SetN::LAYOUT`.
+    #[track_caller]
+    pub fn new(device: &Device, bindings: &[Binding], overrides: &[Binding]) -> Self {
+        let bindings = overridden(bindings, overrides);
+        let entries: Vec<_> = bindings.iter().map(Into::into).collect();
+        let handle =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        Self { handle, bindings }
+    }
+
+    /// Creates a bind group of `resources`.
+    ///
+    /// # Panics
+    /// If the layout is another module's.
+    #[track_caller]
+    pub fn bind_group<S: DescriptorSet<Backend = Wgpu>>(&self, device: &Device, resources: &S) -> BindGroup {
+        assert_same_set(&self.bindings, S::BINDINGS);
+        let mut elements: Vec<_> = self.bindings.iter().map(|_| Elements::default()).collect();
+        resources.for_each(&mut |number, _, raw| {
+            let index = self.bindings.partition_point(|binding| binding.binding < number);
+            elements[index].add(&self.bindings[index], raw);
+        });
+        let entries = self.bindings.iter().zip(&elements);
+        let entries =
+            entries.map(|(it, elements)| wgpu::BindGroupEntry { binding: it.binding, resource: elements.resource(it) });
+        let label = Some(core::any::type_name::<S>());
+        let description =
+            wgpu::BindGroupDescriptor { label, layout: &self.handle, entries: &entries.collect::<Vec<_>>() };
+        BindGroup { handle: device.create_bind_group(&description), index: S::INDEX }
+    }
+}
+
+/// The descriptors of one binding. Only the list for its kind is used.
+#[derive(Default)]
+struct Elements<'a> {
+    buffers: Vec<BufferBinding<'a>>,
+    views: Vec<&'a wgpu::TextureView>,
+    samplers: Vec<&'a wgpu::Sampler>,
+    scenes: Vec<&'a wgpu::Tlas>,
+}
+
+impl<'a> Elements<'a> {
+    fn add(&mut self, binding: &Binding, raw: Raw<'a, Wgpu>) {
+        match raw {
+            Raw::Buffer(range) => {
+                let one_struct = (binding.kind == DescriptorKind::UniformBuffer).then_some(binding.size.into());
+                let size = range.size.or(one_struct).and_then(NonZeroU64::new);
+                self.buffers.push(BufferBinding { buffer: &range.buffer, offset: range.offset, size });
+            }
+            Raw::Image(view) | Raw::Combined(view, _) => self.views.push(view),
+            Raw::Sampler(sampler) => self.samplers.push(sampler),
+            Raw::AccelerationStructure(scene) => self.scenes.push(scene),
+            Raw::TexelBuffer(never) => match *never {},
+        }
+    }
+
+    fn resource(&self, binding: &Binding) -> BindingResource<'_> {
+        match (binding.kind, binding.count) {
+            (DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer, Count::One) => {
+                BindingResource::Buffer(self.buffers[0].clone())
+            }
+            (DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer, _) => {
+                BindingResource::BufferArray(&self.buffers)
+            }
+            (DescriptorKind::Sampler, Count::One) => BindingResource::Sampler(self.samplers[0]),
+            (DescriptorKind::Sampler, _) => BindingResource::SamplerArray(&self.samplers),
+            (DescriptorKind::AccelerationStructure, Count::One) => {
+                BindingResource::AccelerationStructure(self.scenes[0])
+            }
+            (DescriptorKind::AccelerationStructure, _) => BindingResource::AccelerationStructureArray(&self.scenes),
+            (_, Count::One) => BindingResource::TextureView(self.views[0]),
+            (_, _) => BindingResource::TextureViewArray(&self.views),
+        }
+    }
+}
+
+/// A pipeline layout with the layouts of its bind groups.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PipelineLayout {
+    /// wgpu's handle.
+    pub handle: wgpu::PipelineLayout,
+    /// The layout of each set, by its number.
+    pub sets: Vec<SetLayout>,
+}
+
+impl PipelineLayout {
+    /// Creates all of a generated `LAYOUT`. Push constants are wgpu's immediates, and need its `IMMEDIATES` feature.
+    #[track_caller]
+    pub fn new(device: &Device, layout: &Layout, overrides: &[Binding]) -> Self {
+        let sets: Vec<_> = layout.sets.iter().map(|bindings| SetLayout::new(device, bindings, overrides)).collect();
+        let used: Vec<_> = sets.iter().map(|set| (!set.bindings.is_empty()).then_some(&set.handle)).collect();
+        let immediate_size = layout.push_constants.map_or(0, |range| range.offset + range.size);
+        let description = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &used, immediate_size };
+        Self { handle: device.create_pipeline_layout(&description), sets }
+    }
+
+    /// Creates a bind group of `resources`.
+    #[track_caller]
+    pub fn bind_group<S: DescriptorSet<Backend = Wgpu>>(&self, device: &Device, resources: &S) -> BindGroup {
+        self.sets[S::INDEX as usize].bind_group(device, resources)
+    }
+}
+
+/// Sets typed bind groups and push constants in a pass or a bundle.
+pub trait Pass: Sealed {
+    /// Sets `group` at its number, with an offset for each dynamic buffer in it.
+    fn bind(&mut self, group: &BindGroup, offsets: &[u32]);
+
+    /// Sets a generated `PUSH_CONSTANTS` to `value`.
+    fn push<T: bytemuck::Pod>(&mut self, block: PushConstants<T>, value: &T);
+}
+
+macro_rules! passes {
+    ($($pass:ident),*) => {$(
+        impl Sealed for wgpu::$pass<'_> {}
+
+        impl Pass for wgpu::$pass<'_> {
+            fn bind(&mut self, group: &BindGroup, offsets: &[u32]) {
+                self.set_bind_group(group.index, &group.handle, offsets);
+            }
+
+            fn push<T: bytemuck::Pod>(&mut self, block: PushConstants<T>, value: &T) {
+                self.set_immediates(block.range().offset, block.bytes(value));
+            }
+        }
+    )*};
+}
+passes!(ComputePass, RenderPass, RenderBundleEncoder);

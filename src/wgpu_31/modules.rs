@@ -1,0 +1,109 @@
+//! Shader modules, and the stage descriptions that name them.
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use wgpu::Device;
+
+use super::PipelineLayout;
+use super::formats::vertex_format;
+use crate::{Shader, Specialize, VertexAttribute, VertexBuffer};
+
+/// The shader module of one entry point, with values for its specialization constants.
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// wgpu's handle.
+    pub handle: wgpu::ShaderModule,
+    entry_point: String,
+    constants: Vec<(&'static str, f64)>,
+}
+
+impl Module {
+    /// Creates the module. `constants` is a generated `Specialization`, or `&()` for the defaults.
+    pub fn new(device: &Device, shader: &Shader, constants: &dyn Specialize) -> Self {
+        let entry_point = shader.entry_point.to_string_lossy().into_owned();
+        let source = wgpu::ShaderSource::SpirV(Cow::Borrowed(shader.spirv));
+        let handle = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&entry_point), source });
+        let mut values = Vec::new();
+        // One `Specialization` serves all stages, but wgpu refuses a value for a constant that a module lacks.
+        constants.for_each(&mut |id, value| {
+            if has_constant(shader.spirv, id.number) {
+                values.push((id.text, value.number));
+            }
+        });
+        Self { handle, entry_point, constants: values }
+    }
+
+    /// Creates the pipeline of a compute shader.
+    pub fn compute_pipeline(&self, device: &Device, layout: &PipelineLayout) -> wgpu::ComputePipeline {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(&self.entry_point),
+            layout: Some(&layout.handle),
+            module: &self.handle,
+            entry_point: Some(&self.entry_point),
+            compilation_options: self.compilation_options(),
+            cache: None,
+        })
+    }
+
+    /// The state of a vertex shader. `buffers` is from [`VertexInput::buffers`].
+    pub fn vertex_state<'a>(&'a self, buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>]) -> wgpu::VertexState<'a> {
+        let (module, compilation_options) = (&self.handle, self.compilation_options());
+        wgpu::VertexState { module, entry_point: Some(&self.entry_point), compilation_options, buffers }
+    }
+
+    /// The state of a pixel shader.
+    pub fn fragment_state<'a>(&'a self, targets: &'a [Option<wgpu::ColorTargetState>]) -> wgpu::FragmentState<'a> {
+        let (module, compilation_options) = (&self.handle, self.compilation_options());
+        wgpu::FragmentState { module, entry_point: Some(&self.entry_point), compilation_options, targets }
+    }
+
+    /// The specialization constants, for a description that is written out.
+    pub fn compilation_options(&self) -> wgpu::PipelineCompilationOptions<'_> {
+        wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
+    }
+}
+
+fn has_constant(spirv: &[u32], id: u32) -> bool {
+    const HEADER_WORDS: usize = 5;
+    const DECORATE_WITH_ONE_LITERAL: u32 = 4 << 16 | 71;
+    const SPEC_ID: u32 = 1;
+    let mut rest = &spirv[HEADER_WORDS..];
+    while let [first, ..] = rest {
+        let (instruction, later) = rest.split_at((first >> 16) as usize);
+        if matches!(*instruction, [DECORATE_WITH_ONE_LITERAL, _, SPEC_ID, found] if found == id) {
+            return true;
+        }
+        rest = later;
+    }
+    false
+}
+
+/// The vertex input of a pipeline.
+#[derive(Clone, Debug)]
+pub struct VertexInput(Vec<(VertexBuffer, Vec<wgpu::VertexAttribute>)>);
+
+impl VertexInput {
+    /// Describes a generated `VERTEX_BUFFERS`. Each buffer's slot is its index.
+    pub fn new(buffers: &[VertexBuffer]) -> Self {
+        Self(buffers.iter().map(|buffer| (*buffer, buffer.attributes.iter().map(attribute).collect())).collect())
+    }
+
+    /// The layouts for [`Module::vertex_state`].
+    pub fn buffers(&self) -> Vec<Option<wgpu::VertexBufferLayout<'_>>> {
+        let layouts = self.0.iter().map(|(buffer, attributes)| wgpu::VertexBufferLayout {
+            array_stride: buffer.stride.into(),
+            step_mode: if buffer.per_instance { wgpu::VertexStepMode::Instance } else { wgpu::VertexStepMode::Vertex },
+            attributes,
+        });
+        layouts.map(Some).collect()
+    }
+}
+
+fn attribute(attribute: &VertexAttribute) -> wgpu::VertexAttribute {
+    let Some(format) = vertex_format(attribute.format) else {
+        panic!("wgpu has no vertex format for `{}`: {:?}", attribute.name, attribute.format);
+    };
+    wgpu::VertexAttribute { format, offset: attribute.offset.into(), shader_location: attribute.location }
+}

@@ -1,0 +1,1 @@
+//! The compiler's integration tests, a file for each topic.
