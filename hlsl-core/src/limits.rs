@@ -41,3 +41,6 @@ pub(crate) const MACRO_DEPTH: usize = 1024;
 
 /// Tokens that macros copy, and bytes that `#` and `##` make, in one program.
 pub(crate) const MACRO_TOKENS: usize = 1 << 23;
+
+/// Fields and array elements among the inputs and outputs of one entry point, and locations that one of them takes.
+pub(crate) const STAGE_VARIABLES: u32 = 4096;

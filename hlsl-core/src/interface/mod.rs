@@ -4,3 +4,4 @@
 
 pub(crate) mod layout;
 pub(crate) mod resources;
+pub(crate) mod stage_io;

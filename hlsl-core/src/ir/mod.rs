@@ -18,7 +18,9 @@ mod op;
 mod print;
 mod types;
 mod validate;
+mod wiring;
 
 pub(crate) use self::{
     builder::*, constants::*, edit::*, effect::*, function::*, module::*, op::*, print::*, types::*, validate::*,
+    wiring::*,
 };

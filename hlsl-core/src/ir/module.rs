@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Constants, Function, InlineId, LayoutId, Origin, StringId, Type, Types, Value};
+use super::{Constants, Function, InlineId, LayoutId, MeshOutput, Origin, StringId, Type, Types, Value};
 use crate::constant::Number;
 use crate::handle::{Arena, handle};
 use crate::interface::layout::Layout;
@@ -25,6 +25,7 @@ pub(crate) struct Module {
     /// There is no recursion.
     pub functions: Arena<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
+    pub mesh_outputs: Vec<MeshOutput>,
     pub strings: Arena<StringId, String>,
     pub layouts: Arena<LayoutId, Rc<Layout>>,
     pub inline_instructions: Arena<InlineId, InlineInstruction>,

@@ -3,6 +3,7 @@
 //! Every reached function is lowered once, callees first. An `out` or `inout` parameter is a pointer, and any other
 //! a value. Then each entry point gets a wrapper that moves stage variables in and out.
 
+mod entry;
 mod resources;
 mod types;
 

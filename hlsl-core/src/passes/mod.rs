@@ -1,5 +1,7 @@
 //! From the IR that lowering makes to the IR that the emitter takes.
 
+mod mesh_outputs;
+
 use crate::diagnostic::Reports;
 use crate::ir::Module;
 use crate::options::Options;

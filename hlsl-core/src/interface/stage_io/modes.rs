@@ -1,0 +1,177 @@
+//! The execution modes that an entry point's attributes and outputs ask for.
+
+use spirv::{BuiltIn, ExecutionMode as Mode};
+
+use super::system_values::{DEPTH_GREATER, DEPTH_LESS};
+use super::{Variable, VariableId};
+use crate::diagnostic::{Lint, Reports};
+use crate::handle::Arena;
+use crate::ir::ExecutionMode;
+use crate::stage::Stage;
+use crate::typed::{Domain, Extent, Function, OutputTopology, Partitioning};
+use crate::types::Spanned;
+
+/// The most control points in a patch, in Direct3D and on every Vulkan device.
+pub(super) const MOST_CONTROL_POINTS: u32 = 32;
+
+/// An entry point has at most one mode of each of these.
+const EXCLUSIVE: [(&str, [Mode; 3]); 3] = [
+    ("the depth", [Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged]),
+    (
+        "the front stencil reference",
+        [Mode::StencilRefGreaterFrontAMD, Mode::StencilRefLessFrontAMD, Mode::StencilRefUnchangedFrontAMD],
+    ),
+    (
+        "the back stencil reference",
+        [Mode::StencilRefGreaterBackAMD, Mode::StencilRefLessBackAMD, Mode::StencilRefUnchangedBackAMD],
+    ),
+];
+
+pub(super) fn add(modes: &mut Vec<ExecutionMode>, mode: Mode, literals: &[u32]) {
+    if modes.iter().all(|earlier| earlier.mode != mode) {
+        modes.push(ExecutionMode { mode, literals: literals.to_vec() });
+    }
+}
+
+fn is_for_pixels(mode: Mode) -> bool {
+    matches!(mode, Mode::EarlyFragmentTests | Mode::EarlyAndLateFragmentTestsAMD | Mode::PostDepthCoverage)
+        || mode == Mode::RequireFullQuadsKHR
+        || EXCLUSIVE.iter().any(|(_, group)| group.contains(&mode))
+}
+
+/// The value of an attribute that the stage cannot do without.
+pub(super) fn required<T: Copy>(
+    attribute: Option<Spanned<T>>,
+    example: &str,
+    function: &Function,
+    stage: Stage,
+    reports: &mut Reports,
+) -> Option<Spanned<T>> {
+    if attribute.is_none() {
+        let name = example.split('(').next().unwrap_or(example);
+        let message = format!("the {stage} shader `{}` needs the attribute `{name}`", function.name);
+        reports.error(function.span, message).help(format!("put one such as `[{example}]` before it"));
+    }
+    attribute
+}
+
+pub(super) fn of_attributes(function: &Function, stage: Stage, reports: &mut Reports) -> Vec<ExecutionMode> {
+    let (entry, mut modes) = (&function.entry, Vec::new());
+    let mut add_count = |mode, count: Option<Spanned<u32>>, most: u32, reports: &mut Reports| match count {
+        Some(count) if (1..=most).contains(&count.value) => add(&mut modes, mode, &[count.value]),
+        Some(count) => drop(reports.error(count.span, format!("this count must be from 1 to {most}"))),
+        None => {}
+    };
+    match stage {
+        Stage::Hull => {
+            let count = required(entry.output_control_points, "outputcontrolpoints(3)", function, stage, reports);
+            add_count(Mode::OutputVertices, count, MOST_CONTROL_POINTS, reports);
+            add_tessellation(function, &mut modes, reports);
+        }
+        Stage::Domain => add_tessellation(function, &mut modes, reports),
+        Stage::Geometry => {
+            let count = required(entry.max_vertex_count, "maxvertexcount(3)", function, stage, reports);
+            add_count(Mode::OutputVertices, count, 1024, reports);
+            add_count(
+                Mode::Invocations,
+                entry.instances.or(Some(Spanned { value: 1, span: function.span })),
+                127,
+                reports,
+            );
+        }
+        Stage::Fragment => add(&mut modes, Mode::OriginUpperLeft, &[]),
+        _ => {}
+    }
+    for mode in &entry.modes {
+        if stage != Stage::Fragment && is_for_pixels(mode.value) {
+            if mode.value != Mode::RequireFullQuadsKHR {
+                reports.warn(Lint::IgnoredAttributes, mode.span, "this attribute is only for a pixel shader");
+            }
+            continue;
+        }
+        add(&mut modes, mode.value, &[]);
+        if mode.value == Mode::PostDepthCoverage {
+            add(&mut modes, Mode::EarlyFragmentTests, &[]);
+        }
+    }
+    modes
+}
+
+fn add_tessellation(function: &Function, modes: &mut Vec<ExecutionMode>, reports: &mut Reports) {
+    let entry = &function.entry;
+    let domain = entry.domain.map(|domain| match domain.value {
+        Domain::Isoline => Mode::Isolines,
+        Domain::Triangle => Mode::Triangles,
+        Domain::Quad => Mode::Quads,
+    });
+    let spacing = entry.partitioning.map(|partitioning| match partitioning.value {
+        Partitioning::Integer => Mode::SpacingEqual,
+        Partitioning::FractionalEven => Mode::SpacingFractionalEven,
+        Partitioning::FractionalOdd => Mode::SpacingFractionalOdd,
+        Partitioning::Pow2 => {
+            let report = reports.error(partitioning.span, "Vulkan has no `pow2` partitioning");
+            report.help("use `integer`, and round the factors up to powers of two");
+            Mode::SpacingEqual
+        }
+    });
+    let topology = entry.output_topology.and_then(|topology| match topology.value {
+        OutputTopology::Point => Some(Mode::PointMode),
+        OutputTopology::Line => None,
+        OutputTopology::TriangleClockwise => Some(Mode::VertexOrderCw),
+        OutputTopology::TriangleCounterclockwise => Some(Mode::VertexOrderCcw),
+        OutputTopology::Triangle => {
+            reports.error(topology.span, "tessellated triangles need a winding: `triangle_cw` or `triangle_ccw`");
+            None
+        }
+    });
+    for mode in [domain, spacing, topology].into_iter().flatten() {
+        add(modes, mode, &[]);
+    }
+}
+
+pub(super) fn workgroup_size(function: &Function, stage: Stage, reports: &mut Reports) -> Option<[Extent; 3]> {
+    let threads = match (stage, function.entry.threads) {
+        (Stage::Compute, None) => {
+            let message = format!("`{}` has no `numthreads`, so each of its groups is one thread", function.name);
+            let report = reports.warn(Lint::GlslangDialect, function.span, message);
+            report.help("put one such as `[numthreads(64, 1, 1)]` before it");
+            return Some([Extent::Fixed(1); 3]);
+        }
+        (Stage::Compute | Stage::Amplification | Stage::Mesh, threads) => {
+            required(threads, "numthreads(32, 1, 1)", function, stage, reports)?
+        }
+        (_, threads) => {
+            reports.warn(Lint::IgnoredAttributes, threads?.span, format!("a {stage} shader has no `numthreads`"));
+            return None;
+        }
+    };
+    if threads.value.contains(&Extent::Fixed(0)) {
+        reports.error(threads.span, "each count in `numthreads` must be at least 1");
+    }
+    Some(threads.value)
+}
+
+pub(super) fn add_for_outputs(
+    variables: &Arena<VariableId, Variable>,
+    function: &Function,
+    modes: &mut Vec<ExecutionMode>,
+    reports: &mut Reports,
+) {
+    for (_, variable) in variables.iter() {
+        match variable.builtin() {
+            Some(BuiltIn::FragDepth) => add(modes, Mode::DepthReplacing, &[]),
+            Some(BuiltIn::FragStencilRefEXT) => add(modes, Mode::StencilRefReplacingEXT, &[]),
+            _ => continue,
+        }
+        for (name, mode) in [(DEPTH_GREATER, Mode::DepthGreater), (DEPTH_LESS, Mode::DepthLess)] {
+            if variable.semantic.as_ref().is_some_and(|semantic| semantic.name.eq_ignore_ascii_case(name)) {
+                add(modes, mode, &[]);
+            }
+        }
+    }
+    for (what, group) in EXCLUSIVE {
+        if modes.iter().filter(|it| group.contains(&it.mode)).count() > 1 {
+            reports.error(function.span, format!("`{}` makes two different promises about {what}", function.name));
+        }
+    }
+}

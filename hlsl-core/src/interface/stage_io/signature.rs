@@ -1,0 +1,227 @@
+//! What each parameter and the result of an entry point stand for, stage by stage.
+
+use super::flatten::{Flattener, Item, Site};
+use super::geometry::Geometry;
+use super::modes::{self, MOST_CONTROL_POINTS};
+use super::system_values::Point;
+use super::{Argument, Call, Mapping, Rate, SharedData, mesh};
+use crate::diagnostic::Lint;
+use crate::ir::ExecutionMode;
+use crate::stage::Stage;
+use crate::typed::{Direction, Function, FunctionId, Parameter, ParameterRole};
+use crate::types::{Object, Type};
+
+/// The call of the entry point, and that of its patch-constant function.
+pub(super) fn calls(
+    flattener: &mut Flattener<'_>,
+    id: FunctionId,
+    modes: &mut Vec<ExecutionMode>,
+) -> (Call, Option<Call>) {
+    let plain = |input, output: Option<Point>| Sites {
+        input: Site::new(input, if input == Point::DomainIn { Rate::Patch } else { Rate::Invocation }),
+        output: output.map(|output| Site::new(output, Rate::Invocation)),
+    };
+    let function = &flattener.program.functions[id];
+    let call = match flattener.stage {
+        Stage::Vertex => call(flattener, id, plain(Point::VertexIn, Some(Point::VertexOut)), &mut |_, _| None),
+        Stage::Fragment => call(flattener, id, plain(Point::PixelIn, Some(Point::PixelOut)), &mut |_, _| None),
+        Stage::Compute => call(flattener, id, plain(Point::ComputeIn, None), &mut |_, _| None),
+        Stage::Amplification => call(flattener, id, plain(Point::AmplificationIn, None), &mut |_, _| None),
+        Stage::Hull => return hull(flattener, id),
+        Stage::Domain => {
+            call(flattener, id, plain(Point::DomainIn, Some(Point::DomainOut)), &mut |flattener, parameter| {
+                let patch = patch_of(flattener, parameter).filter(|patch| patch.is_output)?;
+                Some(Argument::Vertices(vertices(flattener, parameter, patch, Point::DomainPointIn)))
+            })
+        }
+        Stage::Geometry => {
+            let mut geometry = Geometry::new(flattener, function);
+            let call = call(flattener, id, plain(Point::GeometryIn, None), &mut |flattener, it| {
+                geometry.argument(flattener, it)
+            });
+            geometry.add_modes(flattener, function, modes);
+            call
+        }
+        Stage::Mesh => {
+            let mut outputs = mesh::Outputs::new(flattener, function);
+            let call =
+                call(flattener, id, plain(Point::MeshIn, None), &mut |flattener, it| outputs.argument(flattener, it));
+            outputs.add_modes(flattener, function, modes);
+            call
+        }
+        _ => ray_call(flattener, id),
+    };
+    (call, None)
+}
+
+/// Where ordinary parameters stand.
+#[derive(Clone, Copy)]
+struct Sites {
+    input: Site,
+    output: Option<Site>,
+}
+
+/// Gives the argument for a parameter that means something of its own in a stage.
+type Special<'a> = &'a mut dyn FnMut(&mut Flattener<'_>, &Parameter) -> Option<Argument>;
+
+pub(super) fn item(parameter: &Parameter, ty: Type) -> Item<'_> {
+    Item { name: &parameter.name, span: parameter.span, ty, attributes: &parameter.attributes }
+}
+
+fn call(flattener: &mut Flattener<'_>, id: FunctionId, sites: Sites, special: Special<'_>) -> Call {
+    let function = &flattener.program.functions[id];
+    let mut arguments = Vec::new();
+    for parameter in &function.parameters {
+        arguments.push(match (special(flattener, parameter), parameter.role) {
+            (Some(argument), _) => argument,
+            (None, ParameterRole::Uniform(Some(global))) => Argument::Uniform(global),
+            (None, ParameterRole::Plain | ParameterRole::Uniform(None)) => {
+                let is_input = parameter.direction != Direction::Out;
+                let input = is_input.then(|| flattener.flatten(item(parameter, parameter.ty), sites.input));
+                Argument::Plain { input, output: (parameter.direction != Direction::In).then_some(Mapping::Nowhere) }
+            }
+            (None, _) => {
+                let message =
+                    format!("`{}` has a modifier that means nothing in a {} shader", parameter.name, flattener.stage);
+                flattener.reports.error(parameter.span, message);
+                Argument::Plain { input: None, output: None }
+            }
+        });
+    }
+    let attributes = &function.result_attributes;
+    let result = Item { name: &function.name, span: function.span, ty: function.result, attributes };
+    let result = (function.result != Type::VOID).then(|| output(flattener, result, sites.output));
+    for (parameter, argument) in function.parameters.iter().zip(&mut arguments) {
+        if let Argument::Plain { output: Some(mapping), .. } = argument {
+            *mapping = output(flattener, item(parameter, parameter.ty), sites.output);
+        }
+    }
+    Call { function: id, arguments, result }
+}
+
+fn output(flattener: &mut Flattener<'_>, item: Item<'_>, site: Option<Site>) -> Mapping {
+    if let Some(site) = site {
+        return flattener.flatten(item, site);
+    }
+    let help = match flattener.stage {
+        Stage::Geometry => "its outputs go through a stream, such as `inout TriangleStream<Vertex> stream`",
+        Stage::Mesh => "its outputs are arrays, such as `out vertices Vertex vertices[64]`",
+        _ => "write to a buffer or a texture instead",
+    };
+    let message = format!("a {} shader has no result and no plain `out` parameter", flattener.stage);
+    flattener.reports.error(item.span, message).help(help);
+    Mapping::Nowhere
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Patch {
+    is_output: bool,
+    element: Type,
+    length: u32,
+}
+
+fn patch_of(flattener: &Flattener<'_>, parameter: &Parameter) -> Option<Patch> {
+    let Object::Patch { is_output, element, length } = flattener.program.types.as_object(parameter.ty)? else {
+        return None;
+    };
+    Some(Patch { is_output, element, length })
+}
+
+fn vertices(flattener: &mut Flattener<'_>, parameter: &Parameter, patch: Patch, point: Point) -> Mapping {
+    if !(1..=MOST_CONTROL_POINTS).contains(&patch.length) {
+        flattener.reports.error(parameter.span, format!("a patch has from 1 to {MOST_CONTROL_POINTS} control points"));
+    }
+    flattener.flatten(item(parameter, patch.element), Site::new(point, Rate::Vertex(patch.length)))
+}
+
+fn hull(flattener: &mut Flattener<'_>, id: FunctionId) -> (Call, Option<Call>) {
+    let function = &flattener.program.functions[id];
+    let length = function.entry.output_control_points.map_or(1, |count| count.value);
+    let input = Site::new(Point::HullIn, Rate::Invocation);
+    let mut inputs = HullInputs { patch: None };
+    let sites = Sites { input, output: Some(Site::new(Point::HullPointOut, Rate::Vertex(length))) };
+    let main = call(flattener, id, sites, &mut |flattener, parameter| inputs.argument(flattener, parameter));
+
+    let example = "patchconstantfunc(\"constants\")";
+    let patch_function =
+        modes::required(function.entry.patch_constant_function, example, function, Stage::Hull, flattener.reports);
+    let written = Patch { is_output: true, element: function.result, length };
+    let mut special = |flattener: &mut Flattener<'_>, parameter: &Parameter| match patch_of(flattener, parameter) {
+        Some(patch) if patch.is_output => {
+            if patch != written {
+                let wanted = format!("OutputPatch<{}, {length}>", flattener.program.types.name(function.result));
+                let message = format!("`{}` must be what `{}` writes: `{wanted}`", parameter.name, function.name);
+                flattener.reports.error(parameter.span, message);
+            }
+            Some(Argument::Vertices(main.result.clone().unwrap_or(Mapping::Nowhere)))
+        }
+        _ => inputs.argument(flattener, parameter),
+    };
+    let sites = Sites { input, output: Some(Site::new(Point::PatchOut, Rate::Patch)) };
+    let patch_call = patch_function.map(|patch_function| call(flattener, patch_function.value, sites, &mut special));
+    (main, patch_call)
+}
+
+/// A hull shader and its patch-constant function read one input patch.
+struct HullInputs {
+    patch: Option<(Patch, Mapping)>,
+}
+
+impl HullInputs {
+    fn argument(&mut self, flattener: &mut Flattener<'_>, parameter: &Parameter) -> Option<Argument> {
+        let Some(patch) = patch_of(flattener, parameter).filter(|patch| !patch.is_output) else {
+            return self.loose_position(flattener, parameter);
+        };
+        let (first, mapping) =
+            self.patch.get_or_insert_with(|| (patch, vertices(flattener, parameter, patch, Point::HullPointIn)));
+        if *first != patch {
+            let wanted = format!("InputPatch<{}, {}>", flattener.program.types.name(first.element), first.length);
+            let message = format!("`{}` must be the hull shader's input patch: `{wanted}`", parameter.name);
+            flattener.reports.error(parameter.span, message);
+        }
+        Some(Argument::Vertices(mapping.clone()))
+    }
+
+    /// glslang lets `SV_Position` stand beside the patch.
+    fn loose_position(&self, flattener: &mut Flattener<'_>, parameter: &Parameter) -> Option<Argument> {
+        let semantic =
+            parameter.attributes.semantic.as_ref().filter(|it| it.name.eq_ignore_ascii_case("SV_Position"))?;
+        let (patch, _) = self.patch.as_ref().filter(|_| parameter.direction == Direction::In)?;
+        let message = "outside a patch, `SV_Position` is that of the invocation's own control point, which DXC refuses";
+        flattener.reports.warn(Lint::GlslangDialect, semantic.span, message);
+        let patch = Patch { element: parameter.ty, ..*patch };
+        Some(Argument::OwnVertex(vertices(flattener, parameter, patch, Point::HullPointIn)))
+    }
+}
+
+fn ray_call(flattener: &mut Flattener<'_>, id: FunctionId) -> Call {
+    use SharedData::*;
+    let (function, stage) = (&flattener.program.functions[id], flattener.stage);
+    let (shared, parameters): (&[SharedData], _) = match stage {
+        Stage::AnyHit | Stage::ClosestHit => (&[RayPayload, HitAttributes], "inout Payload payload, Attributes hit"),
+        Stage::Miss => (&[RayPayload], "inout Payload payload"),
+        Stage::Callable => (&[CallableData], "inout Data data"),
+        _ => (&[], ""),
+    };
+    let help = format!("declare it as `void {}({parameters})`", function.name);
+    if function.result != Type::VOID || function.parameters.len() != shared.len() {
+        let message = format!("`{}` does not have the signature of a {stage} shader", function.name);
+        flattener.reports.error(function.span, message).help(&help);
+    }
+    for (parameter, &data) in function.parameters.iter().zip(shared) {
+        let (direction, keyword) =
+            if data == HitAttributes { (Direction::In, "in") } else { (Direction::InOut, "inout") };
+        if parameter.direction != direction {
+            flattener.reports.error(parameter.span, format!("`{}` must be `{keyword}`", parameter.name)).help(&help);
+        }
+        check_shared(flattener, parameter);
+    }
+    Call { function: id, arguments: shared.iter().map(|&data| Argument::Shared(data)).collect(), result: None }
+}
+
+pub(super) fn check_shared(flattener: &mut Flattener<'_>, parameter: &Parameter) {
+    if flattener.program.types.summary(parameter.ty).has_object {
+        let message = format!("`{}` passes between shaders, so it can hold only numbers", parameter.name);
+        flattener.reports.error(parameter.span, message);
+    }
+}

@@ -1,0 +1,198 @@
+//! The system values, and the names that `vk::builtin` takes: a row for each way that one can be used.
+
+use spirv::BuiltIn;
+
+use self::Point::*;
+use super::{Flow, Storage};
+use crate::constant::NumberKind::{Bool, F32, U32};
+use crate::limits;
+
+/// A part of a stage's signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Point {
+    VertexIn,
+    VertexOut,
+    /// What a hull shader or its patch-constant function takes beside its patches.
+    HullIn,
+    HullPointIn,
+    HullPointOut,
+    PatchOut,
+    /// What a domain shader takes beside its patch.
+    DomainIn,
+    DomainPointIn,
+    DomainOut,
+    /// What a geometry shader takes beside its vertices.
+    GeometryIn,
+    GeometryVertexIn,
+    GeometryOut,
+    PixelIn,
+    PixelOut,
+    ComputeIn,
+    AmplificationIn,
+    MeshIn,
+    MeshVertexOut,
+    MeshPrimitiveOut,
+}
+
+impl Point {
+    pub fn flow(self) -> Flow {
+        match self {
+            VertexOut | HullPointOut | PatchOut | DomainOut | GeometryOut | PixelOut | MeshVertexOut
+            | MeshPrimitiveOut => Flow::Out,
+            _ => Flow::In,
+        }
+    }
+
+    /// Whether only built-ins can stand here.
+    pub fn is_closed(self) -> bool {
+        matches!(self, HullIn | GeometryIn | ComputeIn | AmplificationIn | MeshIn)
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            VertexIn => "an input of a vertex shader",
+            VertexOut => "an output of a vertex shader",
+            HullIn => "an input of a hull shader beside its patch",
+            HullPointIn => "a part of a hull shader's input patch",
+            HullPointOut => "an output of a hull shader",
+            PatchOut => "an output of a patch-constant function",
+            DomainIn => "an input of a domain shader beside its patch",
+            DomainPointIn => "a part of a domain shader's patch",
+            DomainOut => "an output of a domain shader",
+            GeometryIn => "an input of a geometry shader beside its vertices",
+            GeometryVertexIn => "a part of a geometry shader's input vertices",
+            GeometryOut => "an output of a geometry shader",
+            PixelIn => "an input of a pixel shader",
+            PixelOut => "an output of a pixel shader",
+            ComputeIn => "an input of a compute shader",
+            AmplificationIn => "an input of an amplification shader",
+            MeshIn => "an input of a mesh shader",
+            MeshVertexOut => "a part of a mesh shader's vertices",
+            MeshPrimitiveOut => "a part of a mesh shader's primitives",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Builtin(BuiltIn, Storage),
+    /// It is passed on at a location, like a semantic of the user's.
+    Varying,
+    /// It is always zero.
+    Zero,
+}
+
+pub(super) struct Row {
+    pub name: &'static str,
+    pub points: &'static [Point],
+    pub meaning: Meaning,
+}
+
+const fn builtin(name: &'static str, points: &'static [Point], builtin: BuiltIn, storage: Storage) -> Row {
+    Row { name, points, meaning: Meaning::Builtin(builtin, storage) }
+}
+
+const fn varying(name: &'static str, points: &'static [Point]) -> Row {
+    Row { name, points, meaning: Meaning::Varying }
+}
+
+const BOOL: Storage = Storage::Lanes(Bool, 1);
+const UINT: Storage = Storage::Lanes(U32, 1);
+const UINT3: Storage = Storage::Lanes(U32, 3);
+const FLOAT: Storage = Storage::Lanes(F32, 1);
+const FLOAT3: Storage = Storage::Lanes(F32, 3);
+const FLOAT4: Storage = Storage::Lanes(F32, 4);
+/// Its true length is that of all its variables together.
+const DISTANCES: Storage = Storage::Array(F32, limits::STAGE_VARIABLES);
+
+/// Where vertices pass from one stage to the next.
+const VERTICES: &[Point] =
+    &[VertexOut, HullPointIn, HullPointOut, DomainPointIn, DomainOut, GeometryVertexIn, GeometryOut, MeshVertexOut];
+/// Where the rasterizer's values are the shader's own business.
+const UNRASTERIZED: &[Point] = &[VertexIn, PatchOut, DomainIn];
+const RELAYED: &[Point] = &[VertexIn, HullPointIn, HullPointOut, PatchOut, DomainIn, DomainPointIn, GeometryVertexIn];
+const LAYERED: &[Point] = &[VertexOut, DomainOut, GeometryOut, MeshPrimitiveOut, PixelIn];
+const WORKGROUPS: &[Point] = &[ComputeIn, AmplificationIn, MeshIn];
+const PATCHES: &[Point] = &[PatchOut, DomainIn];
+
+pub(super) const TARGET: &str = "SV_Target";
+pub(super) const DEPTH_GREATER: &str = "SV_DepthGreaterEqual";
+pub(super) const DEPTH_LESS: &str = "SV_DepthLessEqual";
+
+#[rustfmt::skip]
+pub(super) static SYSTEM_VALUES: &[Row] = &[
+    builtin("SV_Position", VERTICES, BuiltIn::Position, FLOAT4),
+    builtin("SV_Position", &[PixelIn], BuiltIn::FragCoord, FLOAT4),
+    varying("SV_Position", UNRASTERIZED),
+    builtin("SV_ClipDistance", VERTICES, BuiltIn::ClipDistance, DISTANCES),
+    builtin("SV_ClipDistance", &[PixelIn], BuiltIn::ClipDistance, DISTANCES),
+    varying("SV_ClipDistance", UNRASTERIZED),
+    builtin("SV_CullDistance", VERTICES, BuiltIn::CullDistance, DISTANCES),
+    builtin("SV_CullDistance", &[PixelIn], BuiltIn::CullDistance, DISTANCES),
+    varying("SV_CullDistance", UNRASTERIZED),
+    builtin("SV_RenderTargetArrayIndex", LAYERED, BuiltIn::Layer, UINT),
+    varying("SV_RenderTargetArrayIndex", RELAYED),
+    builtin("SV_ViewportArrayIndex", LAYERED, BuiltIn::ViewportIndex, UINT),
+    varying("SV_ViewportArrayIndex", RELAYED),
+    builtin("SV_ViewID", &[VertexIn, HullIn, DomainIn, GeometryIn, MeshIn, PixelIn], BuiltIn::ViewIndex, UINT),
+    builtin("SV_PrimitiveID", &[HullIn, DomainIn, GeometryIn, GeometryOut, MeshPrimitiveOut, PixelIn], BuiltIn::PrimitiveId, UINT),
+    builtin("SV_ShadingRate", &[VertexOut, GeometryOut, MeshPrimitiveOut], BuiltIn::PrimitiveShadingRateKHR, UINT),
+    builtin("SV_ShadingRate", &[PixelIn], BuiltIn::ShadingRateKHR, UINT),
+    varying("SV_ShadingRate", &[HullPointIn, HullPointOut, DomainPointIn, GeometryVertexIn]),
+
+    builtin("SV_VertexID", &[VertexIn], BuiltIn::VertexIndex, UINT),
+    builtin("SV_InstanceID", &[VertexIn], BuiltIn::InstanceIndex, UINT),
+    varying("SV_InstanceID", VERTICES),
+    varying("SV_InstanceID", &[PixelIn]),
+    builtin("SV_StartVertexLocation", &[VertexIn], BuiltIn::BaseVertex, UINT),
+    builtin("SV_StartInstanceLocation", &[VertexIn], BuiltIn::BaseInstance, UINT),
+
+    builtin("SV_OutputControlPointID", &[HullIn], BuiltIn::InvocationId, UINT),
+    builtin("SV_TessFactor", PATCHES, BuiltIn::TessLevelOuter, Storage::Array(F32, 4)),
+    builtin("SV_InsideTessFactor", PATCHES, BuiltIn::TessLevelInner, Storage::Array(F32, 2)),
+    builtin("SV_DomainLocation", &[DomainIn], BuiltIn::TessCoord, FLOAT3),
+    builtin("SV_GSInstanceID", &[GeometryIn], BuiltIn::InvocationId, UINT),
+
+    builtin("SV_IsFrontFace", &[PixelIn], BuiltIn::FrontFacing, BOOL),
+    varying("SV_IsFrontFace", &[GeometryOut]),
+    builtin("SV_SampleIndex", &[PixelIn], BuiltIn::SampleId, UINT),
+    builtin("SV_Coverage", &[PixelIn, PixelOut], BuiltIn::SampleMask, Storage::Array(U32, 1)),
+    builtin("SV_InnerCoverage", &[PixelIn], BuiltIn::FullyCoveredEXT, BOOL),
+    builtin("SV_Barycentrics", &[PixelIn], BuiltIn::BaryCoordKHR, FLOAT3),
+    varying(TARGET, &[PixelOut]),
+    builtin("SV_Depth", &[PixelOut], BuiltIn::FragDepth, FLOAT),
+    builtin(DEPTH_GREATER, &[PixelOut], BuiltIn::FragDepth, FLOAT),
+    builtin(DEPTH_LESS, &[PixelOut], BuiltIn::FragDepth, FLOAT),
+    builtin("SV_StencilRef", &[PixelOut], BuiltIn::FragStencilRefEXT, UINT),
+
+    builtin("SV_DispatchThreadID", WORKGROUPS, BuiltIn::GlobalInvocationId, UINT3),
+    builtin("SV_GroupID", WORKGROUPS, BuiltIn::WorkgroupId, UINT3),
+    builtin("SV_GroupThreadID", WORKGROUPS, BuiltIn::LocalInvocationId, UINT3),
+    builtin("SV_GroupIndex", WORKGROUPS, BuiltIn::LocalInvocationIndex, UINT),
+    builtin("SV_CullPrimitive", &[MeshPrimitiveOut], BuiltIn::CullPrimitiveEXT, BOOL),
+    // A pixel is shaded only if its primitive was not culled.
+    Row { name: "SV_CullPrimitive", points: &[PixelIn], meaning: Meaning::Zero },
+];
+
+#[rustfmt::skip]
+pub(super) static VULKAN_BUILTINS: &[Row] = &[
+    builtin("PointSize", VERTICES, BuiltIn::PointSize, FLOAT),
+    // Stages share the struct that holds it, and a pixel shader has no such built-in.
+    Row { name: "PointSize", points: &[PixelIn], meaning: Meaning::Zero },
+    builtin("PointCoord", &[PixelIn], BuiltIn::PointCoord, Storage::Lanes(F32, 2)),
+    builtin("HelperInvocation", &[PixelIn], BuiltIn::HelperInvocation, BOOL),
+    builtin("BaseVertex", &[VertexIn], BuiltIn::BaseVertex, UINT),
+    builtin("BaseInstance", &[VertexIn], BuiltIn::BaseInstance, UINT),
+    builtin("DrawIndex", &[VertexIn, AmplificationIn, MeshIn], BuiltIn::DrawIndex, UINT),
+    builtin("DeviceIndex", &[VertexIn, HullIn, DomainIn, GeometryIn, PixelIn], BuiltIn::DeviceIndex, UINT),
+    builtin("DeviceIndex", WORKGROUPS, BuiltIn::DeviceIndex, UINT),
+];
+
+pub(super) fn is_system_value(name: &str) -> bool {
+    name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"))
+}
+
+/// The rows of `table` for `name`, in any letter case.
+pub(super) fn rows<'a>(table: &'static [Row], name: &'a str) -> impl Iterator<Item = &'static Row> + 'a {
+    table.iter().filter(move |row| row.name.len() == name.len() && row.name.eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,67 @@
+//! The functions that `Append` calls: each writes a vertex to the outputs of a stream, and emits it.
+
+use super::Declared;
+use crate::constant::BinaryOp;
+use crate::interface::stage_io::Argument;
+use crate::ir::{self, Builder, Op, Value, Wiring};
+use crate::lower::Context;
+use crate::source::Span;
+use crate::typed::BranchHint;
+use crate::types::{Object, Type};
+
+struct Stream {
+    ty: Type,
+    /// What stands for it as a value.
+    index: u32,
+    /// Its number in the pipeline, where its shader has several.
+    number: Option<u32>,
+    vertex: Wiring,
+}
+
+/// The value of the stream that is parameter `parameter` of the entry point `entry_point`, both counted from 0.
+pub(super) fn stream_index(entry_point: usize, parameter: usize) -> u32 {
+    ((entry_point as u32) << 16) | parameter as u32
+}
+
+pub(super) fn add_appenders(context: &mut Context<'_>, module: &mut ir::Module, entry_points: &[Declared<'_>]) {
+    let mut streams = Vec::new();
+    for declared in entry_points {
+        let parameters = &context.program.functions[declared.entry_point.function].parameters;
+        for (position, argument) in declared.entry_point.call.arguments.iter().enumerate() {
+            if let Argument::Stream { number, vertex } = argument {
+                let (ty, index) = (parameters[position].ty, stream_index(declared.position, position));
+                streams.push(Stream { ty, index, number: *number, vertex: declared.variables.wiring(vertex) });
+            }
+        }
+    }
+    streams.sort_by_key(|stream| stream.ty);
+    for alike in streams.chunk_by(|a, b| a.ty == b.ty) {
+        let Some(Object::Stream { element, .. }) = context.program.types.as_object(alike[0].ty) else { continue };
+        let parameters = vec![ir::Type::U32, context.ty(module, element)];
+        let mut builder =
+            Builder::new(module, ir::Function::new("Append".into(), Span::NONE, parameters, ir::Type::VOID));
+        for stream in alike {
+            if alike.len() == 1 {
+                emit_vertex(&mut builder, stream);
+                break;
+            }
+            let index = builder.u32(stream.index);
+            let is_chosen = builder.binary(BinaryOp::Equal, Value::Parameter(0), index);
+            builder.begin_if(is_chosen, BranchHint::None);
+            emit_vertex(&mut builder, stream);
+            builder.end();
+        }
+        context.stream_appenders.insert(alike[0].ty, builder.finish());
+    }
+}
+
+fn emit_vertex(builder: &mut Builder, stream: &Stream) {
+    stream.vertex.write(builder, None, Value::Parameter(1));
+    match stream.number {
+        Some(number) => {
+            let number = builder.u32(number);
+            builder.effect(Op::Spirv(spirv::Op::EmitStreamVertex), &[number]);
+        }
+        None => builder.effect(Op::Spirv(spirv::Op::EmitVertex), &[]),
+    }
+}
