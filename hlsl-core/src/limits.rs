@@ -44,3 +44,15 @@ pub(crate) const MACRO_TOKENS: usize = 1 << 23;
 
 /// Fields and array elements among the inputs and outputs of one entry point, and locations that one of them takes.
 pub(crate) const STAGE_VARIABLES: u32 = 4096;
+
+/// Instructions that inlining and unrolling may add to a module.
+pub(crate) const GROWTH: usize = 1 << 20;
+
+/// Iterations of a loop that is unrolled.
+pub(crate) const UNROLLED_ITERATIONS: u32 = 4096;
+
+/// Instructions that unrolling may add to a module. Past this, loops stay loops.
+pub(crate) const UNROLLED_INSTRUCTIONS: usize = 1 << 18;
+
+/// Constructs inside one another, after inlining. This is SPIR-V's own limit.
+pub(crate) const CONSTRUCT_DEPTH: usize = 1023;

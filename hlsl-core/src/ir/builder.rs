@@ -275,8 +275,11 @@ impl Builder<'_> {
         self.begin(ConstructKind::If(hint), Op::If, &[condition])
     }
 
-    /// There is at least one case.
-    pub fn begin_switch(&mut self, selector: Value, cases: Vec<Case>, hint: BranchHint) -> Label {
+    /// There is at least one case. Without a default, an empty one is added last.
+    pub fn begin_switch(&mut self, selector: Value, mut cases: Vec<Case>, hint: BranchHint) -> Label {
+        if !cases.iter().any(|case| case.is_default) {
+            cases.push(Case { values: Vec::new(), is_default: true });
+        }
         self.begin(ConstructKind::Switch { hint, cases }, Op::Switch, &[selector])
     }
 
@@ -330,6 +333,9 @@ impl Builder<'_> {
         let label = self.innermost().label;
         match &self.function.constructs[label] {
             Construct { kind: ConstructKind::If(_), regions, .. } if regions.len() == 1 => self.close_region(),
+            Construct { kind: ConstructKind::Switch { cases, .. }, regions, .. } if regions.len() < cases.len() => {
+                self.close_region();
+            }
             Construct { kind: ConstructKind::Loop(_), .. } => self.loop_depth -= 1,
             _ => {}
         }

@@ -1,5 +1,7 @@
 //! Changes a function in place, one instruction at a time.
 
+use rustc_hash::FxHashMap;
+
 use super::{Builder, Function, InstId, Module, Origin, Region, Value};
 
 /// What becomes of an instruction. Whatever was built while deciding goes before it.
@@ -55,5 +57,43 @@ impl Editor<'_> {
             let regions = regions.into_iter().map(|region| self.region(region)).collect();
             self.builder.function.constructs[label].regions = regions;
         }
+    }
+}
+
+/// New instructions, each to be placed as soon as some value exists.
+#[derive(Default)]
+pub(crate) struct Insertions(FxHashMap<InstId, Region>);
+
+impl Insertions {
+    /// `value` may be a phi.
+    pub fn after(&mut self, value: InstId, new: InstId) {
+        self.0.entry(value).or_default().push(new);
+    }
+
+    pub fn apply(mut self, function: &mut Function) {
+        if !self.0.is_empty() {
+            let body = std::mem::take(&mut function.body);
+            function.body = self.region(function, body, Vec::new());
+        }
+    }
+
+    fn take(&mut self, values: &[InstId]) -> Region {
+        values.iter().filter_map(|value| self.0.remove(value)).flatten().collect()
+    }
+
+    fn region(&mut self, function: &mut Function, region: Region, mut out: Region) -> Region {
+        for inst in region {
+            out.push(inst);
+            out.extend(self.take(&[inst]));
+            if let Some(label) = function.insts[inst].op.construct() {
+                for inner in std::mem::take(&mut function.constructs[label].regions) {
+                    let start = self.take(&function.constructs[label].parameters);
+                    let inner = self.region(function, inner, start);
+                    function.constructs[label].regions.push(inner);
+                }
+                out.extend(self.take(&function.constructs[label].results));
+            }
+        }
+        out
     }
 }

@@ -34,7 +34,8 @@ impl Op {
             | InsertAt
             | Shuffle(_)
             | Access
-            | Contents
+            | Descriptor(_)
+| Contents
             | Counter
             | Length
             | TexelPointer

@@ -26,6 +26,21 @@ pub(crate) enum Value {
     Literal(u32),
 }
 
+impl Value {
+    /// A number that only this value has. Those of constants are the largest.
+    #[inline(always)]
+    pub fn key(self) -> u64 {
+        match self {
+            Self::Inst(inst) => inst.0 as u64,
+            Self::Parameter(index) => 1 << 32 | index as u64,
+            Self::Local(local) => 2 << 32 | local.0 as u64,
+            Self::Global(global) => 3 << 32 | global.0 as u64,
+            Self::Literal(literal) => 4 << 32 | literal as u64,
+            Self::Constant(constant) => 5 << 32 | constant.0 as u64,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Inst {
     pub op: Op,
@@ -98,7 +113,7 @@ impl Construct {
 #[derive(Clone, Debug)]
 pub(crate) enum ConstructKind {
     If(BranchHint),
-    /// A case for each region. At most one is the default.
+    /// A case for each region. Exactly one is the default.
     Switch {
         hint: BranchHint,
         cases: Vec<Case>,
@@ -212,13 +227,40 @@ impl Function {
         {
             value = self.operand(inst, 0);
         }
-        if let Value::Global(global) = value { Some(global) } else { None }
+        match (value, self.definition(value)) {
+            (Value::Global(global), _) | (_, Some((Op::Descriptor(global), _))) => Some(global),
+            _ => None,
+        }
     }
 
     /// The instruction that leaves `region`.
     #[inline(always)]
     pub fn terminator(&self, region: &[InstId]) -> Op {
         self.insts[region[region.len() - 1]].op
+    }
+
+    /// The `Continue` of a loop, unless its body never gets that far.
+    pub fn back_edge(&self, label: Label) -> Option<InstId> {
+        let end = *self.constructs[label].regions[0].last()?;
+        matches!(self.insts[end].op, Op::Continue(_)).then_some(end)
+    }
+
+    /// The phis that `inst` passes its operands to.
+    pub fn receivers(&self, inst: InstId) -> &[InstId] {
+        match self.insts[inst].op {
+            Op::Exit(label) => &self.constructs[label].results,
+            Op::Loop(label) | Op::Continue(label) => &self.constructs[label].parameters,
+            _ => &[],
+        }
+    }
+
+    /// Whether some instruction passes `test`. It may be one that is in no region any more.
+    pub fn may_hold(&self, test: &dyn Fn(&Inst) -> bool) -> bool {
+        let mut index = 0;
+        while index < self.insts.len() as u32 && !test(&self.insts[InstId(index)]) {
+            index += 1;
+        }
+        index < self.insts.len() as u32
     }
 
     /// Every instruction that is in a region. A construct comes before its contents.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Constants, Function, InlineId, LayoutId, MeshOutput, Origin, StringId, Type, Types, Value};
+use super::{ConstantId, Constants, Function, InlineId, LayoutId, MeshOutput, Origin, StringId, Type, Types, Value};
 use crate::constant::Number;
 use crate::handle::{Arena, handle};
 use crate::interface::layout::Layout;
@@ -104,6 +104,8 @@ impl Global {
 pub(crate) enum Space {
     /// A `static`. Each entry point stores its initial value.
     Private,
+    /// A constant that is indexed at run time.
+    Table(ConstantId),
     Workgroup,
     /// A handle or an array of them, which is never stored to.
     Resource(Box<Descriptor>),

@@ -1,6 +1,6 @@
 //! The IR's operations. Each one's comment lists its operands.
 
-use super::{FunctionId, Label, VariableId};
+use super::{FunctionId, GlobalId, Label, VariableId};
 use crate::constant::{BinaryOp, UnaryOp};
 use crate::handle::handle;
 
@@ -51,6 +51,8 @@ pub(crate) enum Op {
     /// `[pointer, value]`, and for `CompareExchange` `[pointer, value, comparator]`. Gives the earlier value.
     /// A pointer to anything but a buffer, a texel or `groupshared` memory is an error.
     Atomic(AtomicOp),
+    /// `[index]` into an array of any rank, or nothing: a handle. After legalization there is no other.
+    Descriptor(GlobalId),
     /// `[buffer]`: the pointer to its contents.
     Contents,
     /// `[buffer]`: the pointer to its counter, an `i32`.
@@ -70,7 +72,8 @@ pub(crate) enum Op {
     NewRayQuery,
 
     Image(ImageOp),
-    /// `[value]` and the operand of that kind. The value must have been loaded from a pixel shader's input.
+    /// `[value]` and the operand of that kind. The value must have been loaded from a pixel shader's input,
+    /// and legalization puts the pointer in its place.
     Interpolate(Interpolate),
     /// The arguments after the format.
     Printf(StringId),

@@ -14,6 +14,7 @@ pub(crate) fn print(module: &Module) -> String {
         let space = match &global.space {
             Space::Resource(_) => "resource".into(),
             Space::Specialization { id, .. } => format!("specialization({id})"),
+            Space::Table(_) => "table".into(),
             Space::Input(_) => "input".into(),
             Space::Output(_) => "output".into(),
             other => format!("{other:?}").to_lowercase(),
@@ -157,6 +158,7 @@ impl Printer<'_> {
             Op::Glsl(op) => format!("{op:?}"),
             Op::Spirv(op) | Op::Terminate(op) => format!("Op{op:?}"),
             Op::Image(image) => format!("{}{:?}", if image.sparse { "Sparse" } else { "Image" }, image.kind),
+            Op::Descriptor(global) => format!("Descriptor @{}", self.module.globals[global].name),
             Op::Call(function) => format!("Call {}", self.module.functions[function].name),
             Op::Printf(format) => format!("Printf {:?}", self.module.strings[format]),
             Op::Declare(variable) => format!("Declare {}", self.module.variables[variable].name),

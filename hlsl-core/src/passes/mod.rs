@@ -1,11 +1,199 @@
-//! From the IR that lowering makes to the IR that the emitter takes.
+//! From the IR that lowering makes to the IR that the emitter takes: one function for each entry point.
+//!
+//! Whatever decides whether a shader compiles is done at every `-O` level, and before anything that depends on it.
 
-mod mesh_outputs;
+mod dead_code;
+mod early_exits;
+mod exits;
+mod fold;
+mod inline;
+mod interlock;
+mod interpolation;
+mod large_copies;
+mod locals;
+mod narrow_loads;
+mod offsets;
+mod precise;
+mod resources;
+mod rewrite;
+mod simplify;
+mod spill;
+mod split_locals;
+mod stage_rules;
+mod statics;
 
-use crate::diagnostic::Reports;
-use crate::ir::Module;
+use self::simplify::Goal;
+use crate::diagnostic::{Lint, Reports};
+use crate::ir::{self, ConstructKind, ExecutionMode, Function, FunctionId, Module, Op};
+use crate::limits;
 use crate::options::Options;
+use crate::source::Span;
+use crate::stage::Stage;
+use crate::typed::LoopHint;
 
+/// Calls that are inlined into one another before the result is simplified. It bounds the inliner's recursion.
+const LONGEST_CHAIN: u32 = 256;
+
+/// After an error the module is not fit to emit.
 pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports) {
-    todo!()
+    let source_size: usize = module.functions.iter().map(|(_, function)| function.size()).sum();
+    let budget = Budget { instructions: limits::GROWTH + 2 * source_size, unrolled: limits::UNROLLED_INSTRUCTIONS };
+    let mut pipeline = Pipeline { module, options, reports, budget, tables: spill::Tables::default() };
+    match pipeline.run() {
+        Ok(()) => {}
+        Err(Refusal::TooLarge(span)) => {
+            let message = format!("the shader grows past {} instructions once its calls are inlined", limits::GROWTH);
+            reports.error(span, message);
+        }
+        Err(Refusal::TooDeep(span)) => {
+            let depth = limits::CONSTRUCT_DEPTH;
+            reports.error(span, format!("control flow nests deeper than SPIR-V's {depth} levels once calls are inlined"));
+        }
+    }
+}
+
+/// A limit that has been reached, and where.
+enum Refusal {
+    TooLarge(Span),
+    TooDeep(Span),
+}
+
+/// What is left of the limits on growth.
+struct Budget {
+    instructions: usize,
+    unrolled: usize,
+}
+
+impl Budget {
+    fn spend(&mut self, instructions: usize, span: Span) -> Result<(), Refusal> {
+        self.instructions = self.instructions.checked_sub(instructions).ok_or(Refusal::TooLarge(span))?;
+        Ok(())
+    }
+}
+
+struct Pipeline<'p> {
+    module: &'p mut Module,
+    options: &'p Options,
+    reports: &'p mut Reports,
+    budget: Budget,
+    tables: spill::Tables,
+}
+
+impl Pipeline<'_> {
+    fn run(&mut self) -> Result<(), Refusal> {
+        self.prepare_callees()?;
+        let mut finished = Vec::new();
+        for index in 0..self.module.entry_points.len() {
+            finished.push(self.entry_point(index)?);
+        }
+        self.module.functions = Default::default();
+        for (entry, function) in self.module.entry_points.iter_mut().zip(finished) {
+            entry.function = self.module.functions.push(function);
+        }
+        Ok(())
+    }
+
+    /// A function with one caller is inlined as it is. Any other is first made smaller, once.
+    fn prepare_callees(&mut self) -> Result<(), Refusal> {
+        let calls: Vec<_> = self.module.functions.iter().map(|(_, function)| callees(function)).collect();
+        let mut callers = vec![0_u32; calls.len()];
+        calls.iter().flatten().for_each(|callee| callers[callee.0 as usize] += 1);
+        let mut chains = vec![0; calls.len()];
+        for id in self.module.functions.handles() {
+            let mut function = std::mem::take(&mut self.module.functions[id]);
+            self.check("lowering", &function);
+            early_exits::run(&mut function);
+            self.check("early_exits", &function);
+            self.module.functions[id] = function;
+            let chain = calls[id.0 as usize].iter().map(|callee| chains[callee.0 as usize] + 1).max().unwrap_or(0);
+            if callers[id.0 as usize] < 2 && chain < LONGEST_CHAIN {
+                chains[id.0 as usize] = chain;
+                continue;
+            }
+            let mut function = self.inlined(id, chain > 0)?;
+            simplify::run(self.module, &mut function, Goal::Callee, &mut self.budget)?;
+            self.check("simplify", &function);
+            self.module.functions[id] = function;
+        }
+        Ok(())
+    }
+
+    fn inlined(&mut self, id: FunctionId, has_calls: bool) -> Result<Function, Refusal> {
+        if has_calls { inline::run(self.module, id, &mut self.budget) } else { Ok(std::mem::take(&mut self.module.functions[id])) }
+    }
+
+    fn entry_point(&mut self, index: usize) -> Result<Function, Refusal> {
+        let errors = self.reports.error_count();
+        let mut function = self.inlined(self.module.entry_points[index].function, true)?;
+        statics::run(self.module, &mut function);
+        precise::run(self.module, &mut function, self.options.ieee_strict);
+        self.check("inline", &function);
+        let can_be_optimized = simplify::run(self.module, &mut function, Goal::Legal, &mut self.budget)?;
+        self.check("simplify", &function);
+        self.warn_of_loops(&function);
+
+        let mut has_changed = narrow_loads::run(self.module, &mut function);
+        has_changed |= large_copies::run(self.module, &mut function);
+        has_changed |= resources::run(self.module, &mut function, self.reports);
+        has_changed |= interpolation::run(self.module, &mut function, self.reports);
+        has_changed |= offsets::run(self.module, &mut function, self.reports);
+        let derivatives = stage_rules::run(self.module, &function, &self.module.entry_points[index], self.reports);
+        if self.reports.error_count() > errors {
+            return Ok(function);
+        }
+
+        if has_changed || (can_be_optimized && !self.options.unoptimized) {
+            let goal = if self.options.unoptimized { Goal::Legal } else { Goal::Optimized };
+            simplify::run(self.module, &mut function, goal, &mut self.budget)?;
+        } else {
+            dead_code::run(&mut function);
+        }
+        self.check("legalization", &function);
+        let entry = &self.module.entry_points[index];
+        let ordering = if entry.stage == Stage::Fragment { interlock::run(self.module, &mut function, entry) } else { None };
+        spill::run(self.module, &mut function, &mut self.tables);
+        exits::run(self.module, &mut function);
+        self.check("exits", &function);
+
+        let modes = derivatives.into_iter().chain(ordering).map(|mode| ExecutionMode { mode, literals: Vec::new() });
+        self.module.entry_points[index].modes.extend(modes);
+        Ok(function)
+    }
+
+    fn warn_of_loops(&mut self, function: &Function) {
+        if !function.constructs.iter().any(|(_, construct)| matches!(construct.kind, ConstructKind::Loop(LoopHint::Unroll))) {
+            return;
+        }
+        let mut warned = rustc_hash::FxHashSet::default();
+        for inst in function.order().into_iter().map(|inst| &function.insts[inst]) {
+            if let Op::Loop(label) = inst.op
+                && let ConstructKind::Loop(LoopHint::Unroll) = function.constructs[label].kind
+                && warned.insert(inst.origin.span)
+            {
+                self.reports
+                    .warn(Lint::Unroll, inst.origin.span, "this loop is marked `[unroll]`, but stays a loop")
+                    .note(Span::NONE, "how often it runs is not a constant, or is too large");
+            }
+        }
+    }
+
+    /// A broken rule is a bug of the compiler.
+    fn check(&mut self, after: &str, function: &Function) {
+        if (self.options.validate_ir || cfg!(test))
+            && let Err(rule) = ir::validate(self.module, function)
+        {
+            panic!("invalid IR after {after}: {rule}\n{}", ir::print_function(self.module, function));
+        }
+    }
+}
+
+/// With one entry for each call.
+fn callees(function: &Function) -> Vec<FunctionId> {
+    let mut callees = Vec::new();
+    for index in 0..function.insts.len() as u32 {
+        if let Op::Call(callee) = function.insts[ir::InstId(index)].op {
+            callees.push(callee);
+        }
+    }
+    callees
 }

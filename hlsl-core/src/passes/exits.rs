@@ -1,0 +1,195 @@
+//! Leaves only the exits that SPIR-V has: from the nearest loop, and from the nearest switch or block inside that.
+//!
+//! Any other exit leaves the nearest of these with a flag, which is tested after it. One from a block that ends the
+//! entry function returns instead.
+
+use crate::constant::Number;
+use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Module, Op, Region, Type, Value};
+use crate::typed::BranchHint;
+
+pub(super) fn run(module: &mut Module, function: &mut Function) {
+    if !function.may_hold(&|inst| matches!(inst.op, Op::Block(_) | Op::Switch(_) | Op::Loop(_))) {
+        return;
+    }
+    let mut body = std::mem::take(&mut function.body);
+    if let Op::Return = function.terminator(&body) {
+        return_early(function, &mut body);
+    }
+    let depths = vec![0; function.insts.len()];
+    function.body = Router { module, function, enclosing: Vec::new(), depths }.region(body);
+}
+
+/// Nothing is left to run after `region`.
+fn return_early(function: &mut Function, region: &mut Region) {
+    let [.., last, end] = region[..] else { return };
+    let op @ (Op::If(label) | Op::Block(label)) = function.insts[last].op else { return };
+    let mut regions = std::mem::take(&mut function.constructs[label].regions);
+    for inner in &mut regions {
+        if function.terminator(inner) == Op::Exit(label) {
+            return_early(function, inner);
+        }
+    }
+    if let Op::If(_) = op {
+        function.constructs[label].regions = regions;
+        return;
+    }
+    let mut contents = Vec::new();
+    function.list(&regions[0], &mut contents);
+    for inst in contents {
+        if function.insts[inst].op == Op::Exit(label) {
+            function.insts[inst].op = Op::Return;
+        }
+    }
+    region.truncate(region.len() - 2);
+    region.append(&mut regions[0]);
+    if let Op::Return = function.terminator(region) {
+        region.pop();
+        region.push(end);
+    }
+}
+
+/// A loop, switch or block that is open.
+struct Breakable {
+    label: Label,
+    nearest_loop: Option<Label>,
+    own_exits: Vec<InstId>,
+    /// The exits that must leave this on their way to a construct further out.
+    crossings: Vec<Crossing>,
+}
+
+struct Crossing {
+    target: Label,
+    exits: Vec<InstId>,
+}
+
+struct Router<'r> {
+    module: &'r mut Module,
+    function: &'r mut Function,
+    enclosing: Vec<Breakable>,
+    /// For each value, how many breakable constructs are around it.
+    depths: Vec<usize>,
+}
+
+impl Router<'_> {
+    fn region(&mut self, region: Region) -> Region {
+        let mut out = Vec::with_capacity(region.len());
+        for inst in region {
+            out.push(inst);
+            self.depths[inst.0 as usize] = self.enclosing.len();
+            match self.function.insts[inst].op {
+                Op::Exit(target) => self.note_exit(inst, target),
+                Op::If(label) => self.regions(label),
+                op @ (Op::Switch(label) | Op::Loop(label) | Op::Block(label)) => {
+                    let outer_loop = self.enclosing.last().and_then(|outer| outer.nearest_loop);
+                    let nearest_loop = if let Op::Loop(_) = op { Some(label) } else { outer_loop };
+                    self.enclosing.push(Breakable { label, nearest_loop, own_exits: Vec::new(), crossings: Vec::new() });
+                    self.regions(label);
+                    let closed = self.enclosing.pop().expect("the construct");
+                    self.function.constructs[label].results.iter().for_each(|phi| self.depths[phi.0 as usize] = self.enclosing.len());
+                    self.reroute(inst, closed, &mut out);
+                    if self.function.terminator(&out).ends_region() {
+                        break;
+                    }
+                }
+                _ => {}
+            }
+        }
+        out
+    }
+
+    fn regions(&mut self, label: Label) {
+        let construct = &mut self.function.constructs[label];
+        for phi in construct.parameters.iter().chain(&construct.results) {
+            self.depths[phi.0 as usize] = self.enclosing.len();
+        }
+        let regions = std::mem::take(&mut construct.regions);
+        self.function.constructs[label].regions = regions.into_iter().map(|inner| self.region(inner)).collect();
+    }
+
+    fn note_exit(&mut self, exit: InstId, target: Label) {
+        if let ConstructKind::If(_) = self.function.constructs[target].kind {
+            return;
+        }
+        let nearest = self.enclosing.last_mut().expect("the target");
+        if nearest.label == target || nearest.nearest_loop == Some(target) {
+            let target = self.enclosing.iter_mut().rfind(|open| open.label == target).expect("the target");
+            target.own_exits.push(exit);
+        } else if let Some(crossing) = nearest.crossings.iter_mut().find(|crossing| crossing.target == target) {
+            crossing.exits.push(exit);
+        } else {
+            nearest.crossings.push(Crossing { target, exits: vec![exit] });
+        }
+    }
+
+    /// Makes the exits that cross `closed` its own, and appends to `out` what takes them further.
+    fn reroute(&mut self, head: InstId, closed: Breakable, out: &mut Region) {
+        let Breakable { label, own_exits, crossings, .. } = closed;
+        if crossings.is_empty() {
+            return;
+        }
+        let origin = self.function.insts[head].origin;
+        let own_results = self.function.constructs[label].results.len();
+        let mut passed: Vec<Vec<Passed>> = Vec::new();
+        for (index, crossing) in crossings.iter().enumerate() {
+            let mut passes = Vec::new();
+            let arguments = self.carry(label, crossing, &mut passes);
+            let onward = self.function.add(Op::Exit(crossing.target), Type::VOID, &arguments, origin);
+            self.note_exit(onward, crossing.target);
+            if own_exits.is_empty() && index + 1 == crossings.len() {
+                out.push(onward);
+            } else {
+                passes.push(Passed { result: self.function.constructs[label].results.len(), operand: None });
+                let flag = self.add_result(label, Type::BOOL);
+                let guard = self.function.constructs.push(Construct::new(ConstructKind::If(BranchHint::None)));
+                let stay = self.function.add(Op::Exit(guard), Type::VOID, &[], origin);
+                self.function.constructs[guard].regions = vec![vec![onward], vec![stay]];
+                out.push(self.function.add(Op::If(guard), Type::VOID, &[flag], origin));
+            }
+            passed.push(passes);
+        }
+        let results = &self.function.constructs[label].results;
+        let zero = |phi: &InstId| Value::Constant(self.module.constants.zero(&self.module.types, self.function.insts[*phi].ty));
+        let zeros: Vec<_> = results.iter().map(zero).collect();
+        let raised = Value::Constant(self.module.constants.number(Number::bool(true)));
+        for exit in own_exits {
+            let arguments = [self.function.operands(exit), &zeros[own_results..]].concat();
+            self.function.set_operands(exit, &arguments);
+        }
+        for (crossing, passes) in crossings.iter().zip(passed) {
+            for &exit in &crossing.exits {
+                let mut arguments = zeros.clone();
+                for Passed { result, operand } in &passes {
+                    arguments[*result] = operand.map_or(raised, |operand| self.function.operand(exit, operand));
+                }
+                self.function.set_operands(exit, &arguments);
+                self.function.insts[exit].op = Op::Exit(label);
+            }
+        }
+    }
+
+    /// The operands of the exit that takes `crossing` further. Those that come from inside `label` become results.
+    fn carry(&mut self, label: Label, crossing: &Crossing, passes: &mut Vec<Passed>) -> Vec<Value> {
+        let mut arguments = self.function.operands(crossing.exits[0]).to_vec();
+        for (operand, argument) in arguments.iter_mut().enumerate() {
+            let is_inside = matches!(*argument, Value::Inst(inst) if self.depths[inst.0 as usize] > self.enclosing.len());
+            if is_inside || crossing.exits.iter().any(|exit| self.function.operand(*exit, operand) != *argument) {
+                passes.push(Passed { result: self.function.constructs[label].results.len(), operand: Some(operand) });
+                *argument = self.add_result(label, self.module.value_type(self.function, *argument));
+            }
+        }
+        arguments
+    }
+
+    fn add_result(&mut self, label: Label, ty: Type) -> Value {
+        let phi = self.function.add(Op::Phi, ty, &[], crate::ir::Origin::at(self.function.span));
+        self.depths.resize(self.function.insts.len(), self.enclosing.len());
+        self.function.constructs[label].results.push(phi);
+        Value::Inst(phi)
+    }
+}
+
+/// A result that a crossing exit gives a value: one of its own operands, or else `true` for its flag.
+struct Passed {
+    result: usize,
+    operand: Option<usize>,
+}

@@ -1,0 +1,67 @@
+//! Operations whose operands are all constants.
+
+use spirv::Op as Core;
+
+use super::Folder;
+use crate::constant::{self, BinaryOp, Number};
+use crate::ir::{Op, Type, Value};
+
+/// One lane of an operation that works lane by lane, where it is known.
+pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) -> Option<Number> {
+    let kind = ty.lane_kind();
+    match (op, operands) {
+        (Op::Unary(op), &[x]) => Some(constant::unary(op, x)),
+        (Op::Binary(op), &[left, right]) => constant::binary(op, left, right),
+        (Op::Convert, &[x]) => Some(x.convert(kind)),
+        (Op::Bitcast, &[x]) if x.kind.bits() == kind.bits() => Some(Number::from_bits(kind, x.bits)),
+        (Op::Select, &[condition, if_true, if_false]) => Some(if condition.bits != 0 { if_true } else { if_false }),
+        (Op::Glsl(op), _) => constant::math(op, operands).map(|number| number.convert(kind)),
+        (Op::Spirv(Core::BitCount), &[x]) => Some(Number::int(kind, x.bits.count_ones().into())),
+        (Op::Spirv(Core::BitReverse), &[x]) => Some(Number::from_bits(kind, x.bits.reverse_bits() >> (64 - kind.bits()))),
+        (Op::Spirv(Core::IsNan), &[x]) => Some(Number::bool(x.as_f64().is_nan())),
+        (Op::Spirv(Core::IsInf), &[x]) => Some(Number::bool(x.as_f64().is_infinite())),
+        _ => None,
+    }
+}
+
+impl Folder<'_> {
+    /// The result, if every operand is a constant and the operation can be done here.
+    pub(super) fn evaluate(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        let ([Value::Constant(_)] | [Value::Constant(_), Value::Constant(_)] | [Value::Constant(_), Value::Constant(_), Value::Constant(_)]) =
+            operands
+        else {
+            return None;
+        };
+        if !ty.has_lanes() || !operands.iter().all(|operand| self.type_of(*operand).has_lanes()) {
+            return None;
+        }
+        let mut lanes = [Number::bool(false); 4];
+        let count = usize::from(ty.lane_count());
+        match op {
+            Op::Spirv(Core::Any) => lanes[0] = self.reduce(BinaryOp::Or, operands)?,
+            Op::Spirv(Core::All) => lanes[0] = self.reduce(BinaryOp::And, operands)?,
+            Op::Spirv(Core::Dot) => lanes[0] = self.reduce(BinaryOp::Add, operands)?,
+            _ if operands.iter().any(|operand| self.type_of(*operand).lane_count() != ty.lane_count()) => return None,
+            _ => {
+                for (result, lane) in lanes[..count].iter_mut().zip(0..) {
+                    let mut numbers = [Number::bool(false); 3];
+                    for (number, operand) in numbers.iter_mut().zip(operands) {
+                        *number = self.module.constants.lane(*operand, lane)?;
+                    }
+                    *result = evaluate_lane(op, ty, &numbers[..operands.len()])?;
+                }
+            }
+        }
+        Some(Value::Constant(self.module.constants.vector(&lanes[..count])))
+    }
+
+    /// Joins with `op` the lanes of one vector, or the products of the lanes of two.
+    fn reduce(&self, op: BinaryOp, vectors: &[Value]) -> Option<Number> {
+        let constants = &self.module.constants;
+        let term = |lane| match *vectors {
+            [a, b] => constant::binary(BinaryOp::Multiply, constants.lane(a, lane)?, constants.lane(b, lane)?),
+            _ => constants.lane(vectors[0], lane),
+        };
+        (1..self.type_of(vectors[0]).lane_count()).try_fold(term(0)?, |total, lane| constant::binary(op, total, term(lane)?))
+    }
+}

@@ -1,0 +1,105 @@
+//! The instructions that are in scope, found by what they compute.
+//!
+//! It is a hash table whose buckets are stacks, so leaving a region only pops what the region pushed.
+
+use crate::ir::{InstId, Op, Type, Value};
+
+const END: u32 = u32::MAX;
+
+pub(super) struct Numbering {
+    /// The newest entry of each bucket. Their number is a power of two.
+    heads: Vec<u32>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    inst: InstId,
+    hash: u32,
+    older: u32,
+}
+
+/// The instructions with one hash, newest first.
+pub(super) struct Candidates<'n> {
+    entries: &'n [Entry],
+    hash: u32,
+    next: u32,
+}
+
+impl Iterator for Candidates<'_> {
+    type Item = InstId;
+
+    fn next(&mut self) -> Option<InstId> {
+        while self.next != END {
+            let entry = self.entries[self.next as usize];
+            self.next = entry.older;
+            if entry.hash == self.hash {
+                return Some(entry.inst);
+            }
+        }
+        None
+    }
+}
+
+impl Numbering {
+    pub fn with_room_for(count: usize) -> Self {
+        Self { heads: vec![END; count.next_power_of_two()], entries: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u32) -> usize {
+        hash as usize & (self.heads.len() - 1)
+    }
+
+    #[inline(always)]
+    pub fn candidates(&self, hash: u32) -> Candidates<'_> {
+        Candidates { entries: self.entries.as_slice(), hash, next: self.heads.as_slice()[self.bucket(hash)] }
+    }
+
+    pub fn insert(&mut self, hash: u32, inst: InstId) {
+        if self.entries.len() > self.heads.len() {
+            self.heads = vec![END; self.heads.len() * 4];
+            for entry in std::mem::take(&mut self.entries) {
+                self.insert(entry.hash, entry.inst);
+            }
+        }
+        let bucket = self.bucket(hash);
+        let head = &mut self.heads.as_mut_slice()[bucket];
+        let older = *head;
+        *head = self.entries.len() as u32;
+        self.entries.push(Entry { inst, hash, older });
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        let mut index = self.entries.len();
+        while index > length {
+            index -= 1;
+            let entry = self.entries.as_slice()[index];
+            let bucket = self.bucket(entry.hash);
+            self.heads.as_mut_slice()[bucket] = entry.older;
+        }
+        self.entries.truncate(length);
+    }
+}
+
+/// Operations that often share their operands hash apart. The rest are told apart by comparing.
+pub(super) fn hash(op: Op, ty: Type, mut operands: &[Value]) -> u32 {
+    let code = match op {
+        Op::Binary(op) => 1 + op as u32,
+        Op::Glsl(op) => 32 + op as u32,
+        Op::Extract(index) => index.wrapping_add(128),
+        Op::Shuffle(picks) => u32::from_le_bytes(picks),
+        Op::Descriptor(global) => global.0,
+        _ => 0,
+    };
+    let mut hash = u64::from(code) << 32 | ty.0 as u64;
+    while let [operand, rest @ ..] = operands {
+        operands = rest;
+        hash = (hash ^ (hash >> 29) ^ operand.key()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+    (hash >> 32) as u32
+}

@@ -1,0 +1,185 @@
+//! Building and taking apart vectors. Each lane is traced to where it is computed, and then gathered in one step.
+
+use super::Folder;
+use crate::ir::{Op, Type, Value};
+
+/// How many shuffles and inserts a lane is traced through.
+const LONGEST_TRACE: u32 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lane {
+    Scalar(Value),
+    Of(Value, u8),
+}
+
+impl Folder<'_> {
+    fn trace(&mut self, mut vector: Value, mut lane: u8) -> Lane {
+        let mut steps = 0;
+        while steps < LONGEST_TRACE {
+            steps += 1;
+            if let Value::Constant(_) = vector {
+                return Lane::Scalar(self.extract(vector, lane.into()));
+            }
+            let Some((op, inst)) = self.function.definition(vector) else { break };
+            match op {
+                Op::Construct => return self.trace_scalar(self.function.operand(inst, lane as usize)),
+                Op::Insert(index) if index == lane as u32 => return self.trace_scalar(self.function.operand(inst, 1)),
+                Op::Insert(_) => vector = self.function.operand(inst, 0),
+                Op::Shuffle(picks) => {
+                    (vector, lane) =
+                        self.picked(self.function.operand(inst, 0), self.function.operand(inst, 1), picks[lane as usize]);
+                }
+                _ => break,
+            }
+        }
+        Lane::Of(vector, lane)
+    }
+
+    #[inline(always)]
+    fn picked(&self, first: Value, second: Value, pick: u8) -> (Value, u8) {
+        let count = self.type_of(first).lane_count();
+        if pick < count { (first, pick) } else { (second, pick - count) }
+    }
+
+    fn trace_scalar(&self, scalar: Value) -> Lane {
+        match self.function.definition(scalar) {
+            Some((Op::Extract(lane), inst)) if self.type_of(self.function.operand(inst, 0)).is_vector() => {
+                Lane::Of(self.function.operand(inst, 0), lane as u8)
+            }
+            _ => Lane::Scalar(scalar),
+        }
+    }
+
+    fn materialize(&mut self, lane: Lane) -> Value {
+        match lane {
+            Lane::Scalar(scalar) => scalar,
+            Lane::Of(vector, lane) => {
+                let ty = Type::scalar(self.type_of(vector).lane_kind());
+                self.numbered(Op::Extract(lane.into()), ty, &[vector])
+            }
+        }
+    }
+
+    pub(super) fn extract_lane(&mut self, vector: Value, lane: u8) -> Value {
+        let lane = self.trace(vector, lane);
+        self.materialize(lane)
+    }
+
+    /// The scalar that every lane of `vector` holds.
+    pub(super) fn splatted(&mut self, vector: Value) -> Option<Value> {
+        let first = self.trace(vector, 0);
+        for lane in 1..self.type_of(vector).lane_count() {
+            if self.trace(vector, lane) != first {
+                return None;
+            }
+        }
+        Some(self.materialize(first))
+    }
+
+    /// `scalar` in as many lanes as `like` has.
+    pub fn splat(&mut self, scalar: Value, like: Type) -> Value {
+        let ty = like.with_kind(self.type_of(scalar).lane_kind());
+        if ty.is_vector() { self.construct_vector(ty, &[scalar; 4][..ty.lane_count().into()]) } else { scalar }
+    }
+
+    pub(super) fn construct_vector(&mut self, ty: Type, scalars: &[Value]) -> Value {
+        let mut lanes = [Lane::Scalar(scalars[0]); 4];
+        for index in 0..scalars.len() {
+            lanes[index] = self.trace_scalar(scalars[index]);
+        }
+        match self.as_shuffle(ty, &lanes[..scalars.len()]) {
+            Some(vector) => vector,
+            None => self.numbered(Op::Construct, ty, scalars),
+        }
+    }
+
+    pub(super) fn insert_lane(&mut self, vector: Value, index: u8, scalar: Value) -> Value {
+        let ty = self.type_of(vector);
+        let mut lanes = [self.trace_scalar(scalar); 4];
+        for lane in 0..ty.lane_count() {
+            if lane != index {
+                lanes[lane as usize] = self.trace(vector, lane);
+            }
+        }
+        match self.gather(ty, &lanes[..ty.lane_count().into()]) {
+            Some(gathered) => gathered,
+            None => self.numbered(Op::Insert(index.into()), ty, &[vector, scalar]),
+        }
+    }
+
+    pub(super) fn shuffle(&mut self, ty: Type, first: Value, second: Value, picks: [u8; 4]) -> Value {
+        let mut lanes = [Lane::Scalar(first); 4];
+        for index in 0..ty.lane_count() as usize {
+            let (vector, lane) = self.picked(first, second, picks[index]);
+            lanes[index] = self.trace(vector, lane);
+        }
+        match self.gather(ty, &lanes[..ty.lane_count().into()]) {
+            Some(gathered) => gathered,
+            None => self.numbered(Op::Shuffle(picks), ty, &[first, second]),
+        }
+    }
+
+    /// These lanes as a vector, if that takes at most one SPIR-V instruction.
+    fn gather(&mut self, ty: Type, lanes: &[Lane]) -> Option<Value> {
+        if let Some(vector) = self.as_shuffle(ty, lanes) {
+            return Some(vector);
+        }
+        // `OpCompositeConstruct` takes scalars and whole vectors.
+        let mut rest = lanes;
+        while let [lane, ..] = rest {
+            let mut width = 1;
+            if let Lane::Of(vector, _) = *lane {
+                width = self.type_of(vector).lane_count();
+                if !(0..width).all(|index| rest.get(index as usize) == Some(&Lane::Of(vector, index))) {
+                    return None;
+                }
+            }
+            rest = &rest[width.into()..];
+        }
+        let mut scalars = [Value::Literal(0); 4];
+        for index in 0..lanes.len() {
+            scalars[index] = self.materialize(lanes[index]);
+        }
+        Some(self.numbered(Op::Construct, ty, &scalars[..lanes.len()]))
+    }
+
+    /// These lanes as a constant, an existing vector, or a shuffle of two.
+    fn as_shuffle(&mut self, ty: Type, lanes: &[Lane]) -> Option<Value> {
+        let (mut first, mut second) = (None, None);
+        let mut constants = [None; 4];
+        let mut picks = [0; 4];
+        for index in 0..lanes.len() {
+            match lanes[index] {
+                Lane::Scalar(Value::Constant(constant)) => constants[index] = Some(constant),
+                Lane::Scalar(_) => return None,
+                Lane::Of(vector, lane) => {
+                    let first = *first.get_or_insert(vector);
+                    if vector == first {
+                        picks[index] = lane;
+                    } else if vector == *second.get_or_insert(vector) {
+                        picks[index] = self.type_of(first).lane_count() + lane;
+                    } else {
+                        return None;
+                    }
+                }
+            }
+        }
+        if let Some(filler) = constants.into_iter().flatten().next() {
+            if second.is_some() {
+                return None;
+            }
+            let parts = constants.map(|constant| constant.unwrap_or(filler));
+            let constant = Value::Constant(self.module.constants.composite(ty, &parts[..lanes.len()]));
+            let Some(first) = first else { return Some(constant) };
+            for index in (0..lanes.len()).filter(|index| constants[*index].is_some()) {
+                picks[index] = self.type_of(first).lane_count() + index as u8;
+            }
+            second = Some(constant);
+        }
+        let first = first?;
+        if self.type_of(first) == ty && picks[..lanes.len()] == [0, 1, 2, 3][..lanes.len()] {
+            return Some(first);
+        }
+        Some(self.numbered(Op::Shuffle(picks), ty, &[first, second.unwrap_or(first)]))
+    }
+}

@@ -1,0 +1,194 @@
+//! Replaces every call with a copy of its callee, whose only `Return` is its last instruction.
+
+use rustc_hash::FxHashMap;
+
+use super::{Budget, Refusal};
+use crate::handle::Arena;
+use crate::ir::{
+    CallSiteId, Construct, Function, FunctionId, Inst, InstId, Label, Module, Op, Operands, Origin, Region, Type, Value,
+};
+use crate::limits;
+
+/// `function` without calls.
+pub(super) fn run(module: &mut Module, function: FunctionId, budget: &mut Budget) -> Result<Function, Refusal> {
+    let source = &module.functions[function];
+    let mut inliner = Inliner {
+        functions: &module.functions,
+        call_sites: &mut module.call_sites,
+        constants: &mut module.constants,
+        budget,
+        out: source.blank(),
+        loop_depth: 0,
+        depth: 0,
+    };
+    let arguments = (0..source.parameters.len() as u32).map(Value::Parameter).collect();
+    let mut body = Vec::with_capacity(source.body.len());
+    inliner.region(&mut Instance::new(source, arguments, None, 0), &source.body, &mut body)?;
+    Ok(Function { body, ..inliner.out })
+}
+
+struct Inliner<'m> {
+    functions: &'m Arena<FunctionId, Function>,
+    call_sites: &'m mut Arena<CallSiteId, Origin>,
+    constants: &'m mut crate::ir::Constants,
+    budget: &'m mut Budget,
+    out: Function,
+    /// The loops, and the constructs of every kind, around what is being copied.
+    loop_depth: u32,
+    depth: usize,
+}
+
+/// One copy of a function, while it is made.
+struct Instance<'m> {
+    source: &'m Function,
+    arguments: Vec<Value>,
+    values: Vec<Value>,
+    locals: Vec<Option<Value>>,
+    labels: Vec<Label>,
+    /// The loops around the call.
+    loop_depth: u32,
+    call_site: Option<CallSiteId>,
+    /// The source's own call sites, as seen from this call.
+    inner_sites: FxHashMap<CallSiteId, CallSiteId>,
+}
+
+impl<'m> Instance<'m> {
+    fn new(source: &'m Function, arguments: Vec<Value>, call_site: Option<CallSiteId>, loop_depth: u32) -> Self {
+        Self {
+            source,
+            arguments,
+            values: vec![Value::Literal(0); source.insts.len()],
+            locals: vec![None; source.locals.len()],
+            labels: vec![Label(0); source.constructs.len()],
+            loop_depth,
+            call_site,
+            inner_sites: FxHashMap::default(),
+        }
+    }
+}
+
+impl<'m> Inliner<'m> {
+    /// Stops early after a call that never returns.
+    fn region(&mut self, copy: &mut Instance<'m>, mut region: &[InstId], into: &mut Region) -> Result<(), Refusal> {
+        while let [inst, rest @ ..] = region {
+            region = rest;
+            let value = match copy.source.insts[*inst].op {
+                Op::Call(callee) => match self.call(copy, *inst, callee, into)? {
+                    Some(result) => result,
+                    None => break,
+                },
+                _ => {
+                    let new = self.instruction(copy, *inst)?;
+                    into.push(new);
+                    Value::Inst(new)
+                }
+            };
+            copy.values.as_mut_slice()[inst.0 as usize] = value;
+        }
+        Ok(())
+    }
+
+    /// The call's result, or `None` if it never returns.
+    fn call(
+        &mut self,
+        caller: &mut Instance<'m>,
+        call: InstId,
+        callee: FunctionId,
+        into: &mut Region,
+    ) -> Result<Option<Value>, Refusal> {
+        let callee = &self.functions[callee];
+        let origin = self.origin(caller, call);
+        self.budget.spend(callee.size(), origin.span)?;
+        let arguments = caller.source.operands(call).iter().map(|value| self.value(caller, *value)).collect();
+        let call_site = if origin.scope.is_some() { Some(self.call_sites.push(origin)) } else { origin.inlined_at };
+        self.region(&mut Instance::new(callee, arguments, call_site, self.loop_depth), &callee.body, into)?;
+        if !matches!(self.out.terminator(into), Op::Return) {
+            return Ok(None);
+        }
+        let result = into.pop().and_then(|end| self.out.operands(end).first().copied());
+        Ok(Some(result.unwrap_or_else(|| Value::Constant(self.constants.undefined(Type::VOID)))))
+    }
+
+    fn instruction(&mut self, copy: &mut Instance<'m>, inst: InstId) -> Result<InstId, Refusal> {
+        let mut data = copy.source.insts[inst];
+        let operands = Operands { start: self.out.operand_pool.len() as u32, count: data.operands.count };
+        let mut index = 0;
+        while index < operands.count as usize {
+            let value = self.value(copy, copy.source.operand(inst, index));
+            self.out.operand_pool.push(value);
+            index += 1;
+        }
+        if let Op::Exit(label) | Op::Continue(label) = data.op {
+            data.op = data.op.with_label(copy.labels[label.0 as usize]);
+        } else if let Some(label) = data.op.construct() {
+            data.op = data.op.with_label(self.construct(copy, label, &data)?);
+        }
+        let origin = self.origin(copy, inst);
+        Ok(self.out.insts.push(Inst { operands, origin, ..data }))
+    }
+
+    fn construct(&mut self, copy: &mut Instance<'m>, label: Label, head: &Inst) -> Result<Label, Refusal> {
+        if self.depth == limits::CONSTRUCT_DEPTH {
+            return Err(Refusal::TooDeep(head.origin.span));
+        }
+        let source = &copy.source.constructs[label];
+        let mut construct = Construct::new(source.kind.clone());
+        let new = self.out.constructs.push(Construct::new(crate::ir::ConstructKind::Block));
+        copy.labels[label.0 as usize] = new;
+        for (phis, copies) in [(&source.parameters, &mut construct.parameters), (&source.results, &mut construct.results)] {
+            for &phi in phis {
+                let copied = self.instruction(copy, phi)?;
+                copy.values[phi.0 as usize] = Value::Inst(copied);
+                copies.push(copied);
+            }
+        }
+        let loops = u32::from(matches!(head.op, Op::Loop(_)));
+        (self.depth, self.loop_depth) = (self.depth + 1, self.loop_depth + loops);
+        for region in &source.regions {
+            let mut copied = Vec::with_capacity(region.len());
+            self.region(copy, region, &mut copied)?;
+            construct.regions.push(copied);
+        }
+        (self.depth, self.loop_depth) = (self.depth - 1, self.loop_depth - loops);
+        self.out.constructs[new] = construct;
+        Ok(new)
+    }
+
+    #[inline(always)]
+    fn value(&mut self, copy: &mut Instance, value: Value) -> Value {
+        match value {
+            Value::Inst(inst) => copy.values.as_slice()[inst.0 as usize],
+            Value::Parameter(index) => copy.arguments.as_slice()[index as usize],
+            Value::Local(local) => match &mut copy.locals.as_mut_slice()[local.0 as usize] {
+                Some(known) => *known,
+                unknown => {
+                    let loop_depth = copy.loop_depth + copy.source.loop_depths[local.0 as usize];
+                    *unknown.insert(Value::Local(self.out.add_local(copy.source.locals[local].clone(), loop_depth)))
+                }
+            },
+            other => other,
+        }
+    }
+
+    #[inline(always)]
+    fn origin(&mut self, copy: &mut Instance, inst: InstId) -> Origin {
+        let mut origin = copy.source.insts[inst].origin;
+        if copy.call_site.is_some() {
+            origin.inlined_at = self.call_chain(copy, origin.inlined_at);
+        }
+        origin
+    }
+
+    /// `site`'s chain of calls, extended by the call that is being inlined.
+    fn call_chain(&mut self, copy: &mut Instance, site: Option<CallSiteId>) -> Option<CallSiteId> {
+        let Some(site) = site else { return copy.call_site };
+        if let Some(known) = copy.inner_sites.get(&site) {
+            return Some(*known);
+        }
+        let call = self.call_sites[site];
+        let inlined_at = self.call_chain(copy, call.inlined_at);
+        let new = self.call_sites.push(Origin { inlined_at, ..call });
+        copy.inner_sites.insert(site, new);
+        Some(new)
+    }
+}

@@ -1,0 +1,54 @@
+//! Puts all uses of rasterizer-ordered views into one critical section, which SPIR-V wants entered exactly once.
+
+use spirv::{BuiltIn, Decoration, ExecutionMode};
+
+use crate::ir::{EntryPoint, Function, Handle, InstId, Module, Op, Space, StageVariable, Type, Value};
+use crate::types::{Access, BufferKind};
+
+/// Gives the mode that the section needs, if there is one.
+pub(super) fn run(module: &Module, function: &mut Function, entry: &EntryPoint) -> Option<ExecutionMode> {
+    if !function.may_hold(&|inst| is_ordered(module, inst.ty)) {
+        return None;
+    }
+    let uses_view = |top: &InstId| {
+        let mut order = Vec::new();
+        function.list(&[*top], &mut order);
+        order.iter().flat_map(|inst| function.operands(*inst)).any(|operand| {
+            let is_place = !matches!(function.definition(*operand), Some((Op::Load, _)));
+            let global = function.global_behind(*operand).filter(|_| is_place);
+            global.is_some_and(|global| is_ordered(module, module.types.innermost(module.globals[global].ty)))
+        })
+    };
+    let (first, last) = (function.body.iter().position(uses_view)?, function.body.iter().rposition(uses_view)?);
+    let origin = function.insts[function.body[first]].origin;
+    for (position, op) in [(last + 1, spirv::Op::EndInvocationInterlockEXT), (first, spirv::Op::BeginInvocationInterlockEXT)] {
+        let inst = function.add(Op::Spirv(op), Type::VOID, &[], origin);
+        function.body.insert(position, inst);
+    }
+    Some(mode(module, function, entry))
+}
+
+fn is_ordered(module: &Module, ty: Type) -> bool {
+    match module.types.as_handle(ty) {
+        Some(Handle::Image { kind, .. }) => kind.access == Access::RasterizerOrdered,
+        Some(Handle::Buffer { kind: BufferKind::Structured(access) | BufferKind::ByteAddress(access), .. }) => {
+            access == Access::RasterizerOrdered
+        }
+        _ => false,
+    }
+}
+
+/// The section is as fine as the shader's inputs say that it runs.
+fn mode(module: &Module, function: &Function, entry: &EntryPoint) -> ExecutionMode {
+    let used = function.operand_pool.iter().filter_map(|value| if let Value::Global(global) = value { Some(global) } else { None });
+    let mut mode = ExecutionMode::PixelInterlockOrderedEXT;
+    for global in used.chain(&entry.kept_variables).map(|global| &module.globals[*global]) {
+        let Space::Input(StageVariable { builtin, .. }) = global.space else { continue };
+        if builtin == Some(BuiltIn::SampleId) || global.decorations.iter().any(|raw| raw.decoration == Decoration::Sample) {
+            return ExecutionMode::SampleInterlockOrderedEXT;
+        } else if builtin == Some(BuiltIn::ShadingRateKHR) {
+            mode = ExecutionMode::ShadingRateInterlockOrderedEXT;
+        }
+    }
+    mode
+}

@@ -1,0 +1,67 @@
+//! Copies large arrays to and from buffers in loops. The emitter would convert their layout element by element.
+
+use crate::constant::BinaryOp;
+use crate::ir::{Builder, Edit, Function, Module, Op, Type, TypeKind, Value, edit};
+use crate::typed::LoopHint;
+
+/// The most leaves that are converted without a loop.
+const LARGEST_DIRECT: u32 = 64;
+
+pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
+    let is_large = |module: &Module, ty: Type| module.types.summary(ty).leaves > LARGEST_DIRECT;
+    let points_to_large = |ty| matches!(module.types.kind(ty), TypeKind::Pointer(pointee) if is_large(module, pointee));
+    if !function.may_hold(&|inst| points_to_large(inst.ty)) {
+        return false;
+    }
+    let mut has_changed = false;
+    edit(module, function, &mut |builder, inst| {
+        let op @ (Op::Load | Op::Store) = builder.function.insts[inst].op else { return Edit::Keep };
+        let pointer = builder.function.operand(inst, 0);
+        let ty = builder.pointee(pointer);
+        if !is_large(builder.module, ty) || !matches!(builder.function.root(pointer), Value::Inst(_)) {
+            return Edit::Keep;
+        }
+        has_changed = true;
+        let temporary = builder.temporary(ty);
+        if let Op::Load = op {
+            copy(builder, pointer, temporary);
+            return Edit::Replace(builder.load(temporary));
+        }
+        builder.store(temporary, builder.function.operand(inst, 1));
+        copy(builder, temporary, pointer);
+        Edit::Remove
+    });
+    has_changed
+}
+
+fn copy(builder: &mut Builder, from: Value, to: Value) {
+    let ty = builder.pointee(from);
+    let count = builder.module.types.part_count(ty);
+    if builder.module.types.summary(ty).leaves <= LARGEST_DIRECT {
+        let value = builder.load(from);
+        builder.store(to, value);
+    } else if let TypeKind::Struct(_) = builder.module.types.kind(ty) {
+        for index in 0..count {
+            let index = builder.u32(index);
+            copy_part(builder, from, to, index);
+        }
+    } else {
+        let counter = builder.temporary(Type::U32);
+        let [zero, one, count] = [0, 1, count].map(|number| builder.u32(number));
+        builder.store(counter, zero);
+        let label = builder.begin_loop(LoopHint::None);
+        builder.next_region();
+        let index = builder.load(counter);
+        let is_done = builder.binary(BinaryOp::GreaterEqual, index, count);
+        builder.effect(Op::BreakIf(label), &[is_done]);
+        copy_part(builder, from, to, index);
+        let next = builder.binary(BinaryOp::Add, index, one);
+        builder.store(counter, next);
+        builder.end();
+    }
+}
+
+fn copy_part(builder: &mut Builder, from: Value, to: Value, index: Value) {
+    let (from, to) = (builder.access(from, index), builder.access(to, index));
+    copy(builder, from, to);
+}

@@ -1,0 +1,63 @@
+//! Loads only the parts that are used of a large struct or array, where memory changes before they are used.
+//!
+//! Where it does not change, folding has done so already.
+
+use crate::constant::Number;
+use crate::ir::{Edit, Function, Insertions, InstId, Module, Op, Value, edit};
+
+/// Up to this many leaves, one load is as cheap as several.
+const SMALL: u32 = 8;
+
+pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
+    let is_large = |module: &Module, function: &Function, inst: InstId| module.types.summary(function.insts[inst].ty).leaves > SMALL;
+    let order = function.order();
+    if !order.iter().any(|inst| matches!(function.insts[*inst].op, Op::Load) && is_large(module, function, *inst)) {
+        return false;
+    }
+    let mut is_used_whole = vec![false; function.insts.len()];
+    for &inst in order.iter().filter(|inst| !matches!(function.insts[**inst].op, Op::Extract(_))) {
+        for operand in function.operands(inst) {
+            if let Value::Inst(used) = operand {
+                is_used_whole[used.0 as usize] = true;
+            }
+        }
+    }
+    let mut narrowed: Vec<Option<Narrowed>> = vec![None; function.insts.len()];
+    let mut insertions = Insertions::default();
+    for inst in order {
+        let data = function.insts[inst];
+        narrowed[inst.0 as usize] = match (data.op, function.operands(inst)) {
+            (Op::Load, _) => Some(Narrowed { original: inst, load: inst }),
+            (Op::Extract(index), &[Value::Inst(whole)]) if is_large(module, function, whole) && !is_used_whole[whole.0 as usize] => {
+                narrowed[whole.0 as usize].map(|Narrowed { original, load }| {
+                    let origin = function.insts[original].origin;
+                    let operands = [function.operand(load, 0), Value::Constant(module.constants.number(Number::u32(index)))];
+                    let access = function.add(Op::Access, module.types.pointer(data.ty), &operands, origin);
+                    let load = function.add(Op::Load, data.ty, &[Value::Inst(access)], origin);
+                    insertions.after(original, access);
+                    insertions.after(original, load);
+                    Narrowed { original, load }
+                })
+            }
+            _ => None,
+        };
+    }
+    insertions.apply(function);
+    let mut has_changed = false;
+    edit(module, function, &mut |_, inst| match narrowed.get(inst.0 as usize) {
+        Some(&Some(Narrowed { load, .. })) if load != inst => {
+            has_changed = true;
+            Edit::Replace(Value::Inst(load))
+        }
+        _ => Edit::Keep,
+    });
+    super::dead_code::run(function);
+    has_changed
+}
+
+#[derive(Clone, Copy)]
+struct Narrowed {
+    /// The whole load, whose place the narrow one takes.
+    original: InstId,
+    load: InstId,
+}

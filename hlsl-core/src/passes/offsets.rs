@@ -1,0 +1,51 @@
+//! Texel offsets that did not fold to constants. Vulkan takes one only for a gather, and four never.
+
+use crate::diagnostic::Reports;
+use crate::ir::{Builder, Edit, Function, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Value, edit};
+
+pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
+    let has_offset = |image: ImageOp| image.operands.has(ImageOperand::Offset) || image.operands.has(ImageOperand::Offsets);
+    if !function.may_hold(&|inst| matches!(inst.op, Op::Image(image) if has_offset(image))) {
+        return false;
+    }
+    let mut has_changed = false;
+    edit(module, function, &mut |builder, inst| {
+        let Op::Image(image) = builder.function.insts[inst].op else { return Edit::Keep };
+        let varying = |operand| {
+            let position = image.operands.position(operand)?;
+            (!matches!(builder.function.operand(inst, position), Value::Constant(_))).then_some(position)
+        };
+        if let Some(position) = varying(ImageOperand::Offsets) {
+            has_changed = true;
+            return Edit::Replace(gather_four_times(builder, inst, image, position));
+        }
+        if varying(ImageOperand::Offset).is_some() && !matches!(image.kind, ImageOpKind::Gather { .. }) {
+            reports
+                .error(builder.span, "a texel offset must be a constant")
+                .help("add it to the coordinate, or mark the loop that it depends on `[unroll]`");
+        }
+        Edit::Keep
+    });
+    has_changed
+}
+
+/// Each lane comes from a gather at its own offset, and the status of a sparse one from the last.
+fn gather_four_times(builder: &mut Builder, inst: InstId, image: ImageOp, position: usize) -> Value {
+    let ty = builder.function.insts[inst].ty;
+    let mut operands = builder.function.operands(inst).to_vec();
+    let offsets = operands[position];
+    let single = ImageOp { operands: image.operands.without(ImageOperand::Offsets).with(ImageOperand::Offset), ..image };
+    let mut last = offsets;
+    let lanes = [0, 1, 2, 3].map(|lane| {
+        operands[position] = builder.extract(offsets, lane);
+        last = builder.emit(Op::Image(single), ty, &operands);
+        let texels = if image.sparse { builder.extract(last, 1) } else { last };
+        builder.extract(texels, lane)
+    });
+    let texels = builder.vector(&lanes);
+    if !image.sparse {
+        return texels;
+    }
+    let status = builder.extract(last, 0);
+    builder.construct(ty, &[status, texels])
+}

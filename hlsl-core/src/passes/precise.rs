@@ -1,0 +1,50 @@
+//! Marks as precise everything that is computed for a `precise` variable, through any locals on the way.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Function, InstId, Module, Op, Precision, Value};
+
+/// With `everything`, as under `-Gis`, all arithmetic is precise.
+pub(super) fn run(module: &Module, function: &mut Function, everything: bool) {
+    if everything {
+        function.insts.handles().for_each(|inst| function.insts[inst].precision = Precision::Precise);
+        return;
+    }
+    let mut pending: Vec<Value> = Vec::new();
+    pending.extend(function.locals.iter().filter(|(_, local)| local.precise).map(|(id, _)| Value::Local(id)));
+    pending.extend(module.globals.iter().filter(|(_, global)| global.precise).map(|(id, _)| Value::Global(id)));
+    for index in 0..function.insts.len() as u32 {
+        if matches!(function.insts[InstId(index)].precision, Precision::Precise) {
+            pending.push(Value::Inst(InstId(index)));
+        }
+    }
+    if pending.is_empty() {
+        return;
+    }
+    let mut sources = sources(function);
+    let mut is_marked = vec![false; function.insts.len()];
+    while let Some(value) = pending.pop() {
+        pending.extend(sources.remove(&value).unwrap_or_default());
+        if let Value::Inst(inst) = value
+            && !std::mem::replace(&mut is_marked[inst.0 as usize], true)
+        {
+            function.insts[inst].precision = Precision::Precise;
+            pending.extend_from_slice(function.operands(inst));
+        }
+    }
+}
+
+/// For each variable the values that are stored to it, and for each phi those that are passed to it.
+fn sources(function: &Function) -> FxHashMap<Value, Vec<Value>> {
+    let mut sources: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+    for inst in function.order() {
+        let operands = function.operands(inst);
+        if let Op::Store = function.insts[inst].op {
+            sources.entry(function.root(operands[0])).or_default().push(operands[1]);
+        }
+        for (phi, operand) in function.receivers(inst).iter().zip(operands) {
+            sources.entry(Value::Inst(*phi)).or_default().push(*operand);
+        }
+    }
+    sources
+}

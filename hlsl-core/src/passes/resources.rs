@@ -1,0 +1,337 @@
+//! Traces every handle to one global, and makes it an [`Op::Descriptor`].
+//!
+//! Where handles are chosen at run time, the choice is made among their indices: phis, arrays and locals that hold
+//! handles hold `u32`s from here on. A choice between two globals is an error.
+
+use super::locals::WIDEST_VALUE;
+use crate::constant::{BinaryOp, NumberKind};
+use crate::diagnostic::Reports;
+use crate::ir::{
+    Builder, Edit, Function, Global, GlobalId, InstId, Module, Op, Space, Type, TypeKind, Types, Value, edit,
+};
+use crate::source::Span;
+
+/// Returns whether there was any choice.
+pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
+    if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || takes_handles(inst.op)) {
+        return false;
+    }
+    let order = function.order();
+    let mut families = Families::trace(module, function, &order);
+    if !families.check(module, function, &order, reports) {
+        return false;
+    }
+    let original_types = function.insts.iter().map(|(_, inst)| inst.ty).collect();
+    let mut legalizer = Legalizer { families, original_types, has_choice: false };
+    for local in function.locals.handles() {
+        function.locals[local].ty = as_indices(&mut module.types, function.locals[local].ty);
+    }
+    edit(module, function, &mut |builder, inst| legalizer.instruction(builder, inst));
+    legalizer.has_choice
+}
+
+fn takes_handles(op: Op) -> bool {
+    matches!(op, Op::Image(_) | Op::Contents | Op::Counter | Op::Length | Op::TexelPointer | Op::Spirv(_) | Op::Inline(_))
+}
+
+/// Whether `ty` is a handle or an array of them.
+#[inline(always)]
+fn is_handles(types: &Types, ty: Type) -> bool {
+    types.summary(ty).has_handle && types.as_handle(types.innermost(ty)).is_some()
+}
+
+/// `ty` with `u32` in place of its handles, if it is or points to nothing else.
+fn as_indices(types: &mut Types, ty: Type) -> Type {
+    match types.kind(ty) {
+        TypeKind::Handle(_) => Type::U32,
+        TypeKind::Array { element, length } if is_handles(types, ty) => {
+            let element = as_indices(types, element);
+            types.array(element, length)
+        }
+        TypeKind::Pointer(pointee) => {
+            let pointee = as_indices(types, pointee);
+            types.pointer(pointee)
+        }
+        _ => ty,
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Source {
+    global: GlobalId,
+    span: Span,
+}
+
+#[derive(Clone, Copy)]
+enum Provenance {
+    Unassigned,
+    One(Source),
+    Two([Source; 2]),
+    /// It comes out of memory or a struct that could not be taken apart.
+    Lost,
+}
+
+/// Sets of the instructions and locals among which handles flow. Locals are numbered after instructions.
+struct Families {
+    parents: Vec<u32>,
+    provenances: Vec<Provenance>,
+    first_local: u32,
+}
+
+impl Families {
+    fn trace(module: &mut Module, function: &Function, order: &[InstId]) -> Self {
+        let count = function.insts.len() + function.locals.len();
+        let (parents, provenances) = ((0..count as u32).collect(), vec![Provenance::Unassigned; count]);
+        let mut families = Self { parents, provenances, first_local: function.insts.len() as u32 };
+        for &inst in order {
+            for (phi, operand) in function.receivers(inst).iter().zip(function.operands(inst)) {
+                if is_handles(&module.types, function.insts[*phi].ty) {
+                    families.join(Value::Inst(*phi), *operand);
+                }
+            }
+            if is_handles(&module.types, function.insts[inst].ty) {
+                families.define(module, function, inst);
+            } else if let Op::Store = function.insts[inst].op
+                && let root @ Value::Local(local) = function.root(function.operand(inst, 0))
+                && is_handles(&module.types, function.locals[local].ty)
+            {
+                families.join(root, function.operand(inst, 1));
+            }
+        }
+        families
+    }
+
+    fn define(&mut self, module: &mut Module, function: &Function, inst: InstId) {
+        let (data, operands) = (&function.insts[inst], function.operands(inst));
+        let span = data.origin.span;
+        let holds_handles = |value| is_handles(&module.types, module.value_type(function, value));
+        let provenance = match data.op {
+            Op::NewRayQuery => {
+                let global = module.globals.push(Global::new("query", span, data.ty, Space::Private));
+                Provenance::One(Source { global, span })
+            }
+            Op::Load => match function.root(operands[0]) {
+                Value::Global(global) if module.descriptor(global).is_some() && module.types.summary(data.ty).leaves <= WIDEST_VALUE => {
+                    Provenance::One(Source { global, span })
+                }
+                root @ Value::Local(_) if holds_handles(root) => return self.join(Value::Inst(inst), root),
+                _ => Provenance::Lost,
+            },
+            Op::Construct => return operands.iter().for_each(|part| self.join(Value::Inst(inst), *part)),
+            Op::Extract(_) | Op::Index if holds_handles(operands[0]) => return self.join(Value::Inst(inst), operands[0]),
+            _ => Provenance::Lost,
+        };
+        self.provenances[inst.0 as usize] = provenance;
+    }
+
+    fn family(&mut self, value: Value) -> Option<usize> {
+        let mut member = match value {
+            Value::Inst(inst) => inst.0,
+            Value::Local(local) => self.first_local + local.0,
+            _ => return None,
+        } as usize;
+        while self.parents[member] as usize != member {
+            self.parents[member] = self.parents[self.parents[member] as usize];
+            member = self.parents[member] as usize;
+        }
+        Some(member)
+    }
+
+    fn join(&mut self, first: Value, second: Value) {
+        let (Some(first), Some(second)) = (self.family(first), self.family(second)) else { return };
+        self.parents[second] = first as u32;
+        self.provenances[first] = match (self.provenances[first], self.provenances[second]) {
+            (Provenance::One(a), Provenance::One(b)) if a.global != b.global => Provenance::Two([a, b]),
+            (Provenance::Unassigned | Provenance::One(_), other @ (Provenance::One(_) | Provenance::Two(_) | Provenance::Lost)) => other,
+            (known, _) => known,
+        };
+    }
+
+    fn provenance(&mut self, value: Value) -> Provenance {
+        self.family(value).map_or(Provenance::Unassigned, |family| self.provenances[family])
+    }
+
+    /// Reports the first use of a handle that has no one source.
+    fn check(&mut self, module: &Module, function: &Function, order: &[InstId], reports: &mut Reports) -> bool {
+        for &inst in order.iter().filter(|inst| takes_handles(function.insts[**inst].op)) {
+            let span = function.insts[inst].origin.span;
+            for &operand in function.operands(inst) {
+                if module.types.as_handle(module.value_type(function, operand)).is_none() {
+                    continue;
+                }
+                match self.provenance(operand) {
+                    Provenance::One(_) => continue,
+                    Provenance::Unassigned => reports.error(span, "this resource is used before it is assigned"),
+                    Provenance::Lost => reports
+                        .error(span, "cannot tell which global resource this is")
+                        .help("keep resources out of buffers, and out of arrays of structs that are indexed at run time"),
+                    Provenance::Two(sources) => {
+                        let report = reports.error(span, "which resource this is can only be told at run time");
+                        for Source { global, span } in sources {
+                            report.note(span, format!("it may be `{}`", module.globals[global].name));
+                        }
+                        report.help("use each in its own branch, or make them elements of one array")
+                    }
+                };
+                return false;
+            }
+        }
+        true
+    }
+}
+
+struct Legalizer {
+    families: Families,
+    original_types: Vec<Type>,
+    has_choice: bool,
+}
+
+impl Legalizer {
+    fn instruction(&mut self, builder: &mut Builder, inst: InstId) -> Edit {
+        let data = builder.function.insts[inst];
+        if takes_handles(data.op) {
+            self.pass_descriptors(builder, inst);
+            return Edit::Keep;
+        }
+        let root = match data.op {
+            Op::Access | Op::Load | Op::Store => builder.function.root(builder.function.operand(inst, 0)),
+            _ => Value::Inst(inst),
+        };
+        let types = &builder.module.types;
+        match (data.op, root) {
+            (Op::NewRayQuery, _) | (Op::Load, Value::Global(_)) if is_handles(types, data.ty) => {
+                return Edit::Replace(self.loaded(builder, inst));
+            }
+            (Op::Access, Value::Local(_)) | (Op::Load, Value::Local(_)) if self.is_of_handles(root) => self.retype(builder, inst),
+            (Op::Store, Value::Local(_)) if self.is_of_handles(root) => self.pass_indices(builder, inst),
+            (Op::Store, _) if is_handles(types, self.original_type(builder, builder.function.operand(inst, 1))) => {
+                return Edit::Remove;
+            }
+            (Op::Construct | Op::Extract(_) | Op::Index | Op::Load, _) if is_handles(types, data.ty) => {
+                if !matches!(self.families.provenance(Value::Inst(inst)), Provenance::One(_)) {
+                    let ty = as_indices(&mut builder.module.types, data.ty);
+                    return Edit::Replace(builder.undefined(ty));
+                }
+                self.pass_indices(builder, inst);
+                self.retype(builder, inst);
+            }
+            (Op::Construct, _) if types.summary(data.ty).has_handle => drop_handles(builder, inst),
+            (Op::Exit(_) | Op::Continue(_), _) => self.pass_indices(builder, inst),
+            (op, _) => {
+                if let Some(label) = op.construct() {
+                    self.pass_indices(builder, inst);
+                    let construct = &builder.function.constructs[label];
+                    for phi in [&construct.results[..], &construct.parameters].concat() {
+                        self.retype(builder, phi);
+                    }
+                }
+            }
+        }
+        Edit::Keep
+    }
+
+    fn is_of_handles(&mut self, local: Value) -> bool {
+        matches!(self.families.provenance(local), Provenance::One(_))
+    }
+
+    fn original_type(&self, builder: &Builder, value: Value) -> Type {
+        match value {
+            Value::Inst(inst) if (inst.0 as usize) < self.original_types.len() => self.original_types[inst.0 as usize],
+            _ => builder.module.value_type(&builder.function, value),
+        }
+    }
+
+    fn retype(&mut self, builder: &mut Builder, inst: InstId) {
+        let ty = &mut builder.function.insts[inst].ty;
+        let indices = as_indices(&mut builder.module.types, *ty);
+        self.has_choice |= std::mem::replace(ty, indices) != indices;
+    }
+
+    /// What `inst` takes from a global: a descriptor, or an array of indices.
+    fn loaded(&mut self, builder: &mut Builder, inst: InstId) -> Value {
+        let data = builder.function.insts[inst];
+        let (global, index) = match (data.op, self.families.provenance(Value::Inst(inst))) {
+            (Op::NewRayQuery, Provenance::One(source)) => (source.global, None),
+            (_, Provenance::One(source)) => (source.global, element_index(builder, builder.function.operand(inst, 0))),
+            _ => return builder.undefined(data.ty),
+        };
+        if builder.module.types.is_aggregate(data.ty) {
+            return index_array(builder, data.ty, index);
+        }
+        builder.emit(Op::Descriptor(global), data.ty, index.as_slice())
+    }
+
+    /// Makes a descriptor of each operand that has become an index.
+    fn pass_descriptors(&mut self, builder: &mut Builder, inst: InstId) {
+        for position in 0..builder.function.operands(inst).len() {
+            let operand = builder.function.operand(inst, position);
+            let ty = self.original_type(builder, operand);
+            if let Value::Inst(chosen) = operand
+                && builder.function.insts[chosen].ty != ty
+                && let Provenance::One(Source { global, .. }) = self.families.provenance(operand)
+            {
+                let index = builder.module.types.is_aggregate(builder.module.globals[global].ty).then_some(operand);
+                builder.function.operands_mut(inst)[position] = builder.emit(Op::Descriptor(global), ty, index.as_slice());
+            }
+        }
+    }
+
+    /// Makes an index of each operand that is a descriptor or an undefined handle.
+    fn pass_indices(&mut self, builder: &mut Builder, inst: InstId) {
+        for position in 0..builder.function.operands(inst).len() {
+            let operand = builder.function.operand(inst, position);
+            let ty = builder.type_of(operand);
+            if !is_handles(&builder.module.types, ty) {
+                continue;
+            }
+            let descriptor = builder.function.definition(operand);
+            builder.function.operands_mut(inst)[position] = match descriptor.and_then(|(_, inst)| builder.function.operands(inst).first()) {
+                Some(&index) => builder.convert(index, NumberKind::U32),
+                None => {
+                    let ty = as_indices(&mut builder.module.types, ty);
+                    builder.undefined(ty)
+                }
+            };
+        }
+    }
+}
+
+/// A struct that survives holds no handles.
+fn drop_handles(builder: &mut Builder, construct: InstId) {
+    for index in 0..builder.function.insts[construct].operands.count {
+        let part = builder.module.types.part(builder.function.insts[construct].ty, index);
+        if is_handles(&builder.module.types, part) {
+            builder.function.operands_mut(construct)[index as usize] = builder.undefined(part);
+        }
+    }
+}
+
+/// Which of a global's arrays of its rank `pointer` points to, counted in memory order.
+fn element_index(builder: &mut Builder, pointer: Value) -> Option<Value> {
+    let (_, access) = builder.function.definition(pointer)?;
+    let (base, index) = (builder.function.operand(access, 0), builder.function.operand(access, 1));
+    let array = builder.pointee(base);
+    let outer = element_index(builder, base);
+    Some(nested_index(builder, outer, array, index))
+}
+
+fn nested_index(builder: &mut Builder, outer: Option<Value>, array: Type, index: Value) -> Value {
+    let Some(outer) = outer else { return index };
+    let length = builder.u32(builder.module.types.part_count(array));
+    let (outer, index) = (builder.convert(outer, NumberKind::U32), builder.convert(index, NumberKind::U32));
+    let start = builder.binary(BinaryOp::Multiply, outer, length);
+    builder.binary(BinaryOp::Add, start, index)
+}
+
+/// The indices of all the handles in the `outer`th array of type `ty`.
+fn index_array(builder: &mut Builder, ty: Type, outer: Option<Value>) -> Value {
+    let TypeKind::Array { element, .. } = builder.module.types.kind(ty) else { return outer.expect("an element") };
+    let mut parts = Vec::new();
+    for index in 0..builder.module.types.part_count(ty) {
+        let index = builder.u32(index);
+        let index = nested_index(builder, outer, ty, index);
+        parts.push(index_array(builder, element, Some(index)));
+    }
+    let ty = as_indices(&mut builder.module.types, ty);
+    builder.construct(ty, &parts)
+}

@@ -1,0 +1,110 @@
+//! Finds how often a loop can run, by running the part of it that depends on constants alone.
+
+use crate::constant::{BinaryOp, Number, NumberKind};
+use crate::ir::{Constants, Function, InstId, Op, Value};
+use crate::passes::fold::evaluate_lane;
+use crate::passes::locals::Locals;
+
+/// The most instructions that are looked at for one value.
+const STEPS: u32 = 64;
+
+/// How many times at most the body of the loop `head` is entered, if that is known and no more than `most`.
+/// `outer_values` tells what the instructions before the loop have folded to.
+pub(super) fn trip_count(
+    function: &Function,
+    head: InstId,
+    locals: &Locals,
+    outer_values: &[Value],
+    constants: &Constants,
+    most: usize,
+) -> Option<usize> {
+    let label = function.insts[head].op.construct()?;
+    let (construct, back_edge) = (&function.constructs[label], function.back_edge(label)?);
+    let mut run = Run { function, head, locals, outer_values, constants, parameters: Vec::new(), steps: 0 };
+    let guards: Vec<_> = construct.regions[0].iter().filter_map(|inst| Guard::at(function, *inst)).collect();
+    run.parameters = construct.parameters.iter().zip(function.operands(head)).filter_map(|(phi, first)| {
+        Some(Known { phi: *phi, number: run.evaluate(*first)? })
+    }).collect();
+    for trips in 1..=most {
+        let mut has_test = false;
+        for guard in &guards {
+            match run.evaluate(guard.condition) {
+                Some(answer) if answer.as_bool() == guard.leaves_on => return Some(trips),
+                answer => has_test |= answer.is_some(),
+            }
+        }
+        if !has_test && run.parameters.is_empty() {
+            return None;
+        }
+        let mut next = Vec::new();
+        for (phi, value) in construct.parameters.iter().zip(function.operands(back_edge)) {
+            next.extend(run.evaluate(*value).map(|number| Known { phi: *phi, number }));
+        }
+        run.parameters = next;
+    }
+    None
+}
+
+/// An `if` in the loop's own region, of which one arm leaves the loop.
+struct Guard {
+    condition: Value,
+    leaves_on: bool,
+}
+
+impl Guard {
+    fn at(function: &Function, inst: InstId) -> Option<Self> {
+        let Op::If(label) = function.insts[inst].op else { return None };
+        let arms = &function.constructs[label].regions;
+        let leaving = arms.iter().position(|arm| function.terminator(arm) != Op::Exit(label))?;
+        Some(Self { condition: function.operand(inst, 0), leaves_on: leaving == 0 })
+    }
+}
+
+struct Known {
+    phi: InstId,
+    number: Number,
+}
+
+struct Run<'f> {
+    function: &'f Function,
+    head: InstId,
+    locals: &'f Locals,
+    outer_values: &'f [Value],
+    constants: &'f Constants,
+    /// Those whose value in this iteration is known.
+    parameters: Vec<Known>,
+    steps: u32,
+}
+
+impl Run<'_> {
+    fn evaluate(&mut self, value: Value) -> Option<Number> {
+        self.steps = STEPS;
+        self.scalar(value)
+    }
+
+    fn scalar(&mut self, value: Value) -> Option<Number> {
+        let Value::Inst(inst) = value else { return self.constants.as_number(value) };
+        if self.locals.position(inst) < self.locals.position(self.head) {
+            return self.constants.as_number(self.outer_values[inst.0 as usize]);
+        }
+        self.steps = self.steps.checked_sub(1)?;
+        let data = &self.function.insts[inst];
+        match (data.op, self.function.operands(inst)) {
+            _ if !data.ty.has_lanes() || data.ty.is_vector() => None,
+            (Op::Phi, _) => self.parameters.iter().find(|known| known.phi == inst).map(|known| known.number),
+            (Op::Extract(lane), &[Value::Inst(vector)]) if self.locals.position(vector) < self.locals.position(self.head) => {
+                self.constants.lane(self.outer_values[vector.0 as usize], u8::try_from(lane).ok()?)
+            }
+            // One side can decide these.
+            (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[left, right]) if data.ty.lane_kind() == NumberKind::Bool => {
+                let deciding = Some(Number::bool(op == BinaryOp::Or));
+                let (left, right) = (self.scalar(left), self.scalar(right));
+                if left == deciding || right == deciding { deciding } else { left.and(right) }
+            }
+            (op, operands) => {
+                let numbers: Option<Vec<_>> = operands.iter().map(|operand| self.scalar(*operand)).collect();
+                evaluate_lane(op, data.ty, &numbers?)
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! SPIR-V can index only vectors at run time. A constant array or matrix becomes a table, and any other is stored
+//! to a local, once, where it is computed.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{ConstantId, Edit, Function, Global, GlobalId, Insertions, Local, Module, Op, Space, Type, Value, edit};
+
+/// The tables of a module, which its entry points share.
+pub(super) type Tables = FxHashMap<ConstantId, GlobalId>;
+
+pub(super) fn run(module: &mut Module, function: &mut Function, tables: &mut Tables) {
+    if !function.may_hold(&|inst| matches!(inst.op, Op::Index)) {
+        return;
+    }
+    // Where each value that has been spilled, or loaded from what has been, lies.
+    let mut homes: FxHashMap<Value, Value> = FxHashMap::default();
+    let mut insertions = Insertions::default();
+    edit(module, function, &mut |builder, inst| {
+        let op @ (Op::Index | Op::Extract(_)) = builder.function.insts[inst].op else { return Edit::Keep };
+        let whole = builder.function.operand(inst, 0);
+        let ty = builder.type_of(whole);
+        let home = match (op, homes.get(&whole), whole) {
+            _ if ty.is_vector() => return Edit::Keep,
+            (Op::Index, Some(&home), _) => home,
+            (Op::Index, None, Value::Constant(constant)) => Value::Global(*tables.entry(constant).or_insert_with(|| {
+                builder.module.globals.push(Global::new("table", builder.span, ty, Space::Table(constant)))
+            })),
+            (Op::Index, None, Value::Inst(definition)) => {
+                let local = Value::Local(builder.function.add_local(Local { ty, precise: false, variable: None }, 0));
+                let origin = builder.function.insts[definition].origin;
+                insertions.after(definition, builder.function.add(Op::Store, Type::VOID, &[local, whole], origin));
+                homes.insert(whole, local);
+                local
+            }
+            (_, Some(&home @ Value::Inst(_)), _) => home,
+            _ => return Edit::Keep,
+        };
+        let index = if let Op::Extract(index) = op { builder.u32(index) } else { builder.function.operand(inst, 1) };
+        let pointer = builder.access(home, index);
+        let part = builder.load(pointer);
+        homes.insert(part, pointer);
+        Edit::Replace(part)
+    });
+    insertions.apply(function);
+    super::dead_code::run(function);
+}

@@ -1,0 +1,44 @@
+//! Gives each member of a struct its own local where one of them must stay in memory, so that the others need not.
+
+use super::locals::{Locals, Residence};
+use crate::ir::{Edit, Function, Local, Module, Op, TypeKind, Value, edit};
+
+/// Splits one level. False if there was nothing to split.
+pub(super) fn run(module: &mut Module, function: &mut Function, locals: &Locals) -> bool {
+    let mut members: Vec<Option<Vec<Value>>> = vec![None; function.locals.len()];
+    for local in function.locals.handles() {
+        if let Residence::Indexed = locals.residence(local)
+            && let TypeKind::Struct(id) = module.types.kind(function.locals[local].ty)
+        {
+            let (precise, loop_depth) = (function.locals[local].precise, function.loop_depths[local.0 as usize]);
+            let parts = module.types.structs[id].members.iter().map(|member| Local { ty: member.ty, precise, variable: None });
+            members[local.0 as usize] = Some(parts.map(|part| Value::Local(function.add_local(part, loop_depth))).collect());
+        }
+    }
+    if members.iter().all(Option::is_none) {
+        return false;
+    }
+    edit(module, function, &mut |builder, inst| {
+        let Some(Value::Local(local)) = builder.function.operands(inst).first() else { return Edit::Keep };
+        let Some(Some(members)) = members.get(local.0 as usize) else { return Edit::Keep };
+        let data = builder.function.insts[inst];
+        match data.op {
+            Op::Access => {
+                let index = builder.as_number(builder.function.operand(inst, 1)).expect("a member's number");
+                Edit::Replace(members[index.bits as usize])
+            }
+            Op::Load => {
+                let parts: Vec<_> = members.iter().map(|member| builder.load(*member)).collect();
+                Edit::Replace(builder.construct(data.ty, &parts))
+            }
+            _ => {
+                for (member, index) in members.iter().zip(0..) {
+                    let part = builder.extract(builder.function.operand(inst, 1), index);
+                    builder.store(*member, part);
+                }
+                Edit::Remove
+            }
+        }
+    });
+    true
+}

@@ -1,0 +1,138 @@
+//! Refuses what an entry point's stage cannot run. Only code that survives folding counts.
+
+use spirv::{BuiltIn, ExecutionMode, Op as Core, Scope};
+
+use crate::diagnostic::Reports;
+use crate::ir::{AtomicOp, EntryPoint, Extent, Function, Global, Handle, InstId, Module, Op, Space, StageVariable, Value};
+use crate::source::Span;
+use crate::stage::Stage::{self, *};
+use crate::stage::StageSet;
+use crate::types::{Access, BufferKind, Dimension};
+
+const PIXEL: StageSet = StageSet::of(&[Fragment]);
+const GROUPS: StageSet = StageSet::of(&[Compute, Amplification, Mesh]);
+const HITS: StageSet = StageSet::of(&[Intersection, AnyHit, ClosestHit]);
+const RAYS: StageSet = HITS.union(StageSet::of(&[Miss]));
+const RAY_TRACING: StageSet = RAYS.union(StageSet::of(&[RayGeneration, Callable]));
+
+struct Rule {
+    what: &'static str,
+    stages: StageSet,
+}
+
+/// Gives the mode that derivatives need outside a pixel shader, if they are used.
+pub(super) fn run(module: &Module, function: &Function, entry: &EntryPoint, reports: &mut Reports) -> Option<ExecutionMode> {
+    let mut derivative = None;
+    let mut refused = Vec::new();
+    for inst in function.order() {
+        let data = &function.insts[inst];
+        let span = data.origin.span;
+        if let Op::Atomic(op) = data.op {
+            check_atomic(module, function, inst, op, reports);
+        } else if data.op.takes_derivatives() {
+            derivative.get_or_insert(span);
+        }
+        if let Some(Rule { what, stages }) = rule(module, function, inst)
+            && !stages.contains(entry.stage)
+            && !refused.contains(&what)
+        {
+            refused.push(what);
+            reports
+                .error(span, format!("{what} cannot be used in a {} shader", entry.stage))
+                .note(Span::NONE, format!("only {stages} shaders can"));
+        }
+    }
+    derivative_group(entry, derivative.filter(|_| GROUPS.contains(entry.stage))?, reports)
+}
+
+fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {
+    let rule = |what, stages| Some(Rule { what, stages });
+    let only = |stages: &[Stage]| StageSet::of(stages);
+    let is_group_wide = |index| module.constants.as_number(function.operand(inst, index)).is_some_and(|scope| scope.bits == Scope::Workgroup as u64);
+    match function.insts[inst].op {
+        Op::Access | Op::Load | Op::Store | Op::Atomic(_) => match function.operand(inst, 0) {
+            Value::Global(global) => variable_rule(module, &module.globals[global]),
+            _ => None,
+        },
+        Op::Descriptor(global) => variable_rule(module, &module.globals[global]),
+        Op::Image(image) if image.takes_derivatives() => rule("a level of detail that comes from derivatives", PIXEL.union(GROUPS)),
+        Op::Discard => rule("`discard` and `clip`", PIXEL),
+        Op::Interpolate(_) => rule("evaluating an attribute", PIXEL),
+        op @ (Op::Spirv(core) | Op::Terminate(core)) => match core {
+            _ if op.takes_derivatives() => rule("derivatives", PIXEL.union(GROUPS)),
+            Core::ControlBarrier if is_group_wide(1) => rule("a group barrier", GROUPS),
+            Core::ControlBarrier if is_group_wide(0) => rule("a group barrier", GROUPS.union(only(&[Hull]))),
+            Core::MemoryBarrier if is_group_wide(0) => rule("a group barrier", GROUPS),
+            Core::IsHelperInvocationEXT => rule("`IsHelperLane`", PIXEL),
+            Core::EmitVertex | Core::EmitStreamVertex | Core::EndPrimitive | Core::EndStreamPrimitive => rule("a stream", only(&[Geometry])),
+            Core::SetMeshOutputsEXT => rule("`SetMeshOutputCounts`", only(&[Mesh])),
+            Core::EmitMeshTasksEXT => rule("`DispatchMesh`", only(&[Amplification])),
+            Core::TraceRayKHR => rule("`TraceRay`", only(&[RayGeneration, ClosestHit, Miss])),
+            Core::ExecuteCallableKHR => rule("`CallShader`", only(&[RayGeneration, ClosestHit, Miss, Callable])),
+            Core::ReportIntersectionKHR => rule("`ReportHit`", only(&[Intersection])),
+            Core::IgnoreIntersectionKHR => rule("`IgnoreHit`", only(&[AnyHit])),
+            Core::TerminateRayKHR => rule("`AcceptHitAndEndSearch`", only(&[AnyHit])),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn variable_rule(module: &Module, global: &Global) -> Option<Rule> {
+    use BuiltIn::*;
+    let rule = |what, stages| Some(Rule { what, stages });
+    match &global.space {
+        Space::Workgroup => rule("`groupshared` memory", GROUPS),
+        Space::Input(StageVariable { builtin: Some(builtin), .. }) => match builtin {
+            LaunchIdKHR | LaunchSizeKHR => rule("the rays' dispatch", RAY_TRACING),
+            WorldRayOriginKHR | WorldRayDirectionKHR | RayTminKHR | RayTmaxKHR | IncomingRayFlagsKHR => rule("the current ray", RAYS),
+            ObjectRayOriginKHR | ObjectRayDirectionKHR | ObjectToWorldKHR | WorldToObjectKHR | InstanceId | InstanceCustomIndexKHR | RayGeometryIndexKHR => rule("the object that a ray hit", HITS),
+            HitKindKHR => rule("`HitKind`", StageSet::of(&[AnyHit, ClosestHit])),
+            PrimitiveId => rule("the primitive's index", HITS.union(StageSet::of(&[Hull, Domain, Geometry, Fragment]))),
+            NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId | LocalInvocationIndex | NumSubgroups | SubgroupId => rule("a thread group's numbers", GROUPS),
+            FragCoord | FrontFacing | HelperInvocation | PointCoord | SampleId | SamplePosition => rule("a pixel's built-in", PIXEL),
+            _ => None,
+        },
+        Space::Resource(descriptor) if descriptor.place == crate::ir::DescriptorPlace::ShaderRecord => rule("a shader record", RAY_TRACING),
+        Space::Resource(_) => match module.types.as_handle(module.types.innermost(global.ty))? {
+            Handle::Image { kind, .. } if kind.dimension == Dimension::Subpass => rule("a subpass input", PIXEL),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn check_atomic(module: &Module, function: &Function, inst: InstId, op: AtomicOp, reports: &mut Reports) {
+    let data = &function.insts[inst];
+    let is_shared = match function.root(function.operand(inst, 0)) {
+        Value::Global(global) => matches!(module.globals[global].space, Space::Workgroup | Space::TaskPayload),
+        Value::Inst(root) => match module.types.as_handle(module.value_type(function, function.operand(root, 0))) {
+            Some(Handle::Buffer { kind, .. }) => BufferKind::is_writable(kind),
+            Some(Handle::Image { kind, .. }) => kind.access != Access::Read,
+            _ => true,
+        },
+        _ => false,
+    };
+    let kind = data.ty.lane_kind();
+    let is_for_floats = matches!(op, AtomicOp::Add | AtomicOp::Min | AtomicOp::Max | AtomicOp::Exchange);
+    if !is_shared {
+        reports.error(data.origin.span, "an atomic operation needs a place in a writable resource or in `groupshared` memory");
+    } else if kind.is_float() && !is_for_floats {
+        reports.error(data.origin.span, "Vulkan has no such atomic operation on a float").help("declare the memory as `uint`");
+    }
+}
+
+/// As in Direct3D, a group of one row forms quads from runs of four, and any other from squares.
+fn derivative_group(entry: &EntryPoint, span: Span, reports: &mut Reports) -> Option<ExecutionMode> {
+    let [x, y, z] = entry.workgroup_size?.map(|extent| if let Extent::Fixed(size) = extent { u64::from(size) } else { 4 });
+    if x % 2 == 0 && y % 2 == 0 {
+        Some(ExecutionMode::DerivativeGroupQuadsKHR)
+    } else if (x * y).wrapping_mul(z) % 4 == 0 {
+        Some(ExecutionMode::DerivativeGroupLinearKHR)
+    } else {
+        reports
+            .error(span, format!("derivatives need quads of threads, which `[numthreads({x}, {y}, {z})]` does not form"))
+            .help("make the first two sizes even, or their product a multiple of 4");
+        None
+    }
+}
