@@ -1,10 +1,24 @@
 //! The final IR to SPIR-V.
 
-use rspirv::binary::Disassemble;
+mod entry;
+mod function;
+mod layouts;
+mod requirements;
+mod tables;
+mod types;
+mod variables;
+mod writer;
 
+use rspirv::binary::{Assemble, Disassemble};
+use rspirv::dr::{ModuleHeader, Operand};
+use spirv::{AddressingModel, Capability, MemoryModel, Op};
+
+use self::requirements::{Requirements, Version};
+use self::types::Declarations;
+use self::variables::Variables;
 use crate::diagnostic::Reports;
 use crate::options::{Options, Target};
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 use crate::{ir, typed};
 
 /// A SPIR-V module, and what it needs of a device.
@@ -24,7 +38,83 @@ pub(crate) fn emit(
     options: &Options,
     reports: &mut Reports,
 ) -> Option<Emitted> {
-    todo!()
+    let oldest = |entry: &ir::EntryPoint| tables::oldest_version(tables::execution_model(entry.stage).1);
+    let mut version = options.target.map(Version::of).or(module.entry_points.iter().map(oldest).max()).unwrap_or(Version::V1_0);
+    loop {
+        let mut attempt = Reports::default();
+        let out = write(module, options, version, &mut attempt);
+        // Much is spelled differently in each version, so with no target a newer one is written afresh.
+        if let (Some(unmet), None) = (&out.requirements.unmet, options.target) {
+            version = unmet.version;
+            continue;
+        }
+        out.requirements.check(options, &mut attempt);
+        check_limits(&out, &mut attempt);
+        for report in &attempt.list {
+            *reports.error(report.span, "") = report.clone();
+        }
+        return (!attempt.has_errors()).then(|| assemble(out, options));
+    }
+}
+
+fn write<'m>(module: &'m ir::Module, options: &'m Options, version: Version, reports: &mut Reports) -> Declarations<'m> {
+    let mut out = Declarations::new(module, Requirements::new(version));
+    let mut variables = Variables::new(module, options);
+    out.requirements.capabilities(&module.requirements.capabilities);
+    module.requirements.extensions.iter().for_each(|name| out.requirements.named_extension(name));
+    if options.vulkan_memory_model {
+        out.requirements.capability(Capability::VulkanMemoryModel);
+    }
+    for entry in &module.entry_points {
+        out.requirements.span = module.functions[entry.function].span;
+        out.requirements.capability(tables::execution_model(entry.stage).1);
+    }
+    let mut added = entry::Added::default();
+    for entry in &module.entry_points {
+        let function = function::emit(&mut out, &mut variables, options, entry, reports);
+        entry::declare(&mut out, &mut variables, &mut added, options, entry, function);
+    }
+    variables.finish(&mut out);
+    out
+}
+
+fn check_limits(out: &Declarations, reports: &mut Reports) {
+    let span = out.ir.entry_points.first().map_or(Span::NONE, |entry| out.ir.functions[entry.function].span);
+    if let Some(op) = out.writer.too_long {
+        let limit = writer::LONGEST_INSTRUCTION;
+        reports
+            .error(span, format!("this shader needs an `Op{op:?}` that is longer than SPIR-V's {limit} words"))
+            .help("keep large tables in a buffer");
+    }
+    if out.writer.bound() > writer::LARGEST_ID {
+        reports.error(span, format!("this shader needs more than SPIR-V's {} ids", writer::LARGEST_ID));
+    }
+    if out.has_too_large_struct {
+        reports.error(span, "this shader uses a struct that has more members, or nests deeper, than SPIR-V allows");
+    }
+}
+
+fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options: &Options) -> Emitted {
+    let Requirements { version, capabilities, extensions, .. } = requirements;
+    let extensions: Vec<_> = extensions.into_iter().map(|extension| extension.name).collect();
+    for &capability in &capabilities {
+        let instruction = writer.statement(Op::Capability, vec![Operand::Capability(capability)]);
+        writer.module.capabilities.push(instruction);
+    }
+    for extension in &extensions {
+        let name = writer.text(Op::Extension, extension);
+        let instruction = writer.statement(Op::Extension, vec![name]);
+        writer.module.extensions.push(instruction);
+    }
+    let has = |capability| capabilities.contains(&capability);
+    let addressing = if has(Capability::PhysicalStorageBufferAddresses) { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+    let memory = if has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+    writer.module.memory_model = Some(writer.statement(Op::MemoryModel, vec![Operand::AddressingModel(addressing), Operand::MemoryModel(memory)]));
+    let mut header = ModuleHeader::new(writer.bound());
+    header.set_version(1, version as u8);
+    writer.module.header = Some(header);
+    let target = options.target.unwrap_or(version.oldest_target());
+    Emitted { words: writer.module.assemble(), target, capabilities, extensions }
 }
 
 pub(crate) fn disassemble(words: &[u32]) -> String {

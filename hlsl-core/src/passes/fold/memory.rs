@@ -168,12 +168,15 @@ impl Folder<'_> {
 
     pub(super) fn store(&mut self, pointer: Value, value: Value) -> Value {
         let memory = self.memory(pointer);
-        if matches!(memory, Memory::Local(_)) {
-            let puts_back = matches!(self.function.definition(value),
-                Some((Op::Load, load)) if self.function.operand(load, 0) == pointer && self.still_holds(load));
-            if puts_back || self.module.constants.is_undefined(value) {
-                return value;
-            }
+        let is_pointless = match memory {
+            Memory::Local(_) => self.module.constants.is_undefined(value) || matches!(self.function.definition(value),
+                Some((Op::Load, load)) if self.function.operand(load, 0) == pointer && self.still_holds(load)),
+            // An output that the shader never writes must stay so: a coverage of zero would hide every pixel.
+            Memory::Global(_) => self.module.constants.is_undefined(value),
+            _ => false,
+        };
+        if is_pointless {
+            return value;
         }
         self.writes.to(memory, self.now());
         let store = self.append(Op::Store, Type::VOID, &[pointer, value]);

@@ -1,0 +1,284 @@
+//! Emits an entry point's function.
+
+mod arithmetic;
+mod code;
+mod composites;
+mod control;
+mod conversion;
+mod descriptors;
+mod images;
+mod memory;
+mod pointers;
+
+use rspirv::dr::{self, Operand};
+use spirv::{Decoration, FunctionControl, Op as Core, StorageClass, Word};
+
+use self::code::Code;
+use self::control::Flow;
+use self::descriptors::Handle;
+use self::pointers::Pointer;
+use super::tables;
+use super::types::Declarations;
+use super::variables::{Variables, first_lanes};
+use super::writer::ids;
+use crate::diagnostic::Reports;
+use crate::ir::{EntryPoint, Function, InstId, LocalId, Op, Precision, Type, Value};
+use crate::options::Options;
+use crate::stage::Stage;
+
+/// Gives the function's id.
+pub(super) fn emit<'m>(
+    out: &mut Declarations<'m>,
+    variables: &mut Variables<'m>,
+    options: &'m Options,
+    entry: &EntryPoint,
+    reports: &mut Reports,
+) -> Word {
+    let function = &out.ir.functions[entry.function];
+    let void = out.ty(Type::VOID);
+    let (id, signature) = (out.writer.id(), out.writer.intern(Core::TypeFunction, None, &[void]));
+    out.writer.name(id, &entry.name);
+    let mut emitter = Emitter {
+        is_non_uniform: descriptors::find_non_uniform(function),
+        out,
+        variables,
+        options,
+        reports,
+        stage: entry.stage,
+        function,
+        code: Code::default(),
+        flow: Flow::new(function),
+        slots: vec![Slot::Id(0); function.insts.len()],
+        locals: vec![0; function.locals.len()],
+        pointers: Vec::new(),
+        handles: Vec::new(),
+        glsl: None,
+    };
+    emitter.body();
+    let blocks = emitter.code.finish(&mut out.writer);
+    let operands = vec![Operand::FunctionControl(FunctionControl::NONE), Operand::IdRef(signature)];
+    let def = Some(out.writer.instruction(Core::Function, Some(void), Some(id), operands));
+    let end = Some(out.writer.statement(Core::FunctionEnd, Vec::new()));
+    out.writer.module.functions.push(dr::Function { def, end, parameters: Vec::new(), blocks });
+    id
+}
+
+struct Emitter<'e, 'm> {
+    out: &'e mut Declarations<'m>,
+    variables: &'e mut Variables<'m>,
+    options: &'m Options,
+    reports: &'e mut Reports,
+    stage: Stage,
+    function: &'m Function,
+    code: Code,
+    flow: Flow,
+    /// What each instruction has become.
+    slots: Vec<Slot>,
+    /// 0 until it is declared.
+    locals: Vec<Word>,
+    pointers: Vec<Pointer<'m>>,
+    handles: Vec<Handle>,
+    /// Empty where no instruction is.
+    is_non_uniform: Vec<bool>,
+    glsl: Option<Word>,
+}
+
+/// Pointers and handles get ids only where they are used, so that each takes as few instructions as it can.
+#[derive(Clone, Copy)]
+enum Slot {
+    Id(Word),
+    Pointer(usize),
+    Handle(usize),
+}
+
+impl Emitter<'_, '_> {
+    /// Anything but control flow.
+    fn instruction(&mut self, inst: InstId) {
+        let function = self.function;
+        let (data, operands) = (&function.insts[inst], function.operands(inst));
+        let ty = data.ty;
+        let id = match data.op {
+            Op::Access | Op::Contents | Op::Counter | Op::TexelPointer | Op::Dereference { .. } => {
+                let pointer = self.derive_pointer(data.op, ty, operands);
+                self.slots.as_mut_slice()[inst.0 as usize] = Slot::Pointer(pointer);
+                return;
+            }
+            Op::Descriptor(global) => {
+                self.slots[inst.0 as usize] = Slot::Handle(self.descriptor(global, operands.first().copied()));
+                return;
+            }
+            Op::Store => return self.store(operands[0], operands[1]),
+            Op::Load => self.load(operands[0], ty),
+            Op::Atomic(op) => self.atomic(op, ty, operands),
+            Op::Length => self.buffer_length(operands[0]),
+            Op::Interpolate(kind) => self.interpolate(kind, ty, operands),
+            Op::Image(image) => self.image_operation(image, ty, operands),
+            Op::Unary(op) => self.unary(op, ty, operands[0]),
+            Op::Binary(op) => self.binary(op, ty, operands[0], operands[1]),
+            Op::Convert => {
+                let x = self.id(operands[0]);
+                self.convert(x, self.type_of(operands[0]), ty)
+            }
+            Op::Bitcast => self.plain(Core::Bitcast, ty, operands),
+            Op::Select => self.select(ty, operands),
+            Op::Glsl(op) => {
+                let operands = self.operands(operands);
+                self.glsl(op, ty, operands)
+            }
+            Op::Construct => self.construct(ty, operands),
+            Op::Extract(index) => {
+                let (whole, ty) = (self.id(operands[0]), self.out.ty(ty));
+                self.extract(ty, whole, index)
+            }
+            Op::Insert(index) => self.plain(Core::CompositeInsert, ty, &[operands[1], operands[0], Value::Literal(index)]),
+            Op::Index => self.plain(Core::VectorExtractDynamic, ty, operands),
+            Op::InsertAt => self.plain(Core::VectorInsertDynamic, ty, operands),
+            Op::Shuffle(picks) => self.shuffle(ty, operands, picks),
+            Op::NonUniform => self.id(operands[0]),
+            Op::Spirv(op) => self.core(op, ty, operands),
+            Op::Inline(inline) => self.inline(&self.out.ir.inline_instructions[inline], ty, operands),
+            Op::Printf(format) => {
+                let format = Operand::IdRef(self.out.writer.string(&self.out.ir.strings[format]));
+                let operands = [vec![format], self.operands(operands)].concat();
+                self.extended("NonSemantic.DebugPrintf", 1, ty, operands)
+            }
+            Op::Declare(_) => return,
+            other => unreachable!("{other:?} is left after the passes"),
+        };
+        self.slots.as_mut_slice()[inst.0 as usize] = Slot::Id(id);
+        if !matches!(data.precision, Precision::Default) {
+            self.note_precision(id, data.op, ty, data.precision);
+        }
+    }
+
+    fn note_precision(&mut self, id: Word, op: Op, ty: Type, precision: Precision) {
+        let is_arithmetic = match op {
+            Op::Unary(_) | Op::Binary(_) | Op::Glsl(_) => true,
+            Op::Spirv(op) => (Core::VectorTimesScalar as u32..=Core::Dot as u32).contains(&(op as u32)),
+            _ => false,
+        };
+        let Some(kind) = first_lanes(&self.out.ir.types, ty).map(Type::lane_kind).filter(|_| is_arithmetic) else { return };
+        match precision {
+            Precision::Precise if kind.is_float() => self.code.decorate(id, Decoration::NoContraction),
+            Precision::Relaxed if kind.bits() == 32 && (kind.is_float() || kind.is_integer()) => {
+                self.code.decorate(id, Decoration::RelaxedPrecision);
+            }
+            _ => {}
+        }
+    }
+
+    fn core(&mut self, op: Core, ty: Type, operands: &[Value]) -> Word {
+        let literal = operands.iter().find_map(|operand| if let Value::Literal(literal) = operand { Some(*literal) } else { None });
+        self.out.requirements.capabilities(tables::capabilities_of_opcode(op, literal));
+        match op {
+            Core::ControlBarrier | Core::MemoryBarrier if self.options.vulkan_memory_model => self.barrier_with_model(op, operands),
+            _ => self.plain(op, ty, operands),
+        }
+    }
+
+    fn inline(&mut self, inline: &crate::typed::InlineInstruction, ty: Type, operands: &[Value]) -> Word {
+        match (&inline.set, Core::from_u32(inline.opcode)) {
+            (Some(set), _) => {
+                let operands = self.operands(operands);
+                self.extended(set, inline.opcode, ty, operands)
+            }
+            (None, Some(op)) => self.core(op, ty, operands),
+            (None, None) => {
+                self.reports.error(self.out.requirements.span, format!("SPIR-V has no opcode {}", inline.opcode));
+                0
+            }
+        }
+    }
+
+    fn extended(&mut self, set: &str, opcode: u32, ty: Type, operands: Vec<Operand>) -> Word {
+        if set.starts_with("NonSemantic.") {
+            self.out.requirements.extension(tables::NON_SEMANTIC);
+        }
+        let set = self.out.writer.import(set);
+        self.of_set(set, opcode, ty, operands)
+    }
+
+    fn glsl(&mut self, op: spirv::GlslStd450Op, ty: Type, operands: Vec<Operand>) -> Word {
+        let set = *self.glsl.get_or_insert_with(|| self.out.writer.import("GLSL.std.450"));
+        self.of_set(set, op as u32, ty, operands)
+    }
+
+    fn of_set(&mut self, set: Word, opcode: u32, ty: Type, mut operands: Vec<Operand>) -> Word {
+        let mut all = Vec::with_capacity(operands.len() + 2);
+        all.push(Operand::IdRef(set));
+        all.push(Operand::LiteralExtInstInteger(opcode));
+        all.append(&mut operands);
+        let ty = self.out.ty(ty);
+        self.compute(Core::ExtInst, ty, all)
+    }
+
+    /// An instruction with the IR's own operands. Gives 0 if it has no result.
+    fn plain(&mut self, op: Core, ty: Type, operands: &[Value]) -> Word {
+        let operands = self.operands(operands);
+        if ty.0 == Type::VOID.0 {
+            self.statement(op, operands);
+            return 0;
+        }
+        let ty = self.out.ty(ty);
+        self.compute(op, ty, operands)
+    }
+
+    fn compute(&mut self, op: Core, ty: Word, operands: Vec<Operand>) -> Word {
+        let id = self.out.writer.id();
+        self.code.push(self.out.writer.instruction(op, Some(ty), Some(id), operands));
+        id
+    }
+
+    fn compute_from(&mut self, op: Core, ty: Type, operands: &[Word]) -> Word {
+        let ty = self.out.ty(ty);
+        self.compute(op, ty, ids(operands))
+    }
+
+    fn statement(&mut self, op: Core, operands: Vec<Operand>) {
+        self.code.push(self.out.writer.statement(op, operands));
+    }
+
+    fn operands(&mut self, mut values: &[Value]) -> Vec<Operand> {
+        let mut operands = Vec::with_capacity(values.len());
+        while let [value, rest @ ..] = values {
+            values = rest;
+            operands.push(match *value {
+                Value::Literal(literal) => Operand::LiteralBit32(literal),
+                value => Operand::IdRef(self.id(value)),
+            });
+        }
+        operands
+    }
+
+    fn id(&mut self, value: Value) -> Word {
+        match value {
+            Value::Inst(inst) => match self.slots.as_slice()[inst.0 as usize] {
+                Slot::Id(id) => id,
+                Slot::Pointer(pointer) => self.pointer_id(pointer),
+                Slot::Handle(handle) => self.handle_id(handle),
+            },
+            Value::Constant(constant) => self.out.constant(constant),
+            Value::Local(local) => self.local(local),
+            Value::Global(global) => self.variables.used(self.out, global).id,
+            Value::Literal(literal) => self.out.u32(literal),
+            Value::Parameter(_) => unreachable!("an entry function has no parameters"),
+        }
+    }
+
+    fn local(&mut self, local: LocalId) -> Word {
+        if self.locals[local.0 as usize] == 0 {
+            let ty = self.out.ty(self.function.locals[local].ty);
+            let (pointer, id) = (self.out.pointer(StorageClass::Function, ty), self.out.writer.id());
+            let operands = vec![Operand::StorageClass(StorageClass::Function)];
+            self.code.variables.push(self.out.writer.instruction(Core::Variable, Some(pointer), Some(id), operands));
+            self.locals[local.0 as usize] = id;
+        }
+        self.locals[local.0 as usize]
+    }
+
+    /// `value` must be no variable.
+    #[inline(always)]
+    fn type_of(&self, value: Value) -> Type {
+        self.out.ir.value_type(self.function, value)
+    }
+}

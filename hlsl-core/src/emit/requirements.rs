@@ -1,0 +1,135 @@
+//! What a module needs of a device: capabilities, extensions and a version of SPIR-V.
+
+use spirv::Capability;
+
+use super::tables::{self, Extension};
+use crate::diagnostic::Reports;
+use crate::options::{Options, Target};
+use crate::source::Span;
+
+/// The versions of SPIR-V that the versions of Vulkan take. The number is the minor one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Version {
+    V1_0 = 0,
+    V1_3 = 3,
+    V1_4 = 4,
+    V1_5 = 5,
+    V1_6 = 6,
+}
+
+impl Version {
+    pub fn of(target: Target) -> Self {
+        match target {
+            Target::Vulkan1_0 => Self::V1_0,
+            Target::Vulkan1_1 | Target::Wgpu => Self::V1_3,
+            Target::Vulkan1_1Spirv1_4 => Self::V1_4,
+            Target::Vulkan1_2 => Self::V1_5,
+            Target::Vulkan1_3 | Target::Vulkan1_4 => Self::V1_6,
+        }
+    }
+
+    pub fn oldest_target(self) -> Target {
+        match self {
+            Self::V1_0 => Target::Vulkan1_0,
+            Self::V1_3 => Target::Vulkan1_1,
+            Self::V1_4 => Target::Vulkan1_1Spirv1_4,
+            Self::V1_5 => Target::Vulkan1_2,
+            Self::V1_6 => Target::Vulkan1_3,
+        }
+    }
+
+    /// The usual way to ask for at least this.
+    fn vulkan(self) -> &'static str {
+        match self {
+            Self::V1_0 => "1.0",
+            Self::V1_3 => "1.1",
+            Self::V1_4 | Self::V1_5 => "1.2",
+            Self::V1_6 => "1.3",
+        }
+    }
+}
+
+pub(super) struct Requirements {
+    /// The one that is being written.
+    pub version: Version,
+    pub capabilities: Vec<Capability>,
+    pub extensions: Vec<UsedExtension>,
+    /// The most that something needs, where that is more than `version`.
+    pub unmet: Option<Unmet>,
+    /// Of the code that is being emitted.
+    pub span: Span,
+}
+
+pub(super) struct UsedExtension {
+    pub name: String,
+    span: Span,
+}
+
+pub(super) struct Unmet {
+    pub version: Version,
+    feature: String,
+    span: Span,
+}
+
+impl Requirements {
+    pub fn new(version: Version) -> Self {
+        Self { version, capabilities: vec![Capability::Shader], extensions: Vec::new(), unmet: None, span: Span::NONE }
+    }
+
+    pub fn capability(&mut self, capability: Capability) {
+        if self.capabilities.contains(&capability) {
+            return;
+        }
+        self.capabilities.push(capability);
+        let oldest = tables::oldest_version(capability);
+        if oldest > self.version {
+            self.at_least(oldest, &format!("the capability `{capability:?}`"));
+        }
+        if let Some(extension) = tables::extension_of_capability(capability) {
+            self.extension(extension);
+        }
+    }
+
+    pub fn capabilities(&mut self, capabilities: &[Capability]) {
+        for capability in capabilities {
+            self.capability(*capability);
+        }
+    }
+
+    pub fn extension(&mut self, extension: Extension) {
+        if extension.core_since.is_none_or(|core| self.version < core) {
+            self.named_extension(extension.name);
+        }
+    }
+
+    pub fn named_extension(&mut self, name: &str) {
+        if !self.extensions.iter().any(|used| used.name == name) {
+            self.extensions.push(UsedExtension { name: name.into(), span: self.span });
+        }
+    }
+
+    pub fn at_least(&mut self, version: Version, feature: &str) {
+        if version > self.unmet.as_ref().map_or(self.version, |unmet| unmet.version) {
+            self.unmet = Some(Unmet { version, feature: feature.into(), span: self.span });
+        }
+    }
+
+    /// Reports what the options rule out.
+    pub fn check(&self, options: &Options, reports: &mut Reports) {
+        if let Some(Unmet { version, feature, span }) = &self.unmet {
+            let vulkan = version.vulkan();
+            reports
+                .error(*span, format!("{feature} needs Vulkan {vulkan}"))
+                .help(format!("ask for it with `-fspv-target-env=vulkan{vulkan}`, or name no target"));
+        }
+        let allowed = &options.allowed_extensions;
+        for UsedExtension { name, span } in &self.extensions {
+            let allows = |allowed: &String| allowed == name || (allowed == "KHR" && name.starts_with("SPV_KHR_"));
+            if !allowed.is_empty() && !allowed.iter().any(allows) {
+                reports
+                    .error(*span, format!("this needs the extension `{name}`, which is not among those allowed"))
+                    .help(format!("add `-fspv-extension={name}`"));
+            }
+        }
+    }
+}
