@@ -7,7 +7,7 @@ use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Wo
 use super::requirements::Version;
 use super::tables;
 use super::types::Declarations;
-use super::variables::{Variables, first_lanes};
+use super::variables::Variables;
 use super::writer::{ids, with_literals};
 use crate::constant::NumberKind;
 use crate::ir::{self, EntryPoint, Extent, Global, Space, Type};
@@ -17,16 +17,26 @@ use crate::stage::Stage;
 /// The decorations that stages have added. Entry points may share a built-in.
 pub(super) type Added = FxHashSet<(Word, Decoration)>;
 
-pub(super) fn declare(out: &mut Declarations, variables: &mut Variables, added: &mut Added, options: &Options, entry: &EntryPoint, function: Word) {
+pub(super) fn declare(
+    out: &mut Declarations,
+    variables: &mut Variables,
+    added: &mut Added,
+    options: &Options,
+    entry: &EntryPoint,
+    function: Word,
+) {
     for &global in &entry.kept_variables {
         variables.used(out, global);
     }
     let name = out.writer.text(Op::EntryPoint, &entry.name);
-    let mut operands = vec![Operand::ExecutionModel(tables::execution_model(entry.stage).0), Operand::IdRef(function), name];
+    let mut operands =
+        vec![Operand::ExecutionModel(tables::execution_model(entry.stage).0), Operand::IdRef(function), name];
     for id in variables.take_used() {
         let (global, variable) = (&out.ir.globals[id], variables.get(out, id));
         let is_stage_variable = matches!(variable.class, StorageClass::Input | StorageClass::Output);
-        if is_stage_variable || (out.requirements.version >= Version::V1_4 && !matches!(global.space, Space::Specialization { .. })) {
+        if is_stage_variable
+            || (out.requirements.version >= Version::V1_4 && !matches!(global.space, Space::Specialization { .. }))
+        {
             operands.push(Operand::IdRef(variable.id));
         }
         if let Some(decoration) = adapt_builtin(out, options, global, entry.stage)
@@ -84,7 +94,7 @@ fn adapt_builtin(out: &mut Declarations, options: &Options, global: &Global, sta
         }
         (capabilities, _) => out.requirements.capabilities(capabilities),
     }
-    let is_integer = first_lanes(&out.ir.types, global.ty).is_some_and(|lanes| lanes.lane_kind().is_integer());
+    let is_integer = out.ir.types.first_lanes(global.ty).is_some_and(|lanes| lanes.lane_kind().is_integer());
     if is_volatile(builtin, stage, out.requirements.version) {
         (!options.vulkan_memory_model).then_some(Decoration::Volatile)
     } else {
@@ -98,15 +108,24 @@ pub(super) fn is_volatile(builtin: BuiltIn, stage: Stage, version: Version) -> b
     match builtin {
         HelperInvocation => version >= Version::V1_6,
         RayTmaxKHR => stage == Stage::Intersection,
-        SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
-            tables::execution_model(stage).1 == Capability::RayTracingKHR && stage != Stage::AnyHit
-        }
+        SubgroupSize
+        | SubgroupLocalInvocationId
+        | SubgroupEqMask
+        | SubgroupGeMask
+        | SubgroupGtMask
+        | SubgroupLeMask
+        | SubgroupLtMask => tables::execution_model(stage).1 == Capability::RayTracingKHR && stage != Stage::AnyHit,
         _ => false,
     }
 }
 
 /// Declares a size that is specialized, and gives the `LocalSize` mode if one is still needed.
-fn workgroup_size(out: &mut Declarations, variables: &mut Variables, size: [Extent; 3], function: Word) -> Option<ir::ExecutionMode> {
+fn workgroup_size(
+    out: &mut Declarations,
+    variables: &mut Variables,
+    size: [Extent; 3],
+    function: Word,
+) -> Option<ir::ExecutionMode> {
     let defaults = size.map(|extent| match extent {
         Extent::Fixed(size) => size,
         Extent::Specialized(global) => match out.ir.globals[global].space {
@@ -134,7 +153,8 @@ fn workgroup_size(out: &mut Declarations, variables: &mut Variables, size: [Exte
         return Some(mode);
     }
     out.requirements.at_least(Version::V1_6, "a specialized `numthreads` in a library");
-    let operands = [vec![Operand::IdRef(function), Operand::ExecutionMode(ExecutionMode::LocalSizeId)], ids(&extents)].concat();
+    let operands =
+        [vec![Operand::IdRef(function), Operand::ExecutionMode(ExecutionMode::LocalSizeId)], ids(&extents)].concat();
     let instruction = out.writer.statement(Op::ExecutionModeId, operands);
     out.writer.module.execution_modes.push(instruction);
     None

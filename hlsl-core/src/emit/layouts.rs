@@ -15,7 +15,9 @@ pub(super) enum Role {
     /// It is not the outermost, or lies behind an address.
     Nested,
     Uniform,
-    Storage { is_writable: bool },
+    Storage {
+        is_writable: bool,
+    },
 }
 
 #[derive(Default)]
@@ -42,7 +44,10 @@ pub(super) fn member_index(members: &[Member], mut index: usize) -> u32 {
     let mut place = 0;
     while index > 0 {
         index -= 1;
-        place += u32::from(matches!(members[index].layout.kind, LayoutKind::Vector { .. } | LayoutKind::Scalar(_)) || !is_opaque(&members[index].layout));
+        place += u32::from(
+            matches!(members[index].layout.kind, LayoutKind::Vector { .. } | LayoutKind::Scalar(_))
+                || !is_opaque(&members[index].layout),
+        );
     }
     place
 }
@@ -96,7 +101,12 @@ impl Layouts {
         let (name, members): (&str, Vec<Field>) = match &layout.kind {
             LayoutKind::Struct { name, members } => {
                 let members = members.iter().filter(|member| !is_opaque(&member.layout));
-                (name, members.map(|member| Field { name: &member.name, offset: member.offset, layout: &member.layout }).collect())
+                (
+                    name,
+                    members
+                        .map(|member| Field { name: &member.name, offset: member.offset, layout: &member.layout })
+                        .collect(),
+                )
             }
             _ => (wrapper, vec![Field { name: "", offset: 0, layout }]),
         };
@@ -128,7 +138,9 @@ impl Layouts {
 
     pub fn has_16_bits(&mut self, layout: &Layout) -> bool {
         match &layout.kind {
-            LayoutKind::Scalar(kind) | LayoutKind::Vector { component: kind, .. } | LayoutKind::Matrix { component: kind, .. } => kind.bits() == 16,
+            LayoutKind::Scalar(kind)
+            | LayoutKind::Vector { component: kind, .. }
+            | LayoutKind::Matrix { component: kind, .. } => kind.bits() == 16,
             LayoutKind::Array { element, .. } => self.has_16_bits(element),
             LayoutKind::Struct { members, .. } => {
                 if let Some(known) = self.has_16_bits.get(&std::ptr::from_ref(layout)) {
@@ -151,6 +163,10 @@ struct Field<'l> {
 
 impl Declarations<'_> {
     pub fn storage_buffer_class(&self) -> StorageClass {
-        if self.requirements.version >= super::requirements::Version::V1_3 { StorageClass::StorageBuffer } else { StorageClass::Uniform }
+        if self.requirements.version >= super::requirements::Version::V1_3 {
+            StorageClass::StorageBuffer
+        } else {
+            StorageClass::Uniform
+        }
     }
 }

@@ -39,7 +39,8 @@ pub(crate) fn emit(
     reports: &mut Reports,
 ) -> Option<Emitted> {
     let oldest = |entry: &ir::EntryPoint| tables::oldest_version(tables::execution_model(entry.stage).1);
-    let mut version = options.target.map(Version::of).or(module.entry_points.iter().map(oldest).max()).unwrap_or(Version::V1_0);
+    let mut version =
+        options.target.map(Version::of).or(module.entry_points.iter().map(oldest).max()).unwrap_or(Version::V1_0);
     loop {
         let mut attempt = Reports::default();
         let out = write(module, options, version, &mut attempt);
@@ -57,7 +58,12 @@ pub(crate) fn emit(
     }
 }
 
-fn write<'m>(module: &'m ir::Module, options: &'m Options, version: Version, reports: &mut Reports) -> Declarations<'m> {
+fn write<'m>(
+    module: &'m ir::Module,
+    options: &'m Options,
+    version: Version,
+    reports: &mut Reports,
+) -> Declarations<'m> {
     let mut out = Declarations::new(module, Requirements::new(version));
     let mut variables = Variables::new(module, options);
     out.requirements.capabilities(&module.requirements.capabilities);
@@ -107,9 +113,15 @@ fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options
         writer.module.extensions.push(instruction);
     }
     let has = |capability| capabilities.contains(&capability);
-    let addressing = if has(Capability::PhysicalStorageBufferAddresses) { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+    let addressing = if has(Capability::PhysicalStorageBufferAddresses) {
+        AddressingModel::PhysicalStorageBuffer64
+    } else {
+        AddressingModel::Logical
+    };
     let memory = if has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
-    writer.module.memory_model = Some(writer.statement(Op::MemoryModel, vec![Operand::AddressingModel(addressing), Operand::MemoryModel(memory)]));
+    writer.module.memory_model = Some(
+        writer.statement(Op::MemoryModel, vec![Operand::AddressingModel(addressing), Operand::MemoryModel(memory)]),
+    );
     let mut header = ModuleHeader::new(writer.bound());
     header.set_version(1, version as u8);
     writer.module.header = Some(header);

@@ -28,19 +28,24 @@ pub(super) fn extension_of_capability(capability: Capability) -> Option<Extensio
         DrawParameters => until("SPV_KHR_shader_draw_parameters", Version::V1_3),
         MultiView => until("SPV_KHR_multiview", Version::V1_3),
         DeviceGroup => until("SPV_KHR_device_group", Version::V1_3),
-        StorageBuffer16BitAccess | UniformAndStorageBuffer16BitAccess | StoragePushConstant16 | StorageInputOutput16 => {
-            until("SPV_KHR_16bit_storage", Version::V1_3)
-        }
+        StorageBuffer16BitAccess
+        | UniformAndStorageBuffer16BitAccess
+        | StoragePushConstant16
+        | StorageInputOutput16 => until("SPV_KHR_16bit_storage", Version::V1_3),
         SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero | RoundingModeRTE | RoundingModeRTZ => {
             until("SPV_KHR_float_controls", Version::V1_4)
         }
-        _ if (ShaderNonUniform as u32..=StorageTexelBufferArrayNonUniformIndexing as u32).contains(&(capability as u32)) => {
+        _ if (ShaderNonUniform as u32..=StorageTexelBufferArrayNonUniformIndexing as u32)
+            .contains(&(capability as u32)) =>
+        {
             until("SPV_EXT_descriptor_indexing", Version::V1_5)
         }
         VulkanMemoryModel => until("SPV_KHR_vulkan_memory_model", Version::V1_5),
         PhysicalStorageBufferAddresses => until("SPV_KHR_physical_storage_buffer", Version::V1_5),
         DemoteToHelperInvocation => until("SPV_EXT_demote_to_helper_invocation", Version::V1_6),
-        DotProduct | DotProductInput4x8BitPacked | DotProductInputAll => until("SPV_KHR_integer_dot_product", Version::V1_6),
+        DotProduct | DotProductInput4x8BitPacked | DotProductInputAll => {
+            until("SPV_KHR_integer_dot_product", Version::V1_6)
+        }
         ShaderViewportIndexLayerEXT => optional("SPV_EXT_shader_viewport_index_layer"),
         StencilExportEXT => optional("SPV_EXT_shader_stencil_export"),
         FragmentFullyCoveredEXT => optional("SPV_EXT_fragment_fully_covered"),
@@ -51,7 +56,9 @@ pub(super) fn extension_of_capability(capability: Capability) -> Option<Extensio
         FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
             optional("SPV_EXT_fragment_shader_interlock")
         }
-        ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => optional("SPV_KHR_compute_shader_derivatives"),
+        ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => {
+            optional("SPV_KHR_compute_shader_derivatives")
+        }
         GroupNonUniformPartitionedEXT => optional("SPV_NV_shader_subgroup_partitioned"),
         QuadControlKHR => optional("SPV_KHR_quad_control"),
         MeshShadingEXT => optional("SPV_EXT_mesh_shader"),
@@ -62,7 +69,9 @@ pub(super) fn extension_of_capability(capability: Capability) -> Option<Extensio
         Int64ImageEXT => optional("SPV_EXT_shader_image_int64"),
         AtomicFloat16AddEXT => optional("SPV_EXT_shader_atomic_float16_add"),
         AtomicFloat32AddEXT | AtomicFloat64AddEXT => optional("SPV_EXT_shader_atomic_float_add"),
-        AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => optional("SPV_EXT_shader_atomic_float_min_max"),
+        AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => {
+            optional("SPV_EXT_shader_atomic_float_min_max")
+        }
         _ => return None,
     })
 }
@@ -107,14 +116,20 @@ pub(super) fn capabilities_of_opcode(op: Op, group_operation: Option<u32>) -> &'
         EmitStreamVertex | EndStreamPrimitive => &[GeometryStreams],
         GroupNonUniformElect => &[GroupNonUniform],
         GroupNonUniformAll | GroupNonUniformAny | GroupNonUniformAllEqual => &[GroupNonUniformVote],
-        _ if is_between(GroupNonUniformBroadcast, GroupNonUniformBallotFindMSB) => &[spirv::Capability::GroupNonUniformBallot],
+        _ if is_between(GroupNonUniformBroadcast, GroupNonUniformBallotFindMSB) => {
+            &[spirv::Capability::GroupNonUniformBallot]
+        }
         Op::GroupNonUniformShuffle | GroupNonUniformShuffleXor => &[spirv::Capability::GroupNonUniformShuffle],
         GroupNonUniformShuffleUp | GroupNonUniformShuffleDown => &[GroupNonUniformShuffleRelative],
-        _ if is_between(GroupNonUniformIAdd, GroupNonUniformLogicalXor) => match group_operation.and_then(GroupOperation::from_u32) {
-            Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan) | None => &[GroupNonUniformArithmetic],
-            Some(GroupOperation::ClusteredReduce) => &[GroupNonUniformClustered],
-            Some(_) => &[GroupNonUniformPartitionedEXT],
-        },
+        _ if is_between(GroupNonUniformIAdd, GroupNonUniformLogicalXor) => {
+            match group_operation.and_then(GroupOperation::from_u32) {
+                Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan) | None => {
+                    &[GroupNonUniformArithmetic]
+                }
+                Some(GroupOperation::ClusteredReduce) => &[GroupNonUniformClustered],
+                Some(_) => &[GroupNonUniformPartitionedEXT],
+            }
+        }
         GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => &[GroupNonUniformQuad],
         GroupNonUniformQuadAllKHR | GroupNonUniformQuadAnyKHR => &[QuadControlKHR],
         GroupNonUniformPartitionEXT => &[GroupNonUniformPartitionedEXT],
@@ -147,7 +162,9 @@ pub(super) fn capabilities_of_builtin(builtin: BuiltIn, stage: Stage) -> &'stati
         (ShadingRateKHR | PrimitiveShadingRateKHR, _) => &[FragmentShadingRateKHR],
         (BaryCoordKHR | BaryCoordNoPerspKHR, _) => &[FragmentBarycentricKHR],
         (SubgroupSize | SubgroupLocalInvocationId | NumSubgroups | SubgroupId, _) => &[GroupNonUniform],
-        (SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask, _) => &[GroupNonUniformBallot],
+        (SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask, _) => {
+            &[GroupNonUniformBallot]
+        }
         (HitTriangleVertexPositionsKHR, _) => &[RayTracingPositionFetchKHR],
         _ => &[],
     }
@@ -187,7 +204,8 @@ pub(super) fn capabilities_of_mode(mode: ExecutionMode) -> &'static [Capability]
 }
 
 fn is_stencil_mode(mode: ExecutionMode) -> bool {
-    (ExecutionMode::StencilRefUnchangedFrontAMD as u32..=ExecutionMode::StencilRefLessBackAMD as u32).contains(&(mode as u32))
+    (ExecutionMode::StencilRefUnchangedFrontAMD as u32..=ExecutionMode::StencilRefLessBackAMD as u32)
+        .contains(&(mode as u32))
 }
 
 /// Beyond those of its capabilities.

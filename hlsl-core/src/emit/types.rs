@@ -148,7 +148,15 @@ impl<'m> Declarations<'m> {
         }
         let sampled = if is_storage || kind.dimension == Dimension::Subpass { 2 } else { 1 };
         let texel = self.ty(Type::scalar(texel));
-        let operands = [texel, dimension as Word, is_depth, kind.arrayed.into(), kind.multisampled.into(), sampled, format as Word];
+        let operands = [
+            texel,
+            dimension as Word,
+            is_depth,
+            kind.arrayed.into(),
+            kind.multisampled.into(),
+            sampled,
+            format as Word,
+        ];
         self.writer.intern(Op::TypeImage, None, &operands)
     }
 
@@ -170,7 +178,9 @@ impl<'m> Declarations<'m> {
                 let ty = self.ty(*ty);
                 self.writer.intern(Op::ConstantComposite, Some(ty), &parts)
             }
-            ConstantKind::Zero | ConstantKind::Undefined if ty.has_lanes() => self.filled(*ty, Number::zero(ty.lane_kind())),
+            ConstantKind::Zero | ConstantKind::Undefined if ty.has_lanes() => {
+                self.filled(*ty, Number::zero(ty.lane_kind()))
+            }
             ConstantKind::Zero | ConstantKind::Undefined => {
                 let ty = self.ty(*ty);
                 self.writer.intern(Op::ConstantNull, Some(ty), &[])
@@ -181,7 +191,9 @@ impl<'m> Declarations<'m> {
     pub fn number(&mut self, number: Number) -> Word {
         let ty = Some(self.ty(Type::scalar(number.kind)));
         match number.kind {
-            NumberKind::Bool => self.writer.intern(if number.bits != 0 { Op::ConstantTrue } else { Op::ConstantFalse }, ty, &[]),
+            NumberKind::Bool => {
+                self.writer.intern(if number.bits != 0 { Op::ConstantTrue } else { Op::ConstantFalse }, ty, &[])
+            }
             _ => self.writer.intern(Op::Constant, ty, &literal_words(number)),
         }
     }
@@ -191,7 +203,11 @@ impl<'m> Declarations<'m> {
         match default.kind {
             NumberKind::Bool if default.bits != 0 => self.writer.declare(Op::SpecConstantTrue, ty, Vec::new()),
             NumberKind::Bool => self.writer.declare(Op::SpecConstantFalse, ty, Vec::new()),
-            _ => self.writer.declare(Op::SpecConstant, ty, literal_words(default).into_iter().map(Operand::LiteralBit32).collect()),
+            _ => self.writer.declare(
+                Op::SpecConstant,
+                ty,
+                literal_words(default).into_iter().map(Operand::LiteralBit32).collect(),
+            ),
         }
     }
 

@@ -82,7 +82,12 @@ impl<'m> Variables<'m> {
             Space::Specialization { id, default } => {
                 let constant = out.specialization(*default);
                 out.writer.decorate(constant, Decoration::SpecId, &[*id]);
-                return Variable { id: constant, class: StorageClass::Private, element: out.ty(global.ty), image: None };
+                return Variable {
+                    id: constant,
+                    class: StorageClass::Private,
+                    element: out.ty(global.ty),
+                    image: None,
+                };
             }
             Space::Private | Space::Table(_) => StorageClass::Private,
             Space::Workgroup => StorageClass::Workgroup,
@@ -121,13 +126,16 @@ impl<'m> Variables<'m> {
         if let Some(builtin) = variable.builtin {
             out.writer.decorate(id, Decoration::BuiltIn, &[builtin as u32]);
         }
-        if first_lanes(&out.ir.types, ty).is_some_and(|lanes| lanes.lane_kind().bits() == 16) {
+        if out.ir.types.first_lanes(ty).is_some_and(|lanes| lanes.lane_kind().bits() == 16) {
             out.requirements.capability(Capability::StorageInputOutput16);
         }
         if let Some(semantic) = variable.semantic.as_ref().filter(|_| self.options.stage_io.reflect) {
             out.requirements.extension(tables::HLSL_FUNCTIONALITY);
             let semantic = out.writer.text(Op::DecorateString, semantic);
-            out.writer.annotate(Op::DecorateString, vec![Operand::IdRef(id), Operand::Decoration(Decoration::UserSemantic), semantic]);
+            out.writer.annotate(
+                Op::DecorateString,
+                vec![Operand::IdRef(id), Operand::Decoration(Decoration::UserSemantic), semantic],
+            );
         }
     }
 
@@ -169,10 +177,20 @@ impl<'m> Variables<'m> {
     fn buffer(&mut self, out: &mut Declarations, kind: BufferKind, descriptor: &Descriptor) -> (StorageClass, Word) {
         let layout = descriptor.layout.as_deref().expect("a buffer has a layout");
         let (class, role, sixteen_bits) = match (descriptor.place, kind) {
-            (DescriptorPlace::PushConstant, _) => (StorageClass::PushConstant, Role::Uniform, Capability::StoragePushConstant16),
-            (DescriptorPlace::ShaderRecord, _) => (StorageClass::ShaderRecordBufferKHR, Role::Uniform, Capability::StorageBuffer16BitAccess),
-            (_, BufferKind::Constant) => (StorageClass::Uniform, Role::Uniform, Capability::UniformAndStorageBuffer16BitAccess),
-            _ => (out.storage_buffer_class(), Role::Storage { is_writable: kind.is_writable() }, Capability::StorageBuffer16BitAccess),
+            (DescriptorPlace::PushConstant, _) => {
+                (StorageClass::PushConstant, Role::Uniform, Capability::StoragePushConstant16)
+            }
+            (DescriptorPlace::ShaderRecord, _) => {
+                (StorageClass::ShaderRecordBufferKHR, Role::Uniform, Capability::StorageBuffer16BitAccess)
+            }
+            (_, BufferKind::Constant) => {
+                (StorageClass::Uniform, Role::Uniform, Capability::UniformAndStorageBuffer16BitAccess)
+            }
+            _ => (
+                out.storage_buffer_class(),
+                Role::Storage { is_writable: kind.is_writable() },
+                Capability::StorageBuffer16BitAccess,
+            ),
         };
         if class == StorageClass::ShaderRecordBufferKHR {
             out.requirements.capability(Capability::RayTracingKHR);
@@ -194,7 +212,11 @@ impl<'m> Variables<'m> {
             if let (Some(buffer), Some(counter)) = (self.declared(id), counter) {
                 // `OpDecorateId` came with SPIR-V 1.2, and with this extension.
                 out.requirements.extension(tables::HLSL_FUNCTIONALITY);
-                let operands = vec![Operand::IdRef(buffer.id), Operand::Decoration(Decoration::CounterBuffer), Operand::IdRef(counter.id)];
+                let operands = vec![
+                    Operand::IdRef(buffer.id),
+                    Operand::Decoration(Decoration::CounterBuffer),
+                    Operand::IdRef(counter.id),
+                ];
                 out.writer.annotate(Op::DecorateId, operands);
             }
         }
@@ -222,13 +244,4 @@ fn descriptor_array(out: &mut Declarations, mut ty: Type, element: Word) -> Word
         out.requirements.capability(Capability::RuntimeDescriptorArray);
     }
     out.array(element, count, None)
-}
-
-/// The scalar or vector that an array or matrix is made of.
-pub(super) fn first_lanes(types: &ir::Types, ty: Type) -> Option<Type> {
-    let innermost = types.innermost(ty);
-    match types.kind(innermost) {
-        TypeKind::Matrix { row, .. } => Some(row),
-        _ => innermost.has_lanes().then_some(innermost),
-    }
 }

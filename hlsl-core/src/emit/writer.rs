@@ -60,7 +60,13 @@ impl Writer {
         self.next_id
     }
 
-    pub fn instruction(&mut self, op: Op, result_type: Option<Word>, result_id: Option<Word>, operands: Vec<Operand>) -> dr::Instruction {
+    pub fn instruction(
+        &mut self,
+        op: Op,
+        result_type: Option<Word>,
+        result_id: Option<Word>,
+        operands: Vec<Operand>,
+    ) -> dr::Instruction {
         if operands.len() > LONGEST_INSTRUCTION - 3 {
             self.too_long = Some(op);
         }
@@ -93,7 +99,13 @@ impl Writer {
     }
 
     /// Types that differ only in their `ArrayStride` are kept apart.
-    pub fn intern_with_stride(&mut self, op: Op, result_type: Option<Word>, operands: &[Word], stride: Option<u32>) -> Word {
+    pub fn intern_with_stride(
+        &mut self,
+        op: Op,
+        result_type: Option<Word>,
+        operands: &[Word],
+        stride: Option<u32>,
+    ) -> Word {
         let mut key = vec![op as Word, result_type.unwrap_or(0), stride.unwrap_or(u32::MAX)];
         key.extend_from_slice(operands);
         if let Some(known) = self.declared.get(&key) {
@@ -108,7 +120,10 @@ impl Writer {
     }
 
     pub fn decorate(&mut self, target: Word, decoration: Decoration, literals: &[u32]) {
-        self.annotate(Op::Decorate, with_literals(vec![Operand::IdRef(target), Operand::Decoration(decoration)], literals));
+        self.annotate(
+            Op::Decorate,
+            with_literals(vec![Operand::IdRef(target), Operand::Decoration(decoration)], literals),
+        );
     }
 
     pub fn decorate_member(&mut self, structure: Word, member: u32, decoration: Decoration, literals: &[u32]) {

@@ -35,7 +35,7 @@ impl Op {
             | Shuffle(_)
             | Access
             | Descriptor(_)
-| Contents
+            | Contents
             | Counter
             | Length
             | TexelPointer

@@ -254,6 +254,13 @@ impl Function {
         }
     }
 
+    /// The globals that are operands, with repeats. They may be those of instructions that are in no region any more.
+    pub fn globals(&self) -> impl Iterator<Item = GlobalId> {
+        self.operand_pool
+            .iter()
+            .filter_map(|value| if let Value::Global(global) = value { Some(*global) } else { None })
+    }
+
     /// Whether some instruction passes `test`. It may be one that is in no region any more.
     pub fn may_hold(&self, test: &dyn Fn(&Inst) -> bool) -> bool {
         let mut index = 0;

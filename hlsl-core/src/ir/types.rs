@@ -270,6 +270,15 @@ impl Types {
         ty
     }
 
+    /// The scalar or vector that `ty` is, or that it is an array or matrix of.
+    pub fn first_lanes(&self, ty: Type) -> Option<Type> {
+        let innermost = self.innermost(ty);
+        match self.kind(innermost) {
+            TypeKind::Matrix { row, .. } => Some(row),
+            _ => innermost.has_lanes().then_some(innermost),
+        }
+    }
+
     /// `ty` must be a pointer.
     pub fn pointee(&self, ty: Type) -> Type {
         match self.kind(ty) {

@@ -2,9 +2,7 @@
 //!
 //! Afterwards a function's only `Return` is its last instruction. This runs before constructs have results.
 
-use crate::ir::{
-    Construct, ConstructKind, Function, InstId, Label, Local, Op, Origin, Region, Type, Value,
-};
+use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Local, Op, Origin, Region, Type, Value};
 
 /// How much deeper this may nest a block's code.
 const DEEPEST: u32 = 32;
@@ -39,7 +37,10 @@ fn return_once(function: &mut Function) {
             }
             if let Some(result) = result {
                 let operands = [result, function.operand(end, 0)];
-                region.insert(region.len() - 1, function.add(Op::Store, Type::VOID, &operands, function.insts[end].origin));
+                region.insert(
+                    region.len() - 1,
+                    function.add(Op::Store, Type::VOID, &operands, function.insts[end].origin),
+                );
             }
             function.insts[end].op = Op::Exit(block);
             function.insts[end].operands.count = 0;

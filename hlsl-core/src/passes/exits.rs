@@ -82,10 +82,18 @@ impl Router<'_> {
                 op @ (Op::Switch(label) | Op::Loop(label) | Op::Block(label)) => {
                     let outer_loop = self.enclosing.last().and_then(|outer| outer.nearest_loop);
                     let nearest_loop = if let Op::Loop(_) = op { Some(label) } else { outer_loop };
-                    self.enclosing.push(Breakable { label, nearest_loop, own_exits: Vec::new(), crossings: Vec::new() });
+                    self.enclosing.push(Breakable {
+                        label,
+                        nearest_loop,
+                        own_exits: Vec::new(),
+                        crossings: Vec::new(),
+                    });
                     self.regions(label);
                     let closed = self.enclosing.pop().expect("the construct");
-                    self.function.constructs[label].results.iter().for_each(|phi| self.depths[phi.0 as usize] = self.enclosing.len());
+                    self.function.constructs[label]
+                        .results
+                        .iter()
+                        .for_each(|phi| self.depths[phi.0 as usize] = self.enclosing.len());
                     self.reroute(inst, closed, &mut out);
                     if self.function.terminator(&out).ends_region() {
                         break;
@@ -148,7 +156,9 @@ impl Router<'_> {
             passed.push(passes);
         }
         let results = &self.function.constructs[label].results;
-        let zero = |phi: &InstId| Value::Constant(self.module.constants.zero(&self.module.types, self.function.insts[*phi].ty));
+        let zero = |phi: &InstId| {
+            Value::Constant(self.module.constants.zero(&self.module.types, self.function.insts[*phi].ty))
+        };
         let zeros: Vec<_> = results.iter().map(zero).collect();
         let raised = Value::Constant(self.module.constants.number(Number::bool(true)));
         for exit in own_exits {
@@ -171,7 +181,8 @@ impl Router<'_> {
     fn carry(&mut self, label: Label, crossing: &Crossing, passes: &mut Vec<Passed>) -> Vec<Value> {
         let mut arguments = self.function.operands(crossing.exits[0]).to_vec();
         for (operand, argument) in arguments.iter_mut().enumerate() {
-            let is_inside = matches!(*argument, Value::Inst(inst) if self.depths[inst.0 as usize] > self.enclosing.len());
+            let is_inside =
+                matches!(*argument, Value::Inst(inst) if self.depths[inst.0 as usize] > self.enclosing.len());
             if is_inside || crossing.exits.iter().any(|exit| self.function.operand(*exit, operand) != *argument) {
                 passes.push(Passed { result: self.function.constructs[label].results.len(), operand: Some(operand) });
                 *argument = self.add_result(label, self.module.value_type(self.function, *argument));

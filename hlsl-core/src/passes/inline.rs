@@ -135,7 +135,9 @@ impl<'m> Inliner<'m> {
         let mut construct = Construct::new(source.kind.clone());
         let new = self.out.constructs.push(Construct::new(crate::ir::ConstructKind::Block));
         copy.labels[label.0 as usize] = new;
-        for (phis, copies) in [(&source.parameters, &mut construct.parameters), (&source.results, &mut construct.results)] {
+        for (phis, copies) in
+            [(&source.parameters, &mut construct.parameters), (&source.results, &mut construct.results)]
+        {
             for &phi in phis {
                 let copied = self.instruction(copy, phi)?;
                 copy.values[phi.0 as usize] = Value::Inst(copied);

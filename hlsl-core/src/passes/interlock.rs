@@ -2,7 +2,7 @@
 
 use spirv::{BuiltIn, Decoration, ExecutionMode};
 
-use crate::ir::{EntryPoint, Function, Handle, InstId, Module, Op, Space, StageVariable, Type, Value};
+use crate::ir::{EntryPoint, Function, Handle, InstId, Module, Op, Space, StageVariable, Type};
 use crate::types::{Access, BufferKind};
 
 /// Gives the mode that the section needs, if there is one.
@@ -21,7 +21,9 @@ pub(super) fn run(module: &Module, function: &mut Function, entry: &EntryPoint) 
     };
     let (first, last) = (function.body.iter().position(uses_view)?, function.body.iter().rposition(uses_view)?);
     let origin = function.insts[function.body[first]].origin;
-    for (position, op) in [(last + 1, spirv::Op::EndInvocationInterlockEXT), (first, spirv::Op::BeginInvocationInterlockEXT)] {
+    for (position, op) in
+        [(last + 1, spirv::Op::EndInvocationInterlockEXT), (first, spirv::Op::BeginInvocationInterlockEXT)]
+    {
         let inst = function.add(Op::Spirv(op), Type::VOID, &[], origin);
         function.body.insert(position, inst);
     }
@@ -40,11 +42,12 @@ fn is_ordered(module: &Module, ty: Type) -> bool {
 
 /// The section is as fine as the shader's inputs say that it runs.
 fn mode(module: &Module, function: &Function, entry: &EntryPoint) -> ExecutionMode {
-    let used = function.operand_pool.iter().filter_map(|value| if let Value::Global(global) = value { Some(global) } else { None });
     let mut mode = ExecutionMode::PixelInterlockOrderedEXT;
-    for global in used.chain(&entry.kept_variables).map(|global| &module.globals[*global]) {
+    for global in function.globals().chain(entry.kept_variables.iter().copied()).map(|global| &module.globals[global]) {
         let Space::Input(StageVariable { builtin, .. }) = global.space else { continue };
-        if builtin == Some(BuiltIn::SampleId) || global.decorations.iter().any(|raw| raw.decoration == Decoration::Sample) {
+        if builtin == Some(BuiltIn::SampleId)
+            || global.decorations.iter().any(|raw| raw.decoration == Decoration::Sample)
+        {
             return ExecutionMode::SampleInterlockOrderedEXT;
         } else if builtin == Some(BuiltIn::ShadingRateKHR) {
             mode = ExecutionMode::ShadingRateInterlockOrderedEXT;

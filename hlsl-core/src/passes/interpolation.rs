@@ -11,7 +11,7 @@ use crate::types::RawDecoration;
 /// The most instructions between an input and its evaluation.
 const STEPS: u32 = 256;
 
-pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
+pub(super) fn run(module: &mut Module, function: &mut Function, kept: &[GlobalId], reports: &mut Reports) -> bool {
     if !function.may_hold(&|inst| matches!(inst.op, Op::Interpolate(_))) {
         return false;
     }
@@ -23,12 +23,26 @@ pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Re
         match tracer.evaluate(builder, builder.function.operand(inst, 0)) {
             Some(value) => Edit::Replace(value),
             None => {
-                reports.error(builder.span, "only an input of the pixel shader, unchanged, can be evaluated at another place");
+                reports.error(
+                    builder.span,
+                    "only an input of the pixel shader, unchanged, can be evaluated at another place",
+                );
                 Edit::Keep
             }
         }
     });
     if !per_vertex.is_empty() {
+        // In DXC's interface, every flat float input is then given for each vertex.
+        for input in function.globals().chain(kept.iter().copied()) {
+            let global = &module.globals[input];
+            if matches!(global.space, Space::Input(StageVariable { builtin: None, .. }))
+                && global.decorations.iter().any(|raw| raw.decoration == Decoration::Flat)
+                && module.types.first_lanes(global.ty).is_some_and(|lanes| lanes.lane_kind().is_float())
+                && !per_vertex.contains(&input)
+            {
+                per_vertex.push(input);
+            }
+        }
         index_by_vertex(module, function, &per_vertex);
     }
     true
@@ -50,7 +64,9 @@ impl Tracer<'_> {
         let traced = match op {
             Op::Load => return self.load(builder, operands[0]),
             Op::Index => 1,
-            Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Convert | Op::Bitcast => operands.len(),
+            Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Convert | Op::Bitcast => {
+                operands.len()
+            }
             // A `bool` input is a `uint` that is compared with zero.
             Op::Binary(op) if op.is_comparison() && matches!(operands[1], Value::Constant(_)) => 1,
             _ => return None,
@@ -63,7 +79,9 @@ impl Tracer<'_> {
 
     fn load(&mut self, builder: &mut Builder, pointer: Value) -> Option<Value> {
         let Value::Global(global) = builder.function.root(pointer) else { return None };
-        let Space::Input(StageVariable { builtin: None, .. }) = builder.module.globals[global].space else { return None };
+        let Space::Input(StageVariable { builtin: None, .. }) = builder.module.globals[global].space else {
+            return None;
+        };
         let ty = builder.pointee(pointer);
         if self.kind == Interpolate::Vertex {
             if !self.per_vertex.contains(&global) {
@@ -90,7 +108,6 @@ fn index_by_vertex(module: &mut Module, function: &mut Function, inputs: &[Globa
     for &input in inputs {
         let global = &mut module.globals[input];
         global.ty = module.types.array(global.ty, Some(3));
-        global.decorations.retain(|raw| raw.decoration != Decoration::Flat);
         global.decorations.push(RawDecoration { decoration: Decoration::PerVertexKHR, literals: Vec::new() });
     }
     edit(module, function, &mut |builder, inst: InstId| {
@@ -100,7 +117,8 @@ fn index_by_vertex(module: &mut Module, function: &mut Function, inputs: &[Globa
         if !matches!(builder.function.root(pointer), Value::Global(global) if inputs.contains(&global)) {
             return Edit::Keep;
         }
-        let vertex = if op == Op::Interpolate(Interpolate::Vertex) { builder.function.operand(inst, 1) } else { builder.u32(0) };
+        let vertex =
+            if op == Op::Interpolate(Interpolate::Vertex) { builder.function.operand(inst, 1) } else { builder.u32(0) };
         let pointer = at_vertex(builder, pointer, vertex);
         Edit::Replace(builder.load(pointer))
     });

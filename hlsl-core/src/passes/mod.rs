@@ -11,6 +11,7 @@ mod interlock;
 mod interpolation;
 mod large_copies;
 mod locals;
+mod mesh_outputs;
 mod narrow_loads;
 mod offsets;
 mod precise;
@@ -47,7 +48,8 @@ pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports)
         }
         Err(Refusal::TooDeep(span)) => {
             let depth = limits::CONSTRUCT_DEPTH;
-            reports.error(span, format!("control flow nests deeper than SPIR-V's {depth} levels once calls are inlined"));
+            reports
+                .error(span, format!("control flow nests deeper than SPIR-V's {depth} levels once calls are inlined"));
         }
     }
 }
@@ -119,7 +121,11 @@ impl Pipeline<'_> {
     }
 
     fn inlined(&mut self, id: FunctionId, has_calls: bool) -> Result<Function, Refusal> {
-        if has_calls { inline::run(self.module, id, &mut self.budget) } else { Ok(std::mem::take(&mut self.module.functions[id])) }
+        if has_calls {
+            inline::run(self.module, id, &mut self.budget)
+        } else {
+            Ok(std::mem::take(&mut self.module.functions[id]))
+        }
     }
 
     fn entry_point(&mut self, index: usize) -> Result<Function, Refusal> {
@@ -132,10 +138,13 @@ impl Pipeline<'_> {
         self.check("simplify", &function);
         self.warn_of_loops(&function);
 
-        let mut has_changed = narrow_loads::run(self.module, &mut function);
+        mesh_outputs::run(self.module, &mut function, self.reports);
+        let mut has_changed = self.module.entry_points[index].stage == Stage::Mesh;
+        has_changed |= narrow_loads::run(self.module, &mut function);
         has_changed |= large_copies::run(self.module, &mut function);
         has_changed |= resources::run(self.module, &mut function, self.reports);
-        has_changed |= interpolation::run(self.module, &mut function, self.reports);
+        let kept = self.module.entry_points[index].kept_variables.clone();
+        has_changed |= interpolation::run(self.module, &mut function, &kept, self.reports);
         has_changed |= offsets::run(self.module, &mut function, self.reports);
         let derivatives = stage_rules::run(self.module, &function, &self.module.entry_points[index], self.reports);
         if self.reports.error_count() > errors {
@@ -150,7 +159,8 @@ impl Pipeline<'_> {
         }
         self.check("legalization", &function);
         let entry = &self.module.entry_points[index];
-        let ordering = if entry.stage == Stage::Fragment { interlock::run(self.module, &mut function, entry) } else { None };
+        let ordering =
+            if entry.stage == Stage::Fragment { interlock::run(self.module, &mut function, entry) } else { None };
         spill::run(self.module, &mut function, &mut self.tables);
         exits::run(self.module, &mut function);
         self.check("exits", &function);
@@ -161,7 +171,11 @@ impl Pipeline<'_> {
     }
 
     fn warn_of_loops(&mut self, function: &Function) {
-        if !function.constructs.iter().any(|(_, construct)| matches!(construct.kind, ConstructKind::Loop(LoopHint::Unroll))) {
+        if !function
+            .constructs
+            .iter()
+            .any(|(_, construct)| matches!(construct.kind, ConstructKind::Loop(LoopHint::Unroll)))
+        {
             return;
         }
         let mut warned = rustc_hash::FxHashSet::default();

@@ -9,7 +9,9 @@ use crate::ir::{Edit, Function, Insertions, InstId, Module, Op, Value, edit};
 const SMALL: u32 = 8;
 
 pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
-    let is_large = |module: &Module, function: &Function, inst: InstId| module.types.summary(function.insts[inst].ty).leaves > SMALL;
+    let is_large = |module: &Module, function: &Function, inst: InstId| {
+        module.types.summary(function.insts[inst].ty).leaves > SMALL
+    };
     let order = function.order();
     if !order.iter().any(|inst| matches!(function.insts[*inst].op, Op::Load) && is_large(module, function, *inst)) {
         return false;
@@ -28,10 +30,13 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
         let data = function.insts[inst];
         narrowed[inst.0 as usize] = match (data.op, function.operands(inst)) {
             (Op::Load, _) => Some(Narrowed { original: inst, load: inst }),
-            (Op::Extract(index), &[Value::Inst(whole)]) if is_large(module, function, whole) && !is_used_whole[whole.0 as usize] => {
+            (Op::Extract(index), &[Value::Inst(whole)])
+                if is_large(module, function, whole) && !is_used_whole[whole.0 as usize] =>
+            {
                 narrowed[whole.0 as usize].map(|Narrowed { original, load }| {
                     let origin = function.insts[original].origin;
-                    let operands = [function.operand(load, 0), Value::Constant(module.constants.number(Number::u32(index)))];
+                    let operands =
+                        [function.operand(load, 0), Value::Constant(module.constants.number(Number::u32(index)))];
                     let access = function.add(Op::Access, module.types.pointer(data.ty), &operands, origin);
                     let load = function.add(Op::Load, data.ty, &[Value::Inst(access)], origin);
                     insertions.after(original, access);

@@ -4,7 +4,8 @@ use crate::diagnostic::Reports;
 use crate::ir::{Builder, Edit, Function, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Value, edit};
 
 pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
-    let has_offset = |image: ImageOp| image.operands.has(ImageOperand::Offset) || image.operands.has(ImageOperand::Offsets);
+    let has_offset =
+        |image: ImageOp| image.operands.has(ImageOperand::Offset) || image.operands.has(ImageOperand::Offsets);
     if !function.may_hold(&|inst| matches!(inst.op, Op::Image(image) if has_offset(image))) {
         return false;
     }
@@ -34,7 +35,8 @@ fn gather_four_times(builder: &mut Builder, inst: InstId, image: ImageOp, positi
     let ty = builder.function.insts[inst].ty;
     let mut operands = builder.function.operands(inst).to_vec();
     let offsets = operands[position];
-    let single = ImageOp { operands: image.operands.without(ImageOperand::Offsets).with(ImageOperand::Offset), ..image };
+    let single =
+        ImageOp { operands: image.operands.without(ImageOperand::Offsets).with(ImageOperand::Offset), ..image };
     let mut last = offsets;
     let lanes = [0, 1, 2, 3].map(|lane| {
         operands[position] = builder.extract(offsets, lane);

@@ -31,7 +31,10 @@ pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Re
 }
 
 fn takes_handles(op: Op) -> bool {
-    matches!(op, Op::Image(_) | Op::Contents | Op::Counter | Op::Length | Op::TexelPointer | Op::Spirv(_) | Op::Inline(_))
+    matches!(
+        op,
+        Op::Image(_) | Op::Contents | Op::Counter | Op::Length | Op::TexelPointer | Op::Spirv(_) | Op::Inline(_)
+    )
 }
 
 /// Whether `ty` is a handle or an array of them.
@@ -111,14 +114,18 @@ impl Families {
                 Provenance::One(Source { global, span })
             }
             Op::Load => match function.root(operands[0]) {
-                Value::Global(global) if module.descriptor(global).is_some() && module.types.summary(data.ty).leaves <= WIDEST_VALUE => {
+                Value::Global(global)
+                    if module.descriptor(global).is_some() && module.types.summary(data.ty).leaves <= WIDEST_VALUE =>
+                {
                     Provenance::One(Source { global, span })
                 }
                 root @ Value::Local(_) if holds_handles(root) => return self.join(Value::Inst(inst), root),
                 _ => Provenance::Lost,
             },
             Op::Construct => return operands.iter().for_each(|part| self.join(Value::Inst(inst), *part)),
-            Op::Extract(_) | Op::Index if holds_handles(operands[0]) => return self.join(Value::Inst(inst), operands[0]),
+            Op::Extract(_) | Op::Index if holds_handles(operands[0]) => {
+                return self.join(Value::Inst(inst), operands[0]);
+            }
             _ => Provenance::Lost,
         };
         self.provenances[inst.0 as usize] = provenance;
@@ -142,7 +149,10 @@ impl Families {
         self.parents[second] = first as u32;
         self.provenances[first] = match (self.provenances[first], self.provenances[second]) {
             (Provenance::One(a), Provenance::One(b)) if a.global != b.global => Provenance::Two([a, b]),
-            (Provenance::Unassigned | Provenance::One(_), other @ (Provenance::One(_) | Provenance::Two(_) | Provenance::Lost)) => other,
+            (
+                Provenance::Unassigned | Provenance::One(_),
+                other @ (Provenance::One(_) | Provenance::Two(_) | Provenance::Lost),
+            ) => other,
             (known, _) => known,
         };
     }
@@ -162,9 +172,9 @@ impl Families {
                 match self.provenance(operand) {
                     Provenance::One(_) => continue,
                     Provenance::Unassigned => reports.error(span, "this resource is used before it is assigned"),
-                    Provenance::Lost => reports
-                        .error(span, "cannot tell which global resource this is")
-                        .help("keep resources out of buffers, and out of arrays of structs that are indexed at run time"),
+                    Provenance::Lost => reports.error(span, "cannot tell which global resource this is").help(
+                        "keep resources out of buffers, and out of arrays of structs that are indexed at run time",
+                    ),
                     Provenance::Two(sources) => {
                         let report = reports.error(span, "which resource this is can only be told at run time");
                         for Source { global, span } in sources {
@@ -202,7 +212,9 @@ impl Legalizer {
             (Op::NewRayQuery, _) | (Op::Load, Value::Global(_)) if is_handles(types, data.ty) => {
                 return Edit::Replace(self.loaded(builder, inst));
             }
-            (Op::Access, Value::Local(_)) | (Op::Load, Value::Local(_)) if self.is_of_handles(root) => self.retype(builder, inst),
+            (Op::Access, Value::Local(_)) | (Op::Load, Value::Local(_)) if self.is_of_handles(root) => {
+                self.retype(builder, inst)
+            }
             (Op::Store, Value::Local(_)) if self.is_of_handles(root) => self.pass_indices(builder, inst),
             (Op::Store, _) if is_handles(types, self.original_type(builder, builder.function.operand(inst, 1))) => {
                 return Edit::Remove;
@@ -271,7 +283,8 @@ impl Legalizer {
                 && let Provenance::One(Source { global, .. }) = self.families.provenance(operand)
             {
                 let index = builder.module.types.is_aggregate(builder.module.globals[global].ty).then_some(operand);
-                builder.function.operands_mut(inst)[position] = builder.emit(Op::Descriptor(global), ty, index.as_slice());
+                builder.function.operands_mut(inst)[position] =
+                    builder.emit(Op::Descriptor(global), ty, index.as_slice());
             }
         }
     }
@@ -285,13 +298,14 @@ impl Legalizer {
                 continue;
             }
             let descriptor = builder.function.definition(operand);
-            builder.function.operands_mut(inst)[position] = match descriptor.and_then(|(_, inst)| builder.function.operands(inst).first()) {
-                Some(&index) => builder.convert(index, NumberKind::U32),
-                None => {
-                    let ty = as_indices(&mut builder.module.types, ty);
-                    builder.undefined(ty)
-                }
-            };
+            builder.function.operands_mut(inst)[position] =
+                match descriptor.and_then(|(_, inst)| builder.function.operands(inst).first()) {
+                    Some(&index) => builder.convert(index, NumberKind::U32),
+                    None => {
+                        let ty = as_indices(&mut builder.module.types, ty);
+                        builder.undefined(ty)
+                    }
+                };
         }
     }
 }

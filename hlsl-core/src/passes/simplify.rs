@@ -18,7 +18,12 @@ pub(super) enum Goal {
 }
 
 /// Returns whether [`Goal::Optimized`] would find more.
-pub(super) fn run(module: &mut Module, function: &mut Function, goal: Goal, budget: &mut Budget) -> Result<bool, Refusal> {
+pub(super) fn run(
+    module: &mut Module,
+    function: &mut Function,
+    goal: Goal,
+    budget: &mut Budget,
+) -> Result<bool, Refusal> {
     let mut inexact = if goal == Goal::Optimized { Inexact::Allowed } else { Inexact::Forbidden };
     let mut locals = analyze(module, function, goal, budget)?;
     for _ in 0..ROUNDS {

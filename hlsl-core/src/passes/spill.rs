@@ -3,7 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{ConstantId, Edit, Function, Global, GlobalId, Insertions, Local, Module, Op, Space, Type, Value, edit};
+use crate::ir::{
+    ConstantId, Edit, Function, Global, GlobalId, Insertions, Local, Module, Op, Space, Type, Value, edit,
+};
 
 /// The tables of a module, which its entry points share.
 pub(super) type Tables = FxHashMap<ConstantId, GlobalId>;
@@ -22,9 +24,11 @@ pub(super) fn run(module: &mut Module, function: &mut Function, tables: &mut Tab
         let home = match (op, homes.get(&whole), whole) {
             _ if ty.is_vector() => return Edit::Keep,
             (Op::Index, Some(&home), _) => home,
-            (Op::Index, None, Value::Constant(constant)) => Value::Global(*tables.entry(constant).or_insert_with(|| {
-                builder.module.globals.push(Global::new("table", builder.span, ty, Space::Table(constant)))
-            })),
+            (Op::Index, None, Value::Constant(constant)) => {
+                Value::Global(*tables.entry(constant).or_insert_with(|| {
+                    builder.module.globals.push(Global::new("table", builder.span, ty, Space::Table(constant)))
+                }))
+            }
             (Op::Index, None, Value::Inst(definition)) => {
                 let local = Value::Local(builder.function.add_local(Local { ty, precise: false, variable: None }, 0));
                 let origin = builder.function.insts[definition].origin;

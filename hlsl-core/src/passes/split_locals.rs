@@ -11,8 +11,10 @@ pub(super) fn run(module: &mut Module, function: &mut Function, locals: &Locals)
             && let TypeKind::Struct(id) = module.types.kind(function.locals[local].ty)
         {
             let (precise, loop_depth) = (function.locals[local].precise, function.loop_depths[local.0 as usize]);
-            let parts = module.types.structs[id].members.iter().map(|member| Local { ty: member.ty, precise, variable: None });
-            members[local.0 as usize] = Some(parts.map(|part| Value::Local(function.add_local(part, loop_depth))).collect());
+            let parts =
+                module.types.structs[id].members.iter().map(|member| Local { ty: member.ty, precise, variable: None });
+            members[local.0 as usize] =
+                Some(parts.map(|part| Value::Local(function.add_local(part, loop_depth))).collect());
         }
     }
     if members.iter().all(Option::is_none) {

@@ -3,7 +3,9 @@
 use spirv::{BuiltIn, ExecutionMode, Op as Core, Scope};
 
 use crate::diagnostic::Reports;
-use crate::ir::{AtomicOp, EntryPoint, Extent, Function, Global, Handle, InstId, Module, Op, Space, StageVariable, Value};
+use crate::ir::{
+    AtomicOp, EntryPoint, Extent, Function, Global, Handle, InstId, Module, Op, Space, StageVariable, Value,
+};
 use crate::source::Span;
 use crate::stage::Stage::{self, *};
 use crate::stage::StageSet;
@@ -21,7 +23,12 @@ struct Rule {
 }
 
 /// Gives the mode that derivatives need outside a pixel shader, if they are used.
-pub(super) fn run(module: &Module, function: &Function, entry: &EntryPoint, reports: &mut Reports) -> Option<ExecutionMode> {
+pub(super) fn run(
+    module: &Module,
+    function: &Function,
+    entry: &EntryPoint,
+    reports: &mut Reports,
+) -> Option<ExecutionMode> {
     let mut derivative = None;
     let mut refused = Vec::new();
     for inst in function.order() {
@@ -48,14 +55,21 @@ pub(super) fn run(module: &Module, function: &Function, entry: &EntryPoint, repo
 fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {
     let rule = |what, stages| Some(Rule { what, stages });
     let only = |stages: &[Stage]| StageSet::of(stages);
-    let is_group_wide = |index| module.constants.as_number(function.operand(inst, index)).is_some_and(|scope| scope.bits == Scope::Workgroup as u64);
+    let is_group_wide = |index| {
+        module
+            .constants
+            .as_number(function.operand(inst, index))
+            .is_some_and(|scope| scope.bits == Scope::Workgroup as u64)
+    };
     match function.insts[inst].op {
         Op::Access | Op::Load | Op::Store | Op::Atomic(_) => match function.operand(inst, 0) {
             Value::Global(global) => variable_rule(module, &module.globals[global]),
             _ => None,
         },
         Op::Descriptor(global) => variable_rule(module, &module.globals[global]),
-        Op::Image(image) if image.takes_derivatives() => rule("a level of detail that comes from derivatives", PIXEL.union(GROUPS)),
+        Op::Image(image) if image.takes_derivatives() => {
+            rule("a level of detail that comes from derivatives", PIXEL.union(GROUPS))
+        }
         Op::Discard => rule("`discard` and `clip`", PIXEL),
         Op::Interpolate(_) => rule("evaluating an attribute", PIXEL),
         op @ (Op::Spirv(core) | Op::Terminate(core)) => match core {
@@ -64,7 +78,9 @@ fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {
             Core::ControlBarrier if is_group_wide(0) => rule("a group barrier", GROUPS.union(only(&[Hull]))),
             Core::MemoryBarrier if is_group_wide(0) => rule("a group barrier", GROUPS),
             Core::IsHelperInvocationEXT => rule("`IsHelperLane`", PIXEL),
-            Core::EmitVertex | Core::EmitStreamVertex | Core::EndPrimitive | Core::EndStreamPrimitive => rule("a stream", only(&[Geometry])),
+            Core::EmitVertex | Core::EmitStreamVertex | Core::EndPrimitive | Core::EndStreamPrimitive => {
+                rule("a stream", only(&[Geometry]))
+            }
             Core::SetMeshOutputsEXT => rule("`SetMeshOutputCounts`", only(&[Mesh])),
             Core::EmitMeshTasksEXT => rule("`DispatchMesh`", only(&[Amplification])),
             Core::TraceRayKHR => rule("`TraceRay`", only(&[RayGeneration, ClosestHit, Miss])),
@@ -85,15 +101,28 @@ fn variable_rule(module: &Module, global: &Global) -> Option<Rule> {
         Space::Workgroup => rule("`groupshared` memory", GROUPS),
         Space::Input(StageVariable { builtin: Some(builtin), .. }) => match builtin {
             LaunchIdKHR | LaunchSizeKHR => rule("the rays' dispatch", RAY_TRACING),
-            WorldRayOriginKHR | WorldRayDirectionKHR | RayTminKHR | RayTmaxKHR | IncomingRayFlagsKHR => rule("the current ray", RAYS),
-            ObjectRayOriginKHR | ObjectRayDirectionKHR | ObjectToWorldKHR | WorldToObjectKHR | InstanceId | InstanceCustomIndexKHR | RayGeometryIndexKHR => rule("the object that a ray hit", HITS),
+            WorldRayOriginKHR | WorldRayDirectionKHR | RayTminKHR | RayTmaxKHR | IncomingRayFlagsKHR => {
+                rule("the current ray", RAYS)
+            }
+            ObjectRayOriginKHR
+            | ObjectRayDirectionKHR
+            | ObjectToWorldKHR
+            | WorldToObjectKHR
+            | InstanceId
+            | InstanceCustomIndexKHR
+            | RayGeometryIndexKHR => rule("the object that a ray hit", HITS),
             HitKindKHR => rule("`HitKind`", StageSet::of(&[AnyHit, ClosestHit])),
             PrimitiveId => rule("the primitive's index", HITS.union(StageSet::of(&[Hull, Domain, Geometry, Fragment]))),
-            NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId | LocalInvocationIndex | NumSubgroups | SubgroupId => rule("a thread group's numbers", GROUPS),
-            FragCoord | FrontFacing | HelperInvocation | PointCoord | SampleId | SamplePosition => rule("a pixel's built-in", PIXEL),
+            NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId | LocalInvocationIndex
+            | NumSubgroups | SubgroupId => rule("a thread group's numbers", GROUPS),
+            FragCoord | FrontFacing | HelperInvocation | PointCoord | SampleId | SamplePosition => {
+                rule("a pixel's built-in", PIXEL)
+            }
             _ => None,
         },
-        Space::Resource(descriptor) if descriptor.place == crate::ir::DescriptorPlace::ShaderRecord => rule("a shader record", RAY_TRACING),
+        Space::Resource(descriptor) if descriptor.place == crate::ir::DescriptorPlace::ShaderRecord => {
+            rule("a shader record", RAY_TRACING)
+        }
         Space::Resource(_) => match module.types.as_handle(module.types.innermost(global.ty))? {
             Handle::Image { kind, .. } if kind.dimension == Dimension::Subpass => rule("a subpass input", PIXEL),
             _ => None,
@@ -116,22 +145,31 @@ fn check_atomic(module: &Module, function: &Function, inst: InstId, op: AtomicOp
     let kind = data.ty.lane_kind();
     let is_for_floats = matches!(op, AtomicOp::Add | AtomicOp::Min | AtomicOp::Max | AtomicOp::Exchange);
     if !is_shared {
-        reports.error(data.origin.span, "an atomic operation needs a place in a writable resource or in `groupshared` memory");
+        reports.error(
+            data.origin.span,
+            "an atomic operation needs a place in a writable resource or in `groupshared` memory",
+        );
     } else if kind.is_float() && !is_for_floats {
-        reports.error(data.origin.span, "Vulkan has no such atomic operation on a float").help("declare the memory as `uint`");
+        reports
+            .error(data.origin.span, "Vulkan has no such atomic operation on a float")
+            .help("declare the memory as `uint`");
     }
 }
 
 /// As in Direct3D, a group of one row forms quads from runs of four, and any other from squares.
 fn derivative_group(entry: &EntryPoint, span: Span, reports: &mut Reports) -> Option<ExecutionMode> {
-    let [x, y, z] = entry.workgroup_size?.map(|extent| if let Extent::Fixed(size) = extent { u64::from(size) } else { 4 });
+    let [x, y, z] =
+        entry.workgroup_size?.map(|extent| if let Extent::Fixed(size) = extent { u64::from(size) } else { 4 });
     if x % 2 == 0 && y % 2 == 0 {
         Some(ExecutionMode::DerivativeGroupQuadsKHR)
     } else if (x * y).wrapping_mul(z) % 4 == 0 {
         Some(ExecutionMode::DerivativeGroupLinearKHR)
     } else {
         reports
-            .error(span, format!("derivatives need quads of threads, which `[numthreads({x}, {y}, {z})]` does not form"))
+            .error(
+                span,
+                format!("derivatives need quads of threads, which `[numthreads({x}, {y}, {z})]` does not form"),
+            )
             .help("make the first two sizes even, or their product a multiple of 4");
         None
     }

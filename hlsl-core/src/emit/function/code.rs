@@ -108,7 +108,9 @@ impl Code {
         while let [rest @ .., instruction] = instructions {
             instructions = rest;
             match instruction.result_id {
-                Some(id) if !is_used.as_slice()[id as usize] && is_removable(instruction.class.opcode) => is_dead[id as usize] = true,
+                Some(id) if !is_used.as_slice()[id as usize] && is_removable(instruction.class.opcode) => {
+                    is_dead[id as usize] = true
+                }
                 _ => mark(instruction, &mut is_used),
             }
         }
@@ -120,5 +122,14 @@ fn is_removable(op: Op) -> bool {
     use Op::*;
     let is_computation = op as u32 >= ConvertFToU as u32 && op as u32 <= BitCount as u32;
     is_computation
-        || matches!(op, Load | AccessChain | CompositeConstruct | CompositeExtract | CompositeInsert | VectorShuffle | CopyLogical | Image)
+        || matches!(
+            op,
+            Load | AccessChain
+                | CompositeConstruct
+                | CompositeExtract
+                | CompositeInsert
+                | VectorShuffle
+                | CopyLogical
+                | Image
+        )
 }

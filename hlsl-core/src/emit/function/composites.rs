@@ -14,7 +14,9 @@ impl Emitter<'_, '_> {
     /// `ty` is the part's.
     pub(super) fn extract(&mut self, ty: Word, whole: Word, index: u32) -> Word {
         let mut operands = match self.code.definition(whole) {
-            Some((Core::CompositeConstruct, parts)) if self.code.has_one_operand_a_part(whole) => return parts[index as usize].unwrap_id_ref(),
+            Some((Core::CompositeConstruct, parts)) if self.code.has_one_operand_a_part(whole) => {
+                return parts[index as usize].unwrap_id_ref();
+            }
             Some((Core::CompositeExtract, path)) if path.len() < LONGEST_PATH => path.to_vec(),
             _ => vec![Operand::IdRef(whole)],
         };

@@ -173,7 +173,8 @@ impl Emitter<'_, '_> {
             // A value that every edge passes dominates the merge.
             let mut id = edges[0].values[index];
             if edges.iter().any(|edge| edge.values[index] != id) {
-                let operands = edges.iter().flat_map(|edge| [edge.values[index], edge.from]).map(Operand::IdRef).collect();
+                let operands =
+                    edges.iter().flat_map(|edge| [edge.values[index], edge.from]).map(Operand::IdRef).collect();
                 let ty = self.out.ty(self.function.insts[*result].ty);
                 id = self.compute(Core::Phi, ty, operands);
             }
@@ -251,7 +252,9 @@ impl Emitter<'_, '_> {
         let default = cases.iter().position(|case| case.is_default).unwrap_or(0);
         let mut operands = ids(&[selector, targets[default]]);
         let mut count = 0;
-        for (Case { values, .. }, target) in cases.iter().zip(&targets).filter(|(_, target)| **target != targets[default]) {
+        for (Case { values, .. }, target) in
+            cases.iter().zip(&targets).filter(|(_, target)| **target != targets[default])
+        {
             for value in values {
                 operands = with_literals(operands, &literal_words(*value));
                 operands.push(Operand::IdRef(*target));
@@ -259,7 +262,8 @@ impl Emitter<'_, '_> {
             }
         }
         if count > MOST_CASES {
-            self.reports.error(self.out.requirements.span, format!("a `switch` can have at most {MOST_CASES} cases in SPIR-V"));
+            self.reports
+                .error(self.out.requirements.span, format!("a `switch` can have at most {MOST_CASES} cases in SPIR-V"));
         }
         let merge = self.flow.merges[label.0 as usize].block;
         self.statement(Core::SelectionMerge, vec![Operand::IdRef(merge), selection_control(hint)]);
@@ -277,14 +281,16 @@ impl Emitter<'_, '_> {
         self.begin_block(header);
         let first_phi = self.code.instructions.len();
         for (parameter, first) in construct.parameters.iter().zip(&firsts) {
-            self.slots[parameter.0 as usize] = Slot::Id(self.compute_from(Core::Phi, self.function.insts[*parameter].ty, &[*first, before]));
+            self.slots[parameter.0 as usize] =
+                Slot::Id(self.compute_from(Core::Phi, self.function.insts[*parameter].ty, &[*first, before]));
         }
         let control = match construct.kind {
             ConstructKind::Loop(LoopHint::Unroll) => LoopControl::UNROLL,
             ConstructKind::Loop(LoopHint::DontUnroll) => LoopControl::DONT_UNROLL,
             _ => LoopControl::NONE,
         };
-        self.flow.loop_merge = Some(vec![Operand::IdRef(merge), Operand::IdRef(own_continue), Operand::LoopControl(control)]);
+        self.flow.loop_merge =
+            Some(vec![Operand::IdRef(merge), Operand::IdRef(own_continue), Operand::LoopControl(control)]);
         let outer = self.flow.breakable_loop.replace(label);
         self.region(&construct.regions[0]);
         self.flow.breakable_loop = outer;
@@ -304,7 +310,8 @@ impl Emitter<'_, '_> {
         match self.flow.block {
             Some(block) if self.flow.is_plain => {
                 let mut header = self.code.instructions[header_start..].iter_mut();
-                let merge = header.find(|instruction| instruction.class.opcode == Core::LoopMerge).expect("a loop's merge");
+                let merge =
+                    header.find(|instruction| instruction.class.opcode == Core::LoopMerge).expect("a loop's merge");
                 merge.operands[1] = Operand::IdRef(block);
                 return block;
             }

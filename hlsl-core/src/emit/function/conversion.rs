@@ -33,7 +33,9 @@ impl Emitter<'_, '_> {
         let mut parts = Vec::new();
         match &layout.kind {
             LayoutKind::Vector { component, length, stride } if *stride > component.bytes() => {
-                let lanes: Vec<_> = (0..*length).map(|lane| self.part_of(value, Type::scalar(stored(*component)), lane.into())).collect();
+                let lanes: Vec<_> = (0..*length)
+                    .map(|lane| self.part_of(value, Type::scalar(stored(*component)), lane.into()))
+                    .collect();
                 let vector = self.compute_from(Core::CompositeConstruct, in_memory(ty), &lanes);
                 return self.convert(vector, in_memory(ty), ty);
             }
@@ -44,7 +46,9 @@ impl Emitter<'_, '_> {
                 for index in 0..rows {
                     let vector = match order {
                         MatrixOrder::RowMajor => self.part_of(value, in_memory(row), index.into()),
-                        MatrixOrder::ColumnMajor => self.across(value, Type::vector(stored(row.lane_kind()), rows), columns, index),
+                        MatrixOrder::ColumnMajor => {
+                            self.across(value, Type::vector(stored(row.lane_kind()), rows), columns, index)
+                        }
                     };
                     parts.push(self.convert(vector, in_memory(row), row));
                 }
@@ -94,7 +98,9 @@ impl Emitter<'_, '_> {
         match &layout.kind {
             LayoutKind::Vector { component, length, stride } if *stride > component.bytes() => {
                 let vector = self.convert(value, ty, in_memory(ty));
-                parts.extend((0..*length).map(|lane| self.part_of(vector, Type::scalar(stored(*component)), lane.into())));
+                parts.extend(
+                    (0..*length).map(|lane| self.part_of(vector, Type::scalar(stored(*component)), lane.into())),
+                );
             }
             LayoutKind::Scalar(_) | LayoutKind::Vector { .. } => return self.convert(value, ty, in_memory(ty)),
             LayoutKind::Matrix { component, .. } if component.is_float() => return value,
@@ -103,7 +109,9 @@ impl Emitter<'_, '_> {
                 for index in 0..if order == MatrixOrder::RowMajor { rows } else { columns } {
                     let (vector, ty) = match order {
                         MatrixOrder::RowMajor => (self.part_of(value, row, index.into()), row),
-                        MatrixOrder::ColumnMajor => (self.across(value, row, rows, index), Type::vector(row.lane_kind(), rows)),
+                        MatrixOrder::ColumnMajor => {
+                            (self.across(value, row, rows, index), Type::vector(row.lane_kind(), rows))
+                        }
                     };
                     parts.push(self.convert(vector, ty, in_memory(ty)));
                 }
@@ -136,9 +144,12 @@ impl Emitter<'_, '_> {
 
     /// The loaded value of type `ty` whose parts these are, as when one buffer's element is copied to another.
     fn taken_from(&self, ty: Word, parts: &[Word]) -> Option<Word> {
-        let (Core::CompositeExtract, &[Operand::IdRef(whole), _]) = self.code.definition(*parts.first()?)? else { return None };
+        let (Core::CompositeExtract, &[Operand::IdRef(whole), _]) = self.code.definition(*parts.first()?)? else {
+            return None;
+        };
         let is_its_part = |(part, index): (&Word, u32)| {
-            self.code.definition(*part) == Some((Core::CompositeExtract, &[Operand::IdRef(whole), Operand::LiteralBit32(index)]))
+            self.code.definition(*part)
+                == Some((Core::CompositeExtract, &[Operand::IdRef(whole), Operand::LiteralBit32(index)]))
         };
         (self.code.type_of(whole) == Some(ty) && parts.iter().zip(0..).all(is_its_part)).then_some(whole)
     }

@@ -36,7 +36,9 @@ pub(super) fn find_non_uniform(function: &Function) -> Vec<bool> {
         let (op, operands) = (function.insts[inst].op, function.operands(inst));
         for (position, operand) in operands.iter().enumerate() {
             let user = match op {
-                Op::Store => place(function.root(operands[0])).filter(|_| matches!(function.root(operands[0]), Value::Local(_))),
+                Op::Store => {
+                    place(function.root(operands[0])).filter(|_| matches!(function.root(operands[0]), Value::Local(_)))
+                }
                 _ => Some(function.receivers(inst).get(position).unwrap_or(&inst).0 as usize),
             };
             if let (Some(used), Some(user)) = (place(*operand), user) {
@@ -61,13 +63,19 @@ fn indexing_capabilities(handle: ir::Handle) -> Option<(Capability, Capability)>
     Some(match handle {
         ir::Handle::Image { kind, .. } => match (kind.dimension, kind.access) {
             (Dimension::Subpass, _) => (InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing),
-            (Dimension::Buffer, Access::Read) => (UniformTexelBufferArrayDynamicIndexing, UniformTexelBufferArrayNonUniformIndexing),
-            (Dimension::Buffer, _) => (StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing),
+            (Dimension::Buffer, Access::Read) => {
+                (UniformTexelBufferArrayDynamicIndexing, UniformTexelBufferArrayNonUniformIndexing)
+            }
+            (Dimension::Buffer, _) => {
+                (StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing)
+            }
             (_, Access::Read) => (SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing),
             _ => (StorageImageArrayDynamicIndexing, StorageImageArrayNonUniformIndexing),
         },
         ir::Handle::Sampler => (SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing),
-        ir::Handle::Buffer { kind: BufferKind::Constant, .. } => (UniformBufferArrayDynamicIndexing, UniformBufferArrayNonUniformIndexing),
+        ir::Handle::Buffer { kind: BufferKind::Constant, .. } => {
+            (UniformBufferArrayDynamicIndexing, UniformBufferArrayNonUniformIndexing)
+        }
         ir::Handle::Buffer { .. } => (StorageBufferArrayDynamicIndexing, StorageBufferArrayNonUniformIndexing),
         ir::Handle::AccelerationStructure | ir::Handle::RayQuery => return None,
     })

@@ -73,7 +73,9 @@ impl Emitter<'_, '_> {
 
     /// The pointer to each lane of a [`Pointee::Row`] of type `ty`.
     fn lanes_of_row(&mut self, row: usize, ty: Type) -> Vec<usize> {
-        let Pointer { pointee: Pointee::Row { index, column }, mut memory, .. } = self.pointers[row] else { return Vec::new() };
+        let Pointer { pointee: Pointee::Row { index, column }, mut memory, .. } = self.pointers[row] else {
+            return Vec::new();
+        };
         memory.alignment = memory.alignment.min(column.lane_kind().bytes());
         let lane = |number: u8| {
             let path = Path::Part { of: row, index: self.out.u32(number.into()) };
@@ -84,7 +86,13 @@ impl Emitter<'_, '_> {
     }
 
     /// `publish` is what makes this kind of access coherent under the Vulkan memory model.
-    fn add_access(&mut self, operands: &mut Vec<Operand>, memory: Memory, mut access: MemoryAccess, publish: MemoryAccess) {
+    fn add_access(
+        &mut self,
+        operands: &mut Vec<Operand>,
+        memory: Memory,
+        mut access: MemoryAccess,
+        publish: MemoryAccess,
+    ) {
         if memory.alignment == 0 && !self.options.vulkan_memory_model {
             return;
         }
@@ -117,13 +125,21 @@ impl Emitter<'_, '_> {
             AtomicOp::Exchange => Core::AtomicExchange,
             AtomicOp::Add if kind.is_float() => {
                 use Capability::{AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT};
-                self.out.requirements.capability(by_width([AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT]));
+                self.out.requirements.capability(by_width([
+                    AtomicFloat16AddEXT,
+                    AtomicFloat32AddEXT,
+                    AtomicFloat64AddEXT,
+                ]));
                 self.out.requirements.named_extension("SPV_EXT_shader_atomic_float_add");
                 Core::AtomicFAddEXT
             }
             AtomicOp::Min | AtomicOp::Max if kind.is_float() => {
                 use Capability::{AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT};
-                self.out.requirements.capability(by_width([AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT]));
+                self.out.requirements.capability(by_width([
+                    AtomicFloat16MinMaxEXT,
+                    AtomicFloat32MinMaxEXT,
+                    AtomicFloat64MinMaxEXT,
+                ]));
                 if op == AtomicOp::Min { Core::AtomicFMinEXT } else { Core::AtomicFMaxEXT }
             }
             AtomicOp::Add => Core::AtomicIAdd,
@@ -157,7 +173,10 @@ impl Emitter<'_, '_> {
     /// Under the Vulkan memory model, a barrier must itself ask for writes to be passed on.
     pub(super) fn barrier_with_model(&mut self, op: Core, operands: &[Value]) -> Word {
         let constants = &self.out.ir.constants;
-        let mut words: Vec<_> = operands.iter().map(|operand| constants.as_number(*operand).map_or(0, |number| number.bits as u32)).collect();
+        let mut words: Vec<_> = operands
+            .iter()
+            .map(|operand| constants.as_number(*operand).map_or(0, |number| number.bits as u32))
+            .collect();
         if let [.., scope, semantics] = &mut words[..] {
             if *scope == Scope::Device as u32 {
                 *scope = self.device_scope() as u32;
@@ -165,7 +184,8 @@ impl Emitter<'_, '_> {
             if *semantics != 0 {
                 *semantics |= (MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE).bits();
             } else if self.stage == crate::stage::Stage::Hull {
-                let ordered = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
+                let ordered =
+                    MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
                 (*scope, *semantics) = (Scope::Workgroup as u32, (ordered | MemorySemantics::OUTPUT_MEMORY).bits());
             }
         }

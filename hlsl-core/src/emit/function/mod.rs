@@ -19,7 +19,7 @@ use self::descriptors::Handle;
 use self::pointers::Pointer;
 use super::tables;
 use super::types::Declarations;
-use super::variables::{Variables, first_lanes};
+use super::variables::Variables;
 use super::writer::ids;
 use crate::diagnostic::Reports;
 use crate::ir::{EntryPoint, Function, InstId, LocalId, Op, Precision, Type, Value};
@@ -130,7 +130,9 @@ impl Emitter<'_, '_> {
                 let (whole, ty) = (self.id(operands[0]), self.out.ty(ty));
                 self.extract(ty, whole, index)
             }
-            Op::Insert(index) => self.plain(Core::CompositeInsert, ty, &[operands[1], operands[0], Value::Literal(index)]),
+            Op::Insert(index) => {
+                self.plain(Core::CompositeInsert, ty, &[operands[1], operands[0], Value::Literal(index)])
+            }
             Op::Index => self.plain(Core::VectorExtractDynamic, ty, operands),
             Op::InsertAt => self.plain(Core::VectorInsertDynamic, ty, operands),
             Op::Shuffle(picks) => self.shuffle(ty, operands, picks),
@@ -157,7 +159,9 @@ impl Emitter<'_, '_> {
             Op::Spirv(op) => (Core::VectorTimesScalar as u32..=Core::Dot as u32).contains(&(op as u32)),
             _ => false,
         };
-        let Some(kind) = first_lanes(&self.out.ir.types, ty).map(Type::lane_kind).filter(|_| is_arithmetic) else { return };
+        let Some(kind) = self.out.ir.types.first_lanes(ty).map(Type::lane_kind).filter(|_| is_arithmetic) else {
+            return;
+        };
         match precision {
             Precision::Precise if kind.is_float() => self.code.decorate(id, Decoration::NoContraction),
             Precision::Relaxed if kind.bits() == 32 && (kind.is_float() || kind.is_integer()) => {
@@ -168,10 +172,14 @@ impl Emitter<'_, '_> {
     }
 
     fn core(&mut self, op: Core, ty: Type, operands: &[Value]) -> Word {
-        let literal = operands.iter().find_map(|operand| if let Value::Literal(literal) = operand { Some(*literal) } else { None });
+        let literal = operands
+            .iter()
+            .find_map(|operand| if let Value::Literal(literal) = operand { Some(*literal) } else { None });
         self.out.requirements.capabilities(tables::capabilities_of_opcode(op, literal));
         match op {
-            Core::ControlBarrier | Core::MemoryBarrier if self.options.vulkan_memory_model => self.barrier_with_model(op, operands),
+            Core::ControlBarrier | Core::MemoryBarrier if self.options.vulkan_memory_model => {
+                self.barrier_with_model(op, operands)
+            }
             _ => self.plain(op, ty, operands),
         }
     }

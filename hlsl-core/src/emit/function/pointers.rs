@@ -34,7 +34,10 @@ pub(super) enum Pointee<'m> {
     /// A type that only SPIR-V has: a descriptor, or the struct around a buffer's contents.
     Other(Word),
     /// One row of a matrix that is an array of its columns. The path leads to the matrix.
-    Row { index: Word, column: Type },
+    Row {
+        index: Word,
+        column: Type,
+    },
     /// A resource among a buffer's data.
     Absent,
 }
@@ -58,7 +61,10 @@ impl Memory {
 
     /// For a part that lies some multiple of `step` bytes on.
     fn after(self, step: u32) -> Self {
-        Self { alignment: if step == 0 { self.alignment } else { self.alignment.min(1 << step.trailing_zeros()) }, ..self }
+        Self {
+            alignment: if step == 0 { self.alignment } else { self.alignment.min(1 << step.trailing_zeros()) },
+            ..self
+        }
     }
 }
 
@@ -94,7 +100,9 @@ impl<'m> Emitter<'_, 'm> {
             Op::Contents => self.buffer_contents(self.handle(operands[0])),
             Op::Counter => self.counter(self.handle(operands[0])),
             Op::TexelPointer => self.texel_pointer(pointee, operands),
-            Op::Dereference { layout, alignment } => self.dereference(operands[0], &self.out.ir.layouts[layout], alignment),
+            Op::Dereference { layout, alignment } => {
+                self.dereference(operands[0], &self.out.ir.layouts[layout], alignment)
+            }
             _ => unreachable!("{op:?} gives no pointer"),
         }
     }
@@ -105,7 +113,9 @@ impl<'m> Emitter<'_, 'm> {
         let lanes = |part: Type| Pointee::Plain(part.with_kind(stored(part.lane_kind())));
         let laid = |layout: &'m Layout| if is_opaque(layout) { Pointee::Absent } else { Pointee::Laid(layout) };
         let (pointee, step) = match pointee {
-            Pointee::Plain(whole) if whole.has_lanes() => (Pointee::Plain(Type::scalar(whole.lane_kind())), whole.lane_kind().bytes()),
+            Pointee::Plain(whole) if whole.has_lanes() => {
+                (Pointee::Plain(Type::scalar(whole.lane_kind())), whole.lane_kind().bytes())
+            }
             Pointee::Plain(_) => (Pointee::Plain(part), 0),
             Pointee::Row { index: row, column } => {
                 let (index, memory) = (self.id(index), memory.after(column.lane_kind().bytes()));
@@ -118,10 +128,16 @@ impl<'m> Emitter<'_, 'm> {
                     let place = member_index(members, number);
                     let index = if place as usize == number { self.id(index) } else { self.out.u32(place) };
                     let member = &members[number];
-                    return self.add_pointer(Path::Part { of, index }, laid(&member.layout), memory.after(member.offset));
+                    return self.add_pointer(
+                        Path::Part { of, index },
+                        laid(&member.layout),
+                        memory.after(member.offset),
+                    );
                 }
                 LayoutKind::Array { element, stride, .. } => (laid(element), *stride),
-                &LayoutKind::Matrix { component, rows, order: MatrixOrder::ColumnMajor, .. } if !component.is_float() => {
+                &LayoutKind::Matrix { component, rows, order: MatrixOrder::ColumnMajor, .. }
+                    if !component.is_float() =>
+                {
                     let row = Pointee::Row { index: self.id(index), column: Type::vector(stored(component), rows) };
                     return self.add_pointer(path, row, memory);
                 }
@@ -141,7 +157,8 @@ impl<'m> Emitter<'_, 'm> {
         let alignment = if alignment == 0 { layout.alignment } else { alignment };
         let memory = Memory { alignment, ..Memory::of(StorageClass::PhysicalStorageBuffer) };
         // Only a member can say how its matrices lie.
-        let wrapper = matrix_format(layout).map(|_| self.variables.layouts.outermost(self.out, layout, Role::Nested, ""));
+        let wrapper =
+            matrix_format(layout).map(|_| self.variables.layouts.outermost(self.out, layout, Role::Nested, ""));
         let pointee = wrapper.map_or(Pointee::Laid(layout), Pointee::Other);
         let pointee_type = self.pointee_type(pointee);
         let (ty, address) = (self.out.pointer(memory.class, pointee_type), self.id(address));

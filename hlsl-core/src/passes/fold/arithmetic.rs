@@ -127,7 +127,9 @@ impl Folder<'_> {
     fn regroup(&mut self, op: BinaryOp, x: Value, constant: Value) -> Option<Value> {
         use BinaryOp::*;
         let (Op::Binary(inner_op), inner) = self.function.definition(x)? else { return None };
-        let (y, mut inner_constant @ Value::Constant(_)) = (self.function.operand(inner, 0), self.function.operand(inner, 1)) else {
+        let (y, mut inner_constant @ Value::Constant(_)) =
+            (self.function.operand(inner, 0), self.function.operand(inner, 1))
+        else {
             return None;
         };
         match (inner_op, op) {
@@ -170,7 +172,9 @@ impl Folder<'_> {
             return self.select(opposite, if_false, if_true);
         }
         if ty.lane_kind() == NumberKind::Bool {
-            let known = |arm: Value, own| if arm == condition { Some(own) } else { constants.splat(arm).map(|number| number.bits != 0) };
+            let known = |arm: Value, own| {
+                if arm == condition { Some(own) } else { constants.splat(arm).map(|number| number.bits != 0) }
+            };
             match (known(if_true, true), known(if_false, false)) {
                 (Some(true), _) => return self.binary(BinaryOp::Or, condition, if_false),
                 (_, Some(false)) => return self.binary(BinaryOp::And, condition, if_true),

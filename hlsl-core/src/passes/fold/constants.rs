@@ -17,7 +17,9 @@ pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) ->
         (Op::Select, &[condition, if_true, if_false]) => Some(if condition.bits != 0 { if_true } else { if_false }),
         (Op::Glsl(op), _) => constant::math(op, operands).map(|number| number.convert(kind)),
         (Op::Spirv(Core::BitCount), &[x]) => Some(Number::int(kind, x.bits.count_ones().into())),
-        (Op::Spirv(Core::BitReverse), &[x]) => Some(Number::from_bits(kind, x.bits.reverse_bits() >> (64 - kind.bits()))),
+        (Op::Spirv(Core::BitReverse), &[x]) => {
+            Some(Number::from_bits(kind, x.bits.reverse_bits() >> (64 - kind.bits())))
+        }
         (Op::Spirv(Core::IsNan), &[x]) => Some(Number::bool(x.as_f64().is_nan())),
         (Op::Spirv(Core::IsInf), &[x]) => Some(Number::bool(x.as_f64().is_infinite())),
         _ => None,
@@ -27,8 +29,9 @@ pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) ->
 impl Folder<'_> {
     /// The result, if every operand is a constant and the operation can be done here.
     pub(super) fn evaluate(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
-        let ([Value::Constant(_)] | [Value::Constant(_), Value::Constant(_)] | [Value::Constant(_), Value::Constant(_), Value::Constant(_)]) =
-            operands
+        let ([Value::Constant(_)]
+        | [Value::Constant(_), Value::Constant(_)]
+        | [Value::Constant(_), Value::Constant(_), Value::Constant(_)]) = operands
         else {
             return None;
         };
@@ -62,6 +65,7 @@ impl Folder<'_> {
             [a, b] => constant::binary(BinaryOp::Multiply, constants.lane(a, lane)?, constants.lane(b, lane)?),
             _ => constants.lane(vectors[0], lane),
         };
-        (1..self.type_of(vectors[0]).lane_count()).try_fold(term(0)?, |total, lane| constant::binary(op, total, term(lane)?))
+        (1..self.type_of(vectors[0]).lane_count())
+            .try_fold(term(0)?, |total, lane| constant::binary(op, total, term(lane)?))
     }
 }

@@ -79,7 +79,9 @@ impl Folder<'_> {
         match self.function.root(pointer) {
             Value::Local(local) => Memory::Local(local),
             Value::Global(global) => match self.module.globals[global].space {
-                Space::Input(StageVariable { builtin: Some(builtin), .. }) if changes(builtin) => Memory::Global(global),
+                Space::Input(StageVariable { builtin: Some(builtin), .. }) if changes(builtin) => {
+                    Memory::Global(global)
+                }
                 Space::Resource(_) | Space::Table(_) | Space::Specialization { .. } | Space::Input(_) => Memory::Fixed,
                 _ => Memory::Global(global),
             },
@@ -92,7 +94,8 @@ impl Folder<'_> {
     }
 
     fn memory_of_buffer(&self, handle: Value) -> Memory {
-        if matches!(self.module.types.as_handle(self.type_of(handle)), Some(Handle::Buffer { kind, .. }) if !kind.is_writable()) {
+        if matches!(self.module.types.as_handle(self.type_of(handle)), Some(Handle::Buffer { kind, .. }) if !kind.is_writable())
+        {
             return Memory::Fixed;
         }
         match self.function.global_behind(handle).and_then(|global| self.module.descriptor(global)) {
@@ -122,7 +125,9 @@ impl Folder<'_> {
                     let whole = self.type_of(pointer);
                     let whole = if let Value::Inst(_) = pointer { self.module.types.pointee(whole) } else { whole };
                     !self.module.types.summary(whole).has_handle
-                        && self.as_index(self.function.operand(inst, 1)).is_some_and(|index| index < self.module.types.part_count(whole))
+                        && self
+                            .as_index(self.function.operand(inst, 1))
+                            .is_some_and(|index| index < self.module.types.part_count(whole))
                 }
                 op => matches!(op, Op::Contents | Op::Load),
             };
@@ -169,8 +174,11 @@ impl Folder<'_> {
     pub(super) fn store(&mut self, pointer: Value, value: Value) -> Value {
         let memory = self.memory(pointer);
         let is_pointless = match memory {
-            Memory::Local(_) => self.module.constants.is_undefined(value) || matches!(self.function.definition(value),
-                Some((Op::Load, load)) if self.function.operand(load, 0) == pointer && self.still_holds(load)),
+            Memory::Local(_) => {
+                self.module.constants.is_undefined(value)
+                    || matches!(self.function.definition(value),
+                Some((Op::Load, load)) if self.function.operand(load, 0) == pointer && self.still_holds(load))
+            }
             // An output that the shader never writes must stay so: a coverage of zero would hide every pixel.
             Memory::Global(_) => self.module.constants.is_undefined(value),
             _ => false,

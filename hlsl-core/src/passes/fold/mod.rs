@@ -90,7 +90,9 @@ impl<'m> Folder<'m> {
         match op.effect() {
             Effect::Pure => return self.numbered(op, ty, operands),
             Effect::Read if self.reads_fixed_image(op, operands) => return self.numbered(op, ty, operands),
-            Effect::Convergent if op.takes_derivatives() => return self.numbered_since(self.converged_since, op, ty, operands),
+            Effect::Convergent if op.takes_derivatives() => {
+                return self.numbered_since(self.converged_since, op, ty, operands);
+            }
             // Code that is written for one wave shares memory across its operations with no barrier.
             Effect::Convergent => self.writes.to_all_shared(self.now()),
             Effect::Write => self.note_effect(op, operands),
@@ -154,7 +156,11 @@ impl<'m> Folder<'m> {
     pub fn adopt(&mut self, inst: InstId) {
         let data = self.function.insts[inst];
         let operands = self.function.operands(inst);
-        let hash = if let Op::Load = data.op { memory::hash_of_pointer(operands[0]) } else { hash(data.op, data.ty, operands) };
+        let hash = if let Op::Load = data.op {
+            memory::hash_of_pointer(operands[0])
+        } else {
+            hash(data.op, data.ty, operands)
+        };
         self.numbering.insert(hash, inst);
         self.region.push(inst);
     }

@@ -26,8 +26,11 @@ impl Folder<'_> {
                 Op::Insert(index) if index == lane as u32 => return self.trace_scalar(self.function.operand(inst, 1)),
                 Op::Insert(_) => vector = self.function.operand(inst, 0),
                 Op::Shuffle(picks) => {
-                    (vector, lane) =
-                        self.picked(self.function.operand(inst, 0), self.function.operand(inst, 1), picks[lane as usize]);
+                    (vector, lane) = self.picked(
+                        self.function.operand(inst, 0),
+                        self.function.operand(inst, 1),
+                        picks[lane as usize],
+                    );
                 }
                 _ => break,
             }

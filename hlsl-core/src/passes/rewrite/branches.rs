@@ -184,7 +184,8 @@ impl Rewriter<'_> {
         let Some(Target { edges, .. }) = &self.targets[label.0 as usize] else { return false };
         let [if_true, if_false] = &edges[..] else { return false };
         let mut pairs = if_true.values.iter().zip(&if_false.values);
-        let selections = pairs.try_fold(0, |count, (a, b)| Some(count + merge::count_selections(&mut self.folder, *a, *b)?));
+        let selections =
+            pairs.try_fold(0, |count, (a, b)| Some(count + merge::count_selections(&mut self.folder, *a, *b)?));
         selections.is_some_and(|selections| selections <= most)
     }
 
@@ -202,7 +203,11 @@ impl Rewriter<'_> {
             }
             Op::Glsl(_) => Some(2),
             Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select | Op::Insert(_) => Some(1),
-            op @ Op::Spirv(_) if op.effect() == Effect::Pure && self.folder.type_of(function.operand(inst, 0)).has_lanes() => Some(2),
+            op @ Op::Spirv(_)
+                if op.effect() == Effect::Pure && self.folder.type_of(function.operand(inst, 0)).has_lanes() =>
+            {
+                Some(2)
+            }
             _ => None,
         }
     }

@@ -67,7 +67,8 @@ impl Rewriter<'_> {
             }
         }
         if self.until_end(&source.regions[0])?.is_some() {
-            let mut next: Vec<_> = varying.iter().map(|index| self.value(self.source.operand(back_edge, *index))).collect();
+            let mut next: Vec<_> =
+                varying.iter().map(|index| self.value(self.source.operand(back_edge, *index))).collect();
             next.extend(self.locals.changed(label).iter().map(|local| self.read(Value::Local(*local))));
             self.continue_with(label, &parameters, &carried, &next);
         } else {

@@ -48,7 +48,8 @@ impl Phis {
 /// Whether `value` is joined part by part, given that its parts can be had with no instruction.
 fn is_split(folder: &Folder, value: Value) -> bool {
     let (types, ty) = (&folder.module.types, folder.type_of(value));
-    let is_at_hand = matches!(value, Value::Constant(_)) || matches!(folder.function.definition(value), Some((Op::Construct, _)));
+    let is_at_hand =
+        matches!(value, Value::Constant(_)) || matches!(folder.function.definition(value), Some((Op::Construct, _)));
     is_at_hand && types.is_aggregate(ty) && is_small(folder, ty)
 }
 

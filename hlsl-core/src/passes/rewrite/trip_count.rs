@@ -22,9 +22,12 @@ pub(super) fn trip_count(
     let (construct, back_edge) = (&function.constructs[label], function.back_edge(label)?);
     let mut run = Run { function, head, locals, outer_values, constants, parameters: Vec::new(), steps: 0 };
     let guards: Vec<_> = construct.regions[0].iter().filter_map(|inst| Guard::at(function, *inst)).collect();
-    run.parameters = construct.parameters.iter().zip(function.operands(head)).filter_map(|(phi, first)| {
-        Some(Known { phi: *phi, number: run.evaluate(*first)? })
-    }).collect();
+    run.parameters = construct
+        .parameters
+        .iter()
+        .zip(function.operands(head))
+        .filter_map(|(phi, first)| Some(Known { phi: *phi, number: run.evaluate(*first)? }))
+        .collect();
     for trips in 1..=most {
         let mut has_test = false;
         for guard in &guards {
@@ -92,11 +95,15 @@ impl Run<'_> {
         match (data.op, self.function.operands(inst)) {
             _ if !data.ty.has_lanes() || data.ty.is_vector() => None,
             (Op::Phi, _) => self.parameters.iter().find(|known| known.phi == inst).map(|known| known.number),
-            (Op::Extract(lane), &[Value::Inst(vector)]) if self.locals.position(vector) < self.locals.position(self.head) => {
+            (Op::Extract(lane), &[Value::Inst(vector)])
+                if self.locals.position(vector) < self.locals.position(self.head) =>
+            {
                 self.constants.lane(self.outer_values[vector.0 as usize], u8::try_from(lane).ok()?)
             }
             // One side can decide these.
-            (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[left, right]) if data.ty.lane_kind() == NumberKind::Bool => {
+            (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[left, right])
+                if data.ty.lane_kind() == NumberKind::Bool =>
+            {
                 let deciding = Some(Number::bool(op == BinaryOp::Or));
                 let (left, right) = (self.scalar(left), self.scalar(right));
                 if left == deciding || right == deciding { deciding } else { left.and(right) }
