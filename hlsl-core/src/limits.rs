@@ -33,7 +33,7 @@ pub(crate) const SOURCE_BYTES: usize = 32 << 20;
 /// Includes inside one another.
 pub(crate) const INCLUDE_DEPTH: usize = 200;
 
-/// `#include` directives carried out in one program.
+/// Searches for a header in one program.
 pub(crate) const INCLUDES: usize = 50_000;
 
 /// Macros whose expansion is under way at once.

@@ -114,6 +114,13 @@ fn only(mut messages: Vec<Message>, words: &str) -> Message {
 /// Asserts that `spirv-val` accepts the module, for the Vulkan version and layout rules that `flags` ask for.
 #[track_caller]
 pub fn validate(flags: &str, words: &[u32]) {
+    if let Err(complaint) = validation(flags, words) {
+        panic!("{complaint}\n{}", spirv_tool("spirv-dis", &[], words).unwrap_or_else(|error| error));
+    }
+}
+
+/// What `spirv-val` has against the module, if anything.
+pub fn validation(flags: &str, words: &[u32]) -> Result<(), String> {
     let oldest = match words[1] >> 8 & 0xff {
         0 => "vulkan1.0",
         1..=3 => "vulkan1.1",
@@ -127,9 +134,7 @@ pub fn validate(flags: &str, words: &[u32]) {
     } else if !flags.contains("-gl-layout") && !flags.contains("=wgpu") {
         arguments.push("--relax-block-layout");
     }
-    if let Err(complaint) = spirv_tool("spirv-val", &arguments, words) {
-        panic!("{complaint}\n{}", spirv_tool("spirv-dis", &[], words).unwrap_or_else(|error| error));
-    }
+    spirv_tool("spirv-val", &arguments, words).map(drop)
 }
 
 fn spirv_tool(name: &str, arguments: &[&str], words: &[u32]) -> Result<String, String> {

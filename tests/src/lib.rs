@@ -12,10 +12,16 @@
 
 mod compile;
 mod descriptors;
+mod rays;
 mod run;
+mod tree;
 mod values;
 
 pub use ash::vk;
-pub use compile::{Message, Module, compile, diagnose, expect_error, expect_warning, options, try_compile, validate};
+pub use compile::{
+    Message, Module, compile, diagnose, expect_error, expect_warning, options, try_compile, validate, validation,
+};
+pub use rays::{RayStages, Scene};
 pub use run::{Results, Run};
+pub use tree::Tree;
 pub use values::{Close, Random, assert_close};

@@ -43,6 +43,11 @@ impl Image {
 impl Gpu {
     /// A buffer that holds `contents`.
     pub fn buffer<T: Pod>(&self, contents: &[T]) -> Result<Buffer> {
+        self.buffer_for(vk::BufferUsageFlags::empty(), contents)
+    }
+
+    /// A buffer that also serves `uses` that only an extension has.
+    pub fn buffer_for<T: Pod>(&self, uses: vk::BufferUsageFlags, contents: &[T]) -> Result<Buffer> {
         use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Property};
         let bytes: &[u8] = bytemuck::cast_slice(contents);
         let usage = Usage::UNIFORM_BUFFER
@@ -55,7 +60,7 @@ impl Gpu {
             | Usage::TRANSFER_DST
             | Usage::SHADER_DEVICE_ADDRESS;
         unsafe {
-            let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
+            let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage | uses);
             let handle = self.device.create_buffer(&info, None)?;
             let needs = self.device.get_buffer_memory_requirements(handle);
             let memory = self.allocate(needs, Property::HOST_VISIBLE | Property::HOST_COHERENT)?;

@@ -1,5 +1,7 @@
 //! Which warnings are silent, and which are errors: from the options, and from pragmas.
 
+use std::collections::BTreeMap;
+
 use super::Lint;
 use crate::options::{Level, Warnings};
 
@@ -40,30 +42,16 @@ impl LintLevels {
     }
 }
 
-/// The levels that pragmas have set, by address.
+/// The levels that pragmas have set, by the address from which they are in force.
 #[derive(Debug, Default)]
-pub(crate) struct PragmaLevels {
-    /// In the order of their addresses.
-    regions: Vec<Region>,
-}
-
-#[derive(Debug)]
-struct Region {
-    start: u32,
-    levels: LintLevels,
-}
+pub(crate) struct PragmaLevels(BTreeMap<u32, LintLevels>);
 
 impl PragmaLevels {
-    /// Puts `levels` in force from `start` up to the next address that is given any.
     pub fn set_from(&mut self, start: u32, levels: LintLevels) {
-        self.regions.insert(self.count_up_to(start), Region { start, levels });
+        self.0.insert(start, levels);
     }
 
     pub fn get(&self, address: u32, lint: Lint) -> Option<Level> {
-        self.regions[..self.count_up_to(address)].last()?.levels.get(lint)
-    }
-
-    fn count_up_to(&self, address: u32) -> usize {
-        self.regions.partition_point(|region| region.start <= address)
+        self.0.range(..=address).next_back()?.1.get(lint)
     }
 }

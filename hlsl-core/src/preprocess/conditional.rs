@@ -176,7 +176,7 @@ impl Preprocessor<'_> {
             return Ok(false);
         }
         let header = self.computed_header_name(&argument, name.span, reader)?;
-        Ok(self.headers.find(&header).is_ok())
+        Ok(self.may_search(&header) && self.headers.find(&header).is_ok())
     }
 
     fn take(&mut self, kind: TokenKind, reader: &mut Reader) -> Option<Token> {

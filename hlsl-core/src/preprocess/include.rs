@@ -204,21 +204,26 @@ impl Preprocessor<'_> {
         if self.expander.in_arguments {
             return Fault::at(span, "`#include` cannot stand among the arguments of a macro");
         }
-        self.headers.includes += 1;
         if self.headers.open.len() > limits::INCLUDE_DEPTH {
             let limit = limits::INCLUDE_DEPTH;
             let report = self.reports.error(name.span, format!("includes are nested more than {limit} deep"));
             report.help("a header that includes itself needs `#pragma once` or an include guard");
             self.has_stopped = true;
-        } else if self.headers.includes > limits::INCLUDES {
-            self.stop(name.span, format!("there are more than {} includes", limits::INCLUDES));
-        } else {
+        } else if self.may_search(&name) {
             match self.headers.find(&name) {
                 Ok(found) => self.enter(found, &name, reader),
                 Err(reason) => self.report_unfound(reason, &name),
             }
         }
         Ok(())
+    }
+
+    pub(super) fn may_search(&mut self, name: &HeaderName) -> bool {
+        self.headers.includes += 1;
+        if self.headers.includes > limits::INCLUDES {
+            self.stop(name.span, format!("there are more than {} includes", limits::INCLUDES));
+        }
+        !self.has_stopped
     }
 
     pub(super) fn computed_header_name(

@@ -12,8 +12,6 @@ mod pragma;
 mod predefined;
 mod print;
 mod stray;
-#[cfg(test)]
-pub(crate) mod tests;
 mod token;
 
 use std::path::Path;

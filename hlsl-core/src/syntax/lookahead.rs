@@ -106,8 +106,12 @@ pub(super) fn opens_call_arguments(open: Input<'_>) -> bool {
         open.context.symbols.text(name),
         "Load" | "Store" | "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast"
     );
-    (is_built_in || open.context.scopes.may_be_method_template(name))
-        && skip_arguments(open).is_some_and(|rest| rest.is(TokenKind::OpenParen))
+    (is_built_in || open.context.scopes.may_be_method_template(name)) && precedes_parentheses(open)
+}
+
+/// Whether the `<` at `open` is closed just before a `(`.
+pub(super) fn precedes_parentheses(open: Input<'_>) -> bool {
+    skip_arguments(open).is_some_and(|rest| rest.is(TokenKind::OpenParen))
 }
 
 /// Whether the `(` at `open` starts a cast.

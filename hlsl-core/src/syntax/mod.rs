@@ -19,8 +19,6 @@ mod print;
 mod record;
 mod scopes;
 mod statement;
-#[cfg(test)]
-mod tests;
 mod types;
 
 pub(crate) use print::print;

@@ -5,7 +5,7 @@ use super::error::Expected;
 use super::expression::angled_expression;
 use super::function::operator_name;
 use super::input::{Input, Parsed, name};
-use super::lookahead::{opens_call_arguments, starts_type};
+use super::lookahead::{opens_call_arguments, precedes_parentheses, starts_type};
 use super::scopes::{Meaning, Scopes};
 use super::types::type_name;
 use crate::preprocess::TokenKind;
@@ -18,7 +18,7 @@ pub(super) enum Angle {
     Arguments,
     /// A comparison, unless the name is a template's.
     Comparison,
-    /// The annotation of an effect file, unless the name is a template's or a qualifier.
+    /// The annotation of an effect file, unless the name is a template's or parameters follow.
     Annotation,
 }
 
@@ -43,7 +43,7 @@ pub(super) fn path(start: Input<'_>, angle: Angle) -> Parsed<'_, NamedPath> {
             && match angle {
                 Angle::Arguments => true,
                 Angle::Comparison => is_marked || meaning.is_template() || opens_call_arguments(rest),
-                Angle::Annotation => meaning.is_template(),
+                Angle::Annotation => meaning.is_template() || precedes_parentheses(rest),
             };
         let (rest, arguments) = optional_arguments(rest, has_arguments)?;
         segments.push(Segment { name, arguments });

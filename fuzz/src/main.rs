@@ -1,0 +1,137 @@
+//! Compiles mutated shaders. Each must give an error with a place, or a module that `spirv-val` accepts.
+
+mod judge;
+mod mutate;
+mod seeds;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use hlsl_tests::Random;
+
+use crate::judge::{Judge, Verdict};
+use crate::seeds::Seed;
+
+const USAGE: &str = "usage: hlsl-fuzz [--seed N] [--runs N] [--seconds N] [FOLDER...]
+
+Mutates the project's own shaders, and those under each FOLDER, until either bound is reached (default: 60 seconds).
+The same seed and shaders give the same mutants. One example of each kind of failure is kept in target/fuzz.";
+
+/// A compilation that takes longer has hung.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Each mutant gets one of these.
+const VARIATIONS: [&str; 8] = [
+    "",
+    "",
+    "-Od",
+    "-Od -fspv-preserve-interface -fspv-preserve-bindings",
+    "-HV 2018",
+    "-enable-16bit-types -fvk-use-dx-layout",
+    "-fspv-target-env=vulkan1.3 -fvk-invert-y",
+    "-fspv-debug=vulkan-with-source",
+];
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Default)]
+struct Settings {
+    seed: u64,
+    runs: Option<u64>,
+    seconds: Option<u64>,
+    folders: Vec<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    match settings().and_then(|settings| fuzz(&settings)) {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn settings() -> Result<Settings> {
+    let (mut settings, mut arguments) = (Settings::default(), env::args().skip(1));
+    while let Some(argument) = arguments.next() {
+        let mut number = || arguments.next().and_then(|text| text.parse().ok()).ok_or(USAGE);
+        match argument.as_str() {
+            "--seed" => settings.seed = number()?,
+            "--runs" => settings.runs = Some(number()?),
+            "--seconds" => settings.seconds = Some(number()?),
+            flag if flag.starts_with('-') => return Err(USAGE.into()),
+            folder => settings.folders.push(folder.into()),
+        }
+    }
+    settings.seconds = settings.seconds.or(settings.runs.is_none().then_some(60));
+    Ok(settings)
+}
+
+/// Returns how many kinds of failure there were.
+fn fuzz(settings: &Settings) -> Result<usize> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("the workspace has no folder")?;
+    let findings = root.join("target/fuzz");
+    fs::create_dir_all(&findings)?;
+    let folders = [root.join("tests"), root.join("examples")];
+    let seeds = seeds::collect(folders.iter().chain(&settings.folders))?;
+    println!("{} shaders to mutate", seeds.len());
+
+    // An abort or a hang leaves its input here.
+    let current = findings.join(format!("current-{}.hlsl", settings.seed));
+    let heartbeat = watchdog(current.clone());
+    let (mut random, mut judge, mut kinds) = (Random(settings.seed), Judge::default(), BTreeSet::new());
+    let (started, mut runs, mut modules) = (Instant::now(), 0, 0);
+    while settings.runs.is_none_or(|most| runs < most)
+        && settings.seconds.is_none_or(|most| started.elapsed().as_secs() < most)
+    {
+        let (seed, donor) = (&seeds[random.below(seeds.len())], &seeds[random.below(seeds.len())]);
+        let flags = format!("{} {}", seed.flags, random.pick(&VARIATIONS));
+        let mutant =
+            Seed { text: mutate::mutate(&seed.text, &donor.text, &mut random), flags, path: seed.path.clone() };
+        mutant.save(&current)?;
+        heartbeat.send(())?;
+        runs += 1;
+        match judge.judge(&mutant) {
+            Verdict::Module => modules += 1,
+            Verdict::Refused => {}
+            Verdict::Failure(failure) if kinds.insert(failure.kind()) => {
+                let path = findings.join(format!("{}-{runs}.hlsl", settings.seed));
+                let small = mutate::shrink(mutant, |smaller| {
+                    let is_alive = smaller.save(&current).is_ok() && heartbeat.send(()).is_ok();
+                    is_alive
+                        && matches!(judge.judge(smaller), Verdict::Failure(other) if other.kind() == failure.kind())
+                });
+                small.save(&path)?;
+                println!("{}: {}", path.display(), failure.0);
+            }
+            Verdict::Failure(_) => {}
+        }
+    }
+    fs::remove_file(current)?;
+    println!("{runs} mutants, {modules} valid modules, {} kinds of failure", kinds.len());
+    Ok(kinds.len())
+}
+
+/// Ends the program unless something is sent to it often enough.
+fn watchdog(current: PathBuf) -> mpsc::Sender<()> {
+    let (heartbeat, beats) = mpsc::channel();
+    thread::spawn(move || {
+        loop {
+            match beats.recv_timeout(PATIENCE) {
+                Ok(()) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => {
+                    println!("{}: no answer in {PATIENCE:?}", current.display());
+                    std::process::exit(1);
+                }
+            }
+        }
+    });
+    heartbeat
+}

@@ -1,0 +1,142 @@
+//! Changes a shader by bytes and by tokens. Most changes keep its syntax, so that they reach the later stages.
+
+use std::ops::Range;
+
+use hlsl_tests::Random;
+
+use crate::seeds::Seed;
+
+/// A token is swapped for another of its family.
+const FAMILIES: [&str; 12] = [
+    "float float2 float3 float4 int int2 int3 int4 uint uint2 uint3 uint4 bool bool2 bool4 half half3 double double2 \
+     float1 float1x1 float2x2 float3x4 float4x1 float4x4 int2x3 bool2x2 min16float min16uint2 uint64_t int64_t2 void",
+    "+ - * / % & | ^ << >> < > <= >= == != && || , =",
+    "= += -= *= /= %= &= |= ^= <<= >>=",
+    "++ -- ! ~ -",
+    "0 1 2 3 4 5 31 32 33 64 255 65536 1u 0.5 1e39 1.#INF 0x7fffffff 0x80000000 0xffffffff 4294967296 1ull 1.0h 1.0l true false",
+    "x y z w xy zw yx xx xyz rgb xyzw wzyx xxxx _m00 _11_22",
+    "in out inout const static uniform groupshared precise nointerpolation sample row_major globallycoherent",
+    "break continue discard return",
+    "if while switch",
+    "Texture1D Texture2D Texture3D TextureCube Texture2DArray Texture2DMS RWTexture2D RWTexture3D Buffer RWBuffer \
+     StructuredBuffer RWStructuredBuffer AppendStructuredBuffer ConstantBuffer ByteAddressBuffer RWByteAddressBuffer",
+    "SV_Position SV_Target SV_Target1 SV_Depth SV_ClipDistance SV_CullDistance1 SV_Coverage SV_PrimitiveID SV_VertexID \
+     SV_InstanceID SV_IsFrontFace SV_GroupIndex SV_DispatchThreadID SV_TessFactor SV_ViewportArrayIndex SV_ViewID COLOR",
+    "abs all any asfloat asuint countbits ddx determinant firstbithigh frac isnan length normalize saturate sign sqrt \
+     transpose WaveActiveSum WaveReadLaneFirst NonUniformResourceIndex dot min max mul pow step cross fmod ldexp",
+];
+
+const PHRASES: [&str; 16] = [
+    "[unroll]",
+    "[loop]",
+    "[branch]",
+    "[flatten]",
+    "[2]",
+    "[0]",
+    "[]",
+    ".x",
+    "return;",
+    "break;",
+    "continue;",
+    "static",
+    "\n#if 0\n",
+    "\n#endif\n",
+    "\n#define ",
+    "template <typename T>",
+];
+
+/// `text` with a few changes, some of which borrow from `donor`.
+pub fn mutate(text: &[u8], donor: &[u8], random: &mut Random) -> Vec<u8> {
+    let mut text = text.to_vec();
+    for _ in 0..random.pick(&[1, 1, 1, 2, 2, 3, 6]) {
+        let (range, replacement) = change(&text, donor, random);
+        text.splice(range, replacement);
+    }
+    text
+}
+
+/// What to replace, and with what.
+fn change(text: &[u8], donor: &[u8], random: &mut Random) -> (Range<usize>, Vec<u8>) {
+    let (tokens, statements) = (tokens(text), statements(text));
+    let (token, statement) = (one_of(&tokens, random), one_of(&statements, random));
+    let at = random.below(text.len() + 1);
+    match random.below(20) {
+        0 => (at..text.len().min(at + random.below(2)), vec![random.below(256) as u8]),
+        1 => (at..text.len().min(at + random.pick(&[1, 2, 8, usize::MAX / 2])), Vec::new()),
+        2 => (token, Vec::new()),
+        3 => (token.start..token.start, [random.pick(&PHRASES), " "].concat().into()),
+        4 => (token, donor[one_of(&self::tokens(donor), random)].to_vec()),
+        5 | 6 => (statement, Vec::new()),
+        7 | 8 => (statement.start..statement.start, text[one_of(&statements, random)].to_vec()),
+        9 => (statement.start..statement.start, donor[one_of(&self::statements(donor), random)].to_vec()),
+        10 => {
+            let name = String::from_utf8_lossy(&text[one_of(&names(text, &tokens), random)]);
+            let header = random.pick(&["if (#)", "while (#)", "for (int i = 0; i < 2; i++)", "switch (#) case 1:"]);
+            (statement.clone(), [header.replace('#', &name).as_bytes(), b" {", &text[statement], b"}"].concat())
+        }
+        11..=13 => {
+            let names = names(text, &tokens);
+            (one_of(&names, random), text[one_of(&names, random)].to_vec())
+        }
+        _ => {
+            let family: Vec<_> = random.pick(&FAMILIES).split_whitespace().map(str::as_bytes).collect();
+            let members: Vec<_> = tokens.into_iter().filter(|token| family.contains(&&text[token.clone()])).collect();
+            if members.is_empty() {
+                (0..0, Vec::new())
+            } else {
+                (one_of(&members, random), random.pick(&family).to_vec())
+            }
+        }
+    }
+}
+
+fn one_of(ranges: &[Range<usize>], random: &mut Random) -> Range<usize> {
+    if ranges.is_empty() { 0..0 } else { ranges[random.below(ranges.len())].clone() }
+}
+
+/// Runs of word characters or of operator characters, and each other character alone.
+fn tokens(text: &[u8]) -> Vec<Range<usize>> {
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let is_operator = |byte: u8| b"+-*/%&|^<>=!".contains(&byte);
+    pieces(text, |&a, &b| (is_word(a) && is_word(b)) || (is_operator(a) && is_operator(b)))
+}
+
+/// The tokens that are likely to name variables.
+fn names(text: &[u8], tokens: &[Range<usize>]) -> Vec<Range<usize>> {
+    let is_name = |pair: &&[Range<usize>]| {
+        text[pair[0].start].is_ascii_alphabetic() && b".,;)[=+-*".contains(&text[pair[1].start])
+    };
+    tokens.windows(2).filter(is_name).map(|pair| pair[0].clone()).collect()
+}
+
+/// What ends in a semicolon and has no brace.
+fn statements(text: &[u8]) -> Vec<Range<usize>> {
+    let mut statements = pieces(text, |byte, _| !b";{}".contains(byte));
+    statements.retain(|piece| text[piece.end - 1] == b';');
+    statements
+}
+
+/// The runs of `text` in which each byte `joins` the next, without those that are white space.
+fn pieces(text: &[u8], joins: impl FnMut(&u8, &u8) -> bool) -> Vec<Range<usize>> {
+    let (mut ranges, mut start) = (Vec::new(), 0);
+    for piece in text.chunk_by(joins) {
+        ranges.extend((!piece.trim_ascii().is_empty()).then_some(start..start + piece.len()));
+        start += piece.len();
+    }
+    ranges
+}
+
+/// `input` without the lines and statements that it `fails` without too.
+pub fn shrink(mut input: Seed, mut fails: impl FnMut(&Seed) -> bool) -> Seed {
+    let lines = |text: &[u8]| pieces(text, |&byte, _| byte != b'\n');
+    for split in [statements, lines, statements] {
+        for range in split(&input.text).into_iter().rev() {
+            let mut smaller = input.clone();
+            smaller.text.drain(range);
+            if fails(&smaller) {
+                input = smaller;
+            }
+        }
+    }
+    input
+}
