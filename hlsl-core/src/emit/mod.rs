@@ -1,5 +1,6 @@
 //! The final IR to SPIR-V.
 
+mod debug;
 mod entry;
 mod function;
 mod layouts;
@@ -13,6 +14,7 @@ use rspirv::binary::{Assemble, Disassemble};
 use rspirv::dr::{ModuleHeader, Operand};
 use spirv::{AddressingModel, Capability, MemoryModel, Op};
 
+use self::debug::Debug;
 use self::requirements::{Requirements, Version};
 use self::types::Declarations;
 use self::variables::Variables;
@@ -43,7 +45,9 @@ pub(crate) fn emit(
         options.target.map(Version::of).or(module.entry_points.iter().map(oldest).max()).unwrap_or(Version::V1_0);
     loop {
         let mut attempt = Reports::default();
-        let out = write(module, options, version, &mut attempt);
+        let mut out = Declarations::new(module, Requirements::new(version));
+        let debug = Debug::new(&mut out, program, sources, options.debug);
+        write(&mut out, debug, options, &mut attempt);
         // Much is spelled differently in each version, so with no target a newer one is written afresh.
         if let (Some(unmet), None) = (&out.requirements.unmet, options.target) {
             version = unmet.version;
@@ -58,13 +62,8 @@ pub(crate) fn emit(
     }
 }
 
-fn write<'m>(
-    module: &'m ir::Module,
-    options: &'m Options,
-    version: Version,
-    reports: &mut Reports,
-) -> Declarations<'m> {
-    let mut out = Declarations::new(module, Requirements::new(version));
+fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: &'m Options, reports: &mut Reports) {
+    let module = out.ir;
     let mut variables = Variables::new(module, options);
     out.requirements.capabilities(&module.requirements.capabilities);
     module.requirements.extensions.iter().for_each(|name| out.requirements.named_extension(name));
@@ -77,11 +76,13 @@ fn write<'m>(
     }
     let mut added = entry::Added::default();
     for entry in &module.entry_points {
-        let function = function::emit(&mut out, &mut variables, options, entry, reports);
-        entry::declare(&mut out, &mut variables, &mut added, options, entry, function);
+        let function = function::emit(out, &mut variables, debug.as_mut(), options, entry, reports);
+        entry::declare(out, &mut variables, &mut added, options, entry, function);
     }
-    variables.finish(&mut out);
-    out
+    variables.finish(out);
+    if let Some(debug) = debug {
+        debug.finish(out, &variables);
+    }
 }
 
 fn check_limits(out: &Declarations, reports: &mut Reports) {

@@ -42,7 +42,7 @@ impl Op {
             | Dereference { .. }
             | NonUniform
             | Interpolate(_) => Effect::Pure,
-            Load | NewRayQuery => Effect::Read,
+            Load | NewRayQuery | Watch(_) => Effect::Read,
             Store | Atomic(_) | Inline(_) | Printf(_) | Call(_) | Discard | Declare(_) => Effect::Write,
             Image(image) => image.effect(),
             Spirv(op) => core_effect(op),

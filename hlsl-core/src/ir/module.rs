@@ -104,6 +104,8 @@ impl Global {
 pub(crate) enum Space {
     /// A `static`. Each entry point stores its initial value.
     Private,
+    /// A copy of a `static`, which only a debugger reads.
+    Watched,
     /// A constant that is indexed at run time.
     Table(ConstantId),
     Workgroup,
@@ -158,6 +160,8 @@ pub(crate) struct EntryPoint {
     pub stage: Stage,
     /// With no parameter and no result.
     pub function: FunctionId,
+    /// The function that it wraps, for debug information.
+    pub source: typed::FunctionId,
     pub workgroup_size: Option<[Extent; 3]>,
     /// The emitter adds those that follow from the code, such as a compute shader's derivative group.
     pub modes: Vec<ExecutionMode>,

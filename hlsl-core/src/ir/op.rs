@@ -82,8 +82,10 @@ pub(crate) enum Op {
     /// Does not end its region: from Vulkan 1.3 the invocation goes on as a helper.
     Discard,
 
-    /// `[local]`: it holds this variable of the source, for a debugger.
+    /// `[pointer]`: it holds this variable of the source, for a debugger.
     Declare(VariableId),
+    /// `[value]`: this variable has it, for a debugger. It does not keep the value alive, and is left with no operand.
+    Watch(VariableId),
 
     /// A construct's result or a loop's parameter. It is in no region.
     Phi,

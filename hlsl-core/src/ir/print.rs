@@ -162,6 +162,7 @@ impl Printer<'_> {
             Op::Call(function) => format!("Call {}", self.module.functions[function].name),
             Op::Printf(format) => format!("Printf {:?}", self.module.strings[format]),
             Op::Declare(variable) => format!("Declare {}", self.module.variables[variable].name),
+            Op::Watch(variable) => format!("Watch {}", self.module.variables[variable].name),
             Op::If(label) => format!("If #{}", self.labels.of(label.0)),
             Op::Switch(label) => format!("Switch #{}", self.labels.of(label.0)),
             Op::Loop(label) => format!("Loop #{}", self.labels.of(label.0)),

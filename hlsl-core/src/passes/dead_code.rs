@@ -154,7 +154,12 @@ fn sweep(function: &mut Function, region: &mut Region, is_live: &[bool]) {
         let inst = insts[read];
         read += 1;
         if !is_live[inst.0 as usize] && read < insts.len() {
-            continue;
+            if !matches!(function.insts[inst].op, Op::Watch(_)) {
+                continue;
+            }
+            if matches!(function.operands(inst), [Value::Inst(watched)] if !is_live[watched.0 as usize]) {
+                function.insts[inst].operands.count = 0;
+            }
         }
         insts[kept] = inst;
         kept += 1;

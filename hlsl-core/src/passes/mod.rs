@@ -22,12 +22,13 @@ mod spill;
 mod split_locals;
 mod stage_rules;
 mod statics;
+mod watch;
 
 use self::simplify::Goal;
 use crate::diagnostic::{Lint, Reports};
 use crate::ir::{self, ConstructKind, ExecutionMode, Function, FunctionId, Module, Op};
 use crate::limits;
-use crate::options::Options;
+use crate::options::{DebugInfo, Options};
 use crate::source::Span;
 use crate::stage::Stage;
 use crate::typed::LoopHint;
@@ -86,7 +87,9 @@ impl Pipeline<'_> {
         self.prepare_callees()?;
         let mut finished = Vec::new();
         for index in 0..self.module.entry_points.len() {
-            finished.push(self.entry_point(index)?);
+            finished.push(
+                self.watched_entry_point(index)?.map_or_else(|| self.entry_point(index, watch::name_values), Ok)?,
+            );
         }
         self.module.functions = Default::default();
         for (entry, function) in self.module.entry_points.iter_mut().zip(finished) {
@@ -128,9 +131,25 @@ impl Pipeline<'_> {
         }
     }
 
-    fn entry_point(&mut self, index: usize) -> Result<Function, Refusal> {
+    /// With `-Od` and debug information, every variable is kept in memory. That keeps code alive which the shader
+    /// does not need, and if any of it is refused, this gives `None`.
+    fn watched_entry_point(&mut self, index: usize) -> Result<Option<Function>, Refusal> {
+        if !self.options.unoptimized || !matches!(self.options.debug, DebugInfo::NonSemantic { .. }) {
+            return Ok(None);
+        }
+        let before = self.reports.clone();
+        let function = self.entry_point(index, watch::mirror)?;
+        if self.reports.error_count() > before.error_count() {
+            *self.reports = before;
+            return Ok(None);
+        }
+        Ok(Some(function))
+    }
+
+    fn entry_point(&mut self, index: usize, watch: fn(&mut Module, &mut Function)) -> Result<Function, Refusal> {
         let errors = self.reports.error_count();
         let mut function = self.inlined(self.module.entry_points[index].function, true)?;
+        watch(self.module, &mut function);
         statics::run(self.module, &mut function);
         precise::run(self.module, &mut function, self.options.ieee_strict);
         self.check("inline", &function);

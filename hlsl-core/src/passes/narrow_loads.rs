@@ -17,7 +17,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
         return false;
     }
     let mut is_used_whole = vec![false; function.insts.len()];
-    for &inst in order.iter().filter(|inst| !matches!(function.insts[**inst].op, Op::Extract(_))) {
+    for &inst in order.iter().filter(|inst| !matches!(function.insts[**inst].op, Op::Extract(_) | Op::Watch(_))) {
         for operand in function.operands(inst) {
             if let Value::Inst(used) = operand {
                 is_used_whole[used.0 as usize] = true;

@@ -6,12 +6,17 @@
 use rspirv::dr::{self, Operand};
 use spirv::{Decoration, Op, Word};
 
-use crate::emit::writer::Writer;
+use crate::emit::debug::Debug;
+use crate::emit::types::Declarations;
+use crate::ir::Origin;
+use crate::source::Span;
 
-#[derive(Default)]
 pub(super) struct Code {
     pub variables: Vec<dr::Instruction>,
     pub instructions: Vec<dr::Instruction>,
+    /// Of the next instruction, and with debug information of each so far.
+    pub origin: Origin,
+    origins: Option<Vec<Origin>>,
     /// For each id that an instruction here defines, its place counted from 1.
     places: Vec<u32>,
     decorations: Vec<(Word, Decoration)>,
@@ -20,6 +25,12 @@ pub(super) struct Code {
 }
 
 impl Code {
+    pub fn new(keeps_origins: bool) -> Self {
+        let (variables, instructions, places, decorations, part_by_part) = Default::default();
+        let (origin, origins) = (Origin::at(Span::NONE), keeps_origins.then(Vec::new));
+        Self { variables, instructions, origin, origins, places, decorations, part_by_part }
+    }
+
     #[inline(always)]
     pub fn push(&mut self, instruction: dr::Instruction) {
         if let Some(id) = instruction.result_id {
@@ -27,6 +38,9 @@ impl Code {
                 self.places.resize(id as usize * 2, 0);
             }
             self.places.as_mut_slice()[id as usize] = self.instructions.len() as u32 + 1;
+        }
+        if let Some(origins) = &mut self.origins {
+            origins.push(self.origin);
         }
         self.instructions.push(instruction);
     }
@@ -60,22 +74,36 @@ impl Code {
         self.decorations.push((id, decoration));
     }
 
-    pub fn finish(mut self, writer: &mut Writer) -> Vec<dr::Block> {
-        let is_dead = self.find_dead(writer.bound());
+    pub fn finish(mut self, out: &mut Declarations, mut debug: Option<&mut Debug>) -> Vec<dr::Block> {
+        let is_dead = self.find_dead(out.writer.bound());
         self.decorations.sort_unstable_by_key(|(id, decoration)| (*id, *decoration as u32));
         self.decorations.dedup();
         for &(id, decoration) in &self.decorations {
             if !is_dead[id as usize] {
-                writer.decorate(id, decoration, &[]);
+                out.writer.decorate(id, decoration, &[]);
             }
         }
         let mut blocks: Vec<dr::Block> = Vec::new();
         let mut block = dr::Block::new();
+        let mut origins = self.origins.unwrap_or_default().into_iter();
+        let mut previous = Op::Nop;
         for instruction in self.instructions {
-            if let Op::Label = instruction.class.opcode {
+            let op = instruction.class.opcode;
+            let is_dead = matches!(instruction.result_id, Some(id) if is_dead.as_slice()[id as usize]);
+            if let Some(debug) = &mut debug {
+                match (origins.next(), op) {
+                    (_, Op::Label) => debug.begin_block(),
+                    // Nothing may stand before a phi, or between a merge and its branch.
+                    _ if is_dead || op == Op::Phi || matches!(previous, Op::SelectionMerge | Op::LoopMerge) => {}
+                    (Some(origin), _) => debug.mark(out, origin, &mut block.instructions),
+                    (None, _) => {}
+                }
+                previous = op;
+            }
+            if let Op::Label = op {
                 let next = dr::Block { label: Some(instruction), instructions: std::mem::take(&mut self.variables) };
                 blocks.push(std::mem::replace(&mut block, next));
-            } else if !matches!(instruction.result_id, Some(id) if is_dead[id as usize]) {
+            } else if !is_dead {
                 block.instructions.push(instruction);
             }
         }

@@ -76,9 +76,12 @@ fn selection_control(hint: BranchHint) -> Operand {
 }
 
 impl Emitter<'_, '_> {
-    pub(super) fn body(&mut self) {
+    pub(super) fn body(&mut self, prologue: Option<rspirv::dr::Instruction>) {
         let entry = self.out.writer.id();
         self.begin_block(entry);
+        if let Some(instruction) = prologue {
+            self.code.push(instruction);
+        }
         self.region(&self.function.body);
     }
 
@@ -94,7 +97,7 @@ impl Emitter<'_, '_> {
         while let ([inst, rest @ ..], Some(_)) = (region, self.flow.block) {
             region = rest;
             let data = &self.function.insts[*inst];
-            self.out.requirements.span = data.origin.span;
+            (self.out.requirements.span, self.code.origin) = (data.origin.span, data.origin);
             match data.op {
                 Op::If(label) => self.branch(*inst, label),
                 Op::Switch(label) | Op::Block(label) => self.switch(*inst, label),

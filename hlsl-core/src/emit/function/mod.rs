@@ -11,18 +11,20 @@ mod memory;
 mod pointers;
 
 use rspirv::dr::{self, Operand};
-use spirv::{Decoration, FunctionControl, Op as Core, StorageClass, Word};
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, FunctionControl, NonsemanticShaderDebuginfo100Op as Info, Op as Core, StorageClass, Word};
 
 use self::code::Code;
 use self::control::Flow;
 use self::descriptors::Handle;
 use self::pointers::Pointer;
+use super::debug::Debug;
 use super::tables;
 use super::types::Declarations;
 use super::variables::Variables;
 use super::writer::ids;
 use crate::diagnostic::Reports;
-use crate::ir::{EntryPoint, Function, InstId, LocalId, Op, Precision, Type, Value};
+use crate::ir::{EntryPoint, Function, InstId, LocalId, Op, Precision, Type, Value, VariableId};
 use crate::options::Options;
 use crate::stage::Stage;
 
@@ -30,6 +32,7 @@ use crate::stage::Stage;
 pub(super) fn emit<'m>(
     out: &mut Declarations<'m>,
     variables: &mut Variables<'m>,
+    mut debug: Option<&mut Debug<'m>>,
     options: &'m Options,
     entry: &EntryPoint,
     reports: &mut Reports,
@@ -38,6 +41,7 @@ pub(super) fn emit<'m>(
     let void = out.ty(Type::VOID);
     let (id, signature) = (out.writer.id(), out.writer.intern(Core::TypeFunction, None, &[void]));
     out.writer.name(id, &entry.name);
+    let definition = debug.as_mut().and_then(|debug| debug.definition(out, entry, id));
     let mut emitter = Emitter {
         is_non_uniform: descriptors::find_non_uniform(function),
         out,
@@ -46,16 +50,19 @@ pub(super) fn emit<'m>(
         reports,
         stage: entry.stage,
         function,
-        code: Code::default(),
+        code: Code::new(debug.is_some()),
+        debug,
         flow: Flow::new(function),
         slots: vec![Slot::Id(0); function.insts.len()],
         locals: vec![0; function.locals.len()],
         pointers: Vec::new(),
         handles: Vec::new(),
         glsl: None,
+        watched: FxHashMap::default(),
     };
-    emitter.body();
-    let blocks = emitter.code.finish(&mut out.writer);
+    emitter.body(definition);
+    let Emitter { code, debug, out, .. } = emitter;
+    let blocks = code.finish(out, debug);
     let operands = vec![Operand::FunctionControl(FunctionControl::NONE), Operand::IdRef(signature)];
     let def = Some(out.writer.instruction(Core::Function, Some(void), Some(id), operands));
     let end = Some(out.writer.statement(Core::FunctionEnd, Vec::new()));
@@ -71,6 +78,7 @@ struct Emitter<'e, 'm> {
     stage: Stage,
     function: &'m Function,
     code: Code,
+    debug: Option<&'e mut Debug<'m>>,
     flow: Flow,
     /// What each instruction has become.
     slots: Vec<Slot>,
@@ -81,6 +89,8 @@ struct Emitter<'e, 'm> {
     /// Empty where no instruction is.
     is_non_uniform: Vec<bool>,
     glsl: Option<Word>,
+    /// The variables that a debugger has been told of.
+    watched: FxHashMap<VariableId, Type>,
 }
 
 /// Pointers and handles get ids only where they are used, so that each takes as few instructions as it can.
@@ -144,12 +154,31 @@ impl Emitter<'_, '_> {
                 let operands = [vec![format], self.operands(operands)].concat();
                 self.extended("NonSemantic.DebugPrintf", 1, ty, operands)
             }
-            Op::Declare(_) => return,
+            Op::Declare(variable) => return self.locate(Info::DebugDeclare, variable, operands),
+            Op::Watch(variable) => return self.locate(Info::DebugValue, variable, operands),
             other => unreachable!("{other:?} is left after the passes"),
         };
         self.slots.as_mut_slice()[inst.0 as usize] = Slot::Id(id);
         if !matches!(data.precision, Precision::Default) {
             self.note_precision(id, data.op, ty, data.precision);
+        }
+    }
+
+    /// With no operand, it takes back what may have been said of the variable before.
+    fn locate(&mut self, op: Info, variable: VariableId, operands: &[Value]) {
+        let id = match (operands.first(), self.watched.get(&variable)) {
+            (Some(&value), _) => {
+                self.watched.insert(variable, self.type_of(value));
+                self.id(value)
+            }
+            (None, Some(&ty)) => {
+                let ty = self.out.ty(ty);
+                self.out.writer.intern(Core::Undef, Some(ty), &[])
+            }
+            (None, None) => return,
+        };
+        if let Some(instruction) = self.debug.as_mut().and_then(|debug| debug.locate(self.out, op, variable, id)) {
+            self.code.push(instruction);
         }
     }
 

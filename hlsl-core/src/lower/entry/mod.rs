@@ -58,6 +58,7 @@ pub(super) fn wrap(context: &mut Context<'_>, module: &mut ir::Module, declared:
         name: entry_point.name.clone(),
         stage: entry_point.stage,
         function,
+        source: entry_point.function,
         workgroup_size,
         modes: entry_point.modes.clone(),
         kept_variables: declared.variables.kept,

@@ -201,6 +201,7 @@ impl Rewriter<'_> {
                 let divisor = self.folder.module.constants.splat(function.operand(inst, 1))?;
                 (divisor.as_i64() > 0).then_some(2)
             }
+            Op::Watch(_) => Some(0),
             Op::Glsl(_) => Some(2),
             Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select | Op::Insert(_) => Some(1),
             op @ Op::Spirv(_)
@@ -214,7 +215,9 @@ impl Rewriter<'_> {
 
     fn select_instead(&mut self, label: Label, condition: Value, regions: &[Region]) {
         for inst in regions.iter().flat_map(|region| &region[..region.len() - 1]) {
-            self.folder.adopt(*inst);
+            if !matches!(self.folder.function.insts[*inst].op, Op::Watch(_)) {
+                self.folder.adopt(*inst);
+            }
         }
         let edges = std::mem::take(&mut self.target(label).edges);
         for (index, (if_true, if_false)) in edges[0].values.iter().zip(&edges[1].values).enumerate() {

@@ -1,0 +1,97 @@
+//! Lets a debugger see named variables, though they become values.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Builder, Edit, Function, Global, InstId, Local, Module, Op, Space, Value, VariableId, edit};
+
+/// Gives each variable a twin in memory, which gets every store and which only the debugger reads.
+pub(super) fn mirror(module: &mut Module, function: &mut Function) {
+    let mut twins: FxHashMap<Value, Value> = FxHashMap::default();
+    for id in module.globals.handles() {
+        let Global { name, span, ty, space: Space::Private, source_type: source_type @ Some(_), .. } =
+            &module.globals[id]
+        else {
+            continue;
+        };
+        if !module.types.summary(*ty).has_handle {
+            let twin = Global { source_type: *source_type, ..Global::new(name, *span, *ty, Space::Watched) };
+            twins.insert(Value::Global(id), Value::Global(module.globals.push(twin)));
+        }
+    }
+    edit(module, function, &mut |builder, inst| match builder.function.insts[inst].op {
+        Op::Declare(_) => {
+            let pointer = builder.function.operand(inst, 0);
+            let ty = builder.pointee(pointer);
+            let is_own = matches!(builder.function.root(pointer), Value::Local(_));
+            if !is_own || builder.module.types.summary(ty).has_handle {
+                return Edit::Remove;
+            }
+            builder.function.operands_mut(inst)[0] = *twins.entry(pointer).or_insert_with(|| {
+                let twin = Value::Local(builder.function.add_local(Local { ty, precise: false, variable: None }, 0));
+                // A parameter that is passed by pointer has a value already.
+                let value = builder.load(pointer);
+                builder.store(twin, value);
+                twin
+            });
+            Edit::Keep
+        }
+        Op::Store => {
+            for twin in twin_pointers(builder, &twins, builder.function.operand(inst, 0)) {
+                builder.store(twin, builder.function.operand(inst, 1));
+            }
+            Edit::Keep
+        }
+        _ => Edit::Keep,
+    });
+}
+
+/// What `pointer` is in the twin of each variable that it points into.
+fn twin_pointers(builder: &mut Builder, twins: &FxHashMap<Value, Value>, pointer: Value) -> Vec<Value> {
+    let mut pointers = Vec::new();
+    if let Some((Op::Access, access)) = builder.function.definition(pointer) {
+        pointers = twin_pointers(builder, twins, builder.function.operand(access, 0));
+        for twin in &mut pointers {
+            *twin = builder.access(*twin, builder.function.operand(access, 1));
+        }
+    }
+    pointers.extend(twins.get(&pointer));
+    pointers
+}
+
+/// Names the value of each variable that is assigned only once. Of the others, optimised code says nothing.
+pub(super) fn name_values(module: &mut Module, function: &mut Function) {
+    if !function.may_hold(&|inst| matches!(inst.op, Op::Declare(_))) {
+        return;
+    }
+    let mut stores = vec![0_u32; function.locals.len()];
+    for inst in function.order().into_iter().filter(|inst| matches!(function.insts[*inst].op, Op::Store)) {
+        if let Value::Local(local) = function.root(function.operand(inst, 0)) {
+            stores[local.0 as usize] += 1;
+        }
+    }
+    let mut declarations: FxHashMap<Value, Declaration> = FxHashMap::default();
+    edit(module, function, &mut |builder, inst| {
+        let op @ (Op::Declare(_) | Op::Store) = builder.function.insts[inst].op else { return Edit::Keep };
+        let pointer = builder.function.operand(inst, 0);
+        if let Op::Declare(variable) = op {
+            let ty = builder.pointee(pointer);
+            if matches!(pointer, Value::Local(local) if stores[local.0 as usize] == 1)
+                && !builder.module.types.summary(ty).has_handle
+            {
+                declarations.entry(pointer).or_insert(Declaration { variable, inst });
+            }
+            return Edit::Remove;
+        }
+        if let Some(declaration) = declarations.get(&pointer)
+            && builder.function.insts[declaration.inst].origin.inlined_at == builder.inlined_at
+        {
+            builder.effect(Op::Watch(declaration.variable), &[builder.function.operand(inst, 1)]);
+        }
+        Edit::Keep
+    });
+}
+
+struct Declaration {
+    variable: VariableId,
+    inst: InstId,
+}
