@@ -170,7 +170,6 @@ pub(crate) mod word {
             NOINTERPOLATION = "nointerpolation", NOPERSPECTIVE = "noperspective", SAMPLE = "sample",
             POINT = "point", LINE = "line", TRIANGLE = "triangle", LINEADJ = "lineadj", TRIANGLEADJ = "triangleadj",
             VERTICES = "vertices", INDICES = "indices", PRIMITIVES = "primitives", PAYLOAD = "payload",
-            CONSTEXPR = "constexpr", SIGNED = "signed",
             INT = "int", VOID = "void", VK = "vk", LAYOUT = "layout", REGISTER = "register", PACKOFFSET = "packoffset",
             READ = "read", WRITE = "write", PUBLIC = "public", PRIVATE = "private", PROTECTED = "protected",
             STATIC_ASSERT = "static_assert", C_STATIC_ASSERT = "_Static_assert", SAMPLER_STATE = "sampler_state",

@@ -61,6 +61,12 @@ fn angle_brackets_open_arguments_only_after_templates() {
 }
 
 #[test]
+fn an_explicit_instantiation_is_dropped() {
+    let template = "template <typename T> T g(T x);\n";
+    assert_eq!(printed(&format!("{template}template int g<int>(int x);")), template);
+}
+
+#[test]
 fn contextual_keywords_are_names_too() {
     check(
         "",
@@ -139,10 +145,11 @@ namespace a {
 #[test]
 fn what_is_left_of_effect_files_is_passed_over_with_warnings() {
     let source = "float a <string n = \"x\"; int m = 1 > 2;> = 1; SamplerState s { Filter = LINEAR; };
-        sampler t = sampler_state { Texture = <u>; }; technique10 T { pass P { SetPixelShader(f()); } }";
+        sampler t = sampler_state { Texture = <u>; }; technique10 T { pass P { SetPixelShader(f()); } }
+        BlendState b { BlendEnable[0] = TRUE; }; texture u <string n = \"y\";>; TriangleHitGroup g = { \"\", \"f\" };";
     let output = Tree::new("a.hlsl", source).dump("", Dump::Ast);
     assert_eq!(output.value.unwrap(), "float a = 1;\nSamplerState s;\nsampler t;\n");
-    assert_eq!(output.diagnostics.len(), 4);
+    assert_eq!(output.diagnostics.len(), 8);
 }
 
 #[test]

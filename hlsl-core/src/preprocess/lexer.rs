@@ -234,7 +234,7 @@ impl<'a> Lexer<'a> {
         let kind = match self.bytes[start] {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => self.word(),
             b'0'..=b'9' => self.number(),
-            b'.' if matches!(self.byte(start + 1), b'0'..=b'9') => self.number(),
+            b'.' if self.byte(start + 1).is_ascii_digit() => self.number(),
             b'\n' | b'\r' => return Token::new(TokenKind::End, self.span(start, start)),
             quote @ (b'"' | b'\'') => self.quoted(quote),
             byte => match self.punctuator(byte) {

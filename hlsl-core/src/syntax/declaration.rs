@@ -58,6 +58,18 @@ fn global_into<'a>(input: Input<'a>, declarations: &mut Vec<Decl>) -> Parsed<'a,
     if effects::starts_technique(input) {
         return Ok((effects::skip_technique(input)?, ()));
     }
+    if effects::starts_pipeline_object(input) {
+        return Ok((effects::skip_pipeline_object(input)?, ()));
+    }
+    // An explicit instantiation adds nothing: templates are instantiated where they are used.
+    if input.is_word(word::TEMPLATE) && input.next().is(TokenKind::Word) {
+        let rest = declaration(input.next(), Setting::new(Place::Namespace, Vec::new()))?.0;
+        return if rest.previous().is(TokenKind::Semicolon) {
+            Ok((rest, ()))
+        } else {
+            input.next().expected(Expected::Token(TokenKind::Less))
+        };
+    }
     declaration_into(input, Place::Namespace, declarations)
 }
 
@@ -240,6 +252,8 @@ fn using(start: Input<'_>, is_template: bool) -> Parsed<'_, Decl> {
         let (rest, NamedPath { path, meaning }) = type_path(input.next())?;
         meaning.scope().inspect(|&scope| scopes.import(scope));
         (rest, Decl::UsingNamespace(path))
+    } else if input.next().is(TokenKind::OpenBracket) {
+        return input.refuse(input.next().span(), "attributes on an alias are not supported");
     } else if input.next().is(TokenKind::Assign) {
         let (value, name) = name(input)?;
         let scope = skip_path(value.next()).1.scope();

@@ -27,6 +27,32 @@ pub(super) fn skip_technique(start: Input<'_>) -> Rest<'_> {
     skip_braces(input)
 }
 
+/// The types of globals that describe a pipeline to Direct3D: those of effect files, then ray tracing's subobjects.
+const PIPELINE_OBJECTS: &str = "BlendState DepthStencilState DepthStencilView RasterizerState RenderTargetView \
+    VertexShader HullShader DomainShader GeometryShader PixelShader ComputeShader vertexshader pixelshader texture \
+    GlobalRootSignature LocalRootSignature StateObjectConfig SubobjectToExportsAssociation RaytracingShaderConfig \
+    RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup";
+
+pub(super) fn starts_pipeline_object(input: Input<'_>) -> bool {
+    input.is_name()
+        && !input.context.scopes.meaning(input.symbol()).is_type()
+        && input.next().is_name()
+        && !input.next().next().is(TokenKind::OpenParen)
+        && PIPELINE_OBJECTS.split(' ').any(|name| name == input.text())
+}
+
+pub(super) fn skip_pipeline_object(start: Input<'_>) -> Rest<'_> {
+    warn(start, &format!("this `{}` is ignored: the host program describes the pipeline", start.text()));
+    let mut input = start.next().next();
+    if input.is(TokenKind::Less) {
+        input = skip_annotations(input)?;
+    }
+    while !matches!(input.kind(), TokenKind::Semicolon | TokenKind::CloseBrace | TokenKind::End) {
+        input = if input.is(TokenKind::OpenBrace) { skip_braces(input)? } else { input.next() };
+    }
+    input.past(TokenKind::Semicolon)
+}
+
 /// Whether `{ Filter = ...; }` or `= sampler_state { ... }` follows a declared name.
 pub(super) fn starts_state(input: Input<'_>) -> bool {
     let (first, second) = (input.next(), input.next().next());

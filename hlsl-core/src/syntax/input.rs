@@ -148,7 +148,7 @@ impl<'a> Input<'a> {
 
     pub fn matrix_order(self) -> Option<MatrixOrder> {
         let pragmas = self.context.matrix_orders;
-        if let [] = pragmas {
+        if pragmas.is_empty() {
             return None;
         }
         let passed = pragmas.partition_point(|pragma| pragma.from_token <= self.at as usize);

@@ -308,8 +308,8 @@ impl Printer<'_> {
             }
             ExprKind::Bool(value) => self.put(&value.to_string()),
             ExprKind::String(text) => self.put(&format!("{text:?}")),
-            ExprKind::Name(name) => return self.name(name),
-            ExprKind::Path(path) => return self.path(path),
+            ExprKind::Name(name) => self.put(self.symbols.text(name.symbol)),
+            ExprKind::Path(path) => self.optional("", Some(&**path), Self::path),
             ExprKind::This => self.put("this"),
             ExprKind::Prefix(op, operand) => self.put("(").put(prefix_text(*op)).operand(operand).put(")"),
             ExprKind::Postfix(step, operand) => self.operand(operand).put(prefix_text(PrefixOp::Step(*step))),
@@ -331,7 +331,7 @@ impl Printer<'_> {
                 self.optional("", Some(&**ty), Self::type_name).arguments(arguments)
             }
             ExprKind::Member { base, owner, member } => {
-                return self.operand(base).put(".").owner(owner.as_deref()).segment(member);
+                self.operand(base).put(".").owner(owner.as_deref()).optional("", Some(member), Self::segment)
             }
             ExprKind::Index { base, index } => self.operand(base).put("[").operand(index).put("]"),
             ExprKind::Cast { ty, operand } => {
