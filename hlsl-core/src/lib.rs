@@ -16,12 +16,14 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code, unused_imports, unused_variables)]
 
+mod check;
 mod compile;
 mod constant;
 mod diagnostic;
 mod emit;
 mod handle;
 mod interface;
+mod intrinsics;
 mod ir;
 mod limits;
 mod lower;

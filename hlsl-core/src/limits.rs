@@ -7,13 +7,22 @@ pub(crate) const STACK_BYTES: usize = 256 << 20;
 pub(crate) const NESTING: usize = 512;
 
 /// Templates whose instantiation is under way at once.
-pub(crate) const TEMPLATE_DEPTH: usize = 128;
+pub(crate) const TEMPLATE_DEPTH: usize = 256;
 
 /// Template instantiations in one program.
 pub(crate) const TEMPLATE_INSTANCES: usize = 20_000;
 
 /// Scalars in one array or struct.
 pub(crate) const TYPE_SCALARS: u64 = 1 << 24;
+
+/// Arrays and structs inside one another. SPIR-V allows no more.
+pub(crate) const TYPE_DEPTH: usize = 250;
+
+/// Scalars that one cast, initializer or byte-address access takes apart one by one.
+pub(crate) const EXPANDED_SCALARS: u64 = 1 << 18;
+
+/// Calls and expressions inside one another, counted through every function that is called.
+pub(crate) const CALL_DEPTH: usize = 8_000;
 
 /// Errors reported by one run.
 pub(crate) const ERRORS: usize = 50;

@@ -1,21 +1,77 @@
 //! The checked program to IR.
 //!
-//! Every reached function is lowered once, callees first. An `out` or `inout` parameter is a pointer, and any other
-//! a value. Then each entry point gets a wrapper that moves stage variables in and out.
+//! A function is lowered once, at its first call, so callees come first. An `out` or `inout` parameter is a pointer,
+//! and any other a value. Each entry point gets a wrapper that moves stage variables in and out.
 
+mod calls;
+mod convert;
 mod entry;
+mod expr;
+mod function;
+mod globals;
+mod intrinsics;
+mod place;
 mod resources;
+mod stmt;
 mod types;
 
 use rustc_hash::FxHashMap;
 
+use self::globals::Globals;
 use self::types::TypeMap;
 use crate::diagnostic::Reports;
-use crate::ir::{self, Builder, Value};
+use crate::interface::layout::Layouts;
+use crate::interface::resources::Interface;
+use crate::interface::stage_io::EntryPoint;
+use crate::ir;
 use crate::options::Options;
+use crate::stage::{Stage, StageSet};
 use crate::symbol::Symbols;
-use crate::typed::{FunctionId, GlobalId, Program};
+use crate::typed::{FunctionId, Program};
 use crate::types::Type;
+
+pub(crate) fn lower(
+    program: &Program,
+    interface: &Interface,
+    entry_points: &[EntryPoint],
+    options: &Options,
+    symbols: &Symbols,
+    reports: &mut Reports,
+) -> ir::Module {
+    let (mut module, mut types) = (ir::Module::default(), TypeMap::new(&program.types));
+    let mut context = Context {
+        globals: Globals::new(program, interface, options, &mut types, &mut module),
+        program,
+        options,
+        symbols,
+        reports,
+        types,
+        layouts: Layouts::new(&program.types, options),
+        stages: StageSet::of(&entry_points.iter().map(|entry_point| entry_point.stage).collect::<Vec<Stage>>()),
+        functions: FxHashMap::default(),
+        streams: FxHashMap::default(),
+        asked_modes: Vec::new(),
+        depth: 0,
+    };
+    for (declared, entry_point) in entry::declare(&mut context, &mut module, entry_points).into_iter().zip(entry_points)
+    {
+        let patch_function = program.functions[entry_point.function]
+            .entry
+            .patch_constant_function
+            .filter(|_| entry_point.stage == Stage::Hull);
+        for function in [entry_point.function].into_iter().chain(patch_function.map(|function| function.value)) {
+            context.function(&mut module, function);
+        }
+        entry::wrap(&mut context, &mut module, declared);
+    }
+    for entry_point in &mut module.entry_points {
+        let asked: Vec<_> =
+            context.asked_modes.iter().filter(|mode| !entry_point.modes.contains(mode)).cloned().collect();
+        entry_point.modes.extend(asked);
+    }
+    context.layouts.report_faults(context.reports);
+    module
+}
 
 /// What the functions of one module share.
 struct Context<'p> {
@@ -24,24 +80,29 @@ struct Context<'p> {
     symbols: &'p Symbols,
     reports: &'p mut Reports,
     types: TypeMap<'p>,
+    layouts: Layouts<'p>,
+    globals: Globals<'p>,
+    /// Of the module's entry points.
+    stages: StageSet,
     functions: FxHashMap<FunctionId, ir::FunctionId>,
-    /// `Append` on a stream of this type calls this function with the stream's index and the vertex. The entry
-    /// points' own code makes these before any function is lowered.
-    stream_appenders: FxHashMap<Type, ir::FunctionId>,
+    /// By the stream's type. The entry points' own code makes these before any function is lowered.
+    streams: FxHashMap<Type, StreamFunctions>,
+    /// By `vk::ext_execution_mode`.
+    asked_modes: Vec<ir::ExecutionMode>,
+    /// Of the expression that is being lowered, counted through the calls that led to it.
+    depth: usize,
+}
+
+/// Each takes the stream's index, and `append` a vertex too.
+#[derive(Clone, Copy)]
+struct StreamFunctions {
+    append: ir::FunctionId,
+    restart: ir::FunctionId,
 }
 
 impl Context<'_> {
+    #[inline(always)]
     fn ty(&mut self, module: &mut ir::Module, ty: Type) -> ir::Type {
         self.types.get(&mut module.types, ty)
-    }
-
-    /// The pointer to a global of any kind.
-    fn global(&mut self, builder: &mut Builder, global: GlobalId) -> Value {
-        todo!()
-    }
-
-    /// Gives the statics that `entry_point` reaches their first values. A wrapper starts with this.
-    fn initialize_statics(&mut self, builder: &mut Builder, entry_point: FunctionId) {
-        todo!()
     }
 }

@@ -8,7 +8,7 @@ use crate::types::{Numeric, Object, Shape, Texture, Type, TypeKind, Types};
 /// A vector or matrix of one component is a scalar, and a 1xN or Nx1 matrix a vector. An enum is its integer, a
 /// patch an array, a stream its `u32` index, a heap entry its `u32` index, and a buffer pointer a `u64`.
 pub(super) struct TypeMap<'p> {
-    source: &'p Types,
+    pub source: &'p Types,
     known: Vec<Option<ir::Type>>,
 }
 

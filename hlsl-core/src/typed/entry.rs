@@ -20,6 +20,22 @@ pub(crate) struct EntryAttributes {
     pub modes: Vec<Spanned<spirv::ExecutionMode>>,
 }
 
+impl EntryAttributes {
+    /// Takes in those of a later declaration of the same function.
+    pub fn merge(&mut self, later: Self) {
+        self.stage = later.stage.or(self.stage);
+        self.threads = later.threads.or(self.threads);
+        self.domain = later.domain.or(self.domain);
+        self.partitioning = later.partitioning.or(self.partitioning);
+        self.output_topology = later.output_topology.or(self.output_topology);
+        self.output_control_points = later.output_control_points.or(self.output_control_points);
+        self.max_vertex_count = later.max_vertex_count.or(self.max_vertex_count);
+        self.instances = later.instances.or(self.instances);
+        self.modes.retain(|mode| later.modes.iter().all(|other| other.value != mode.value));
+        self.modes.extend(later.modes);
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extent {
     Fixed(u32),

@@ -20,6 +20,7 @@ handle!(LocalId);
 pub(crate) struct Program {
     pub types: Types,
     pub exprs: Arena<ExprId, Expr>,
+    pub constants: Arena<ConstantId, Constant>,
     /// In the order of their declarations.
     pub globals: Arena<GlobalId, Global>,
     pub functions: Arena<FunctionId, Function>,
@@ -103,6 +104,17 @@ pub(crate) enum Direction {
     InOut,
 }
 
+impl Direction {
+    /// What stands before the type of such a parameter.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::In => "",
+            Self::Out => "out ",
+            Self::InOut => "inout ",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ParameterRole {
     Plain,
@@ -151,6 +163,8 @@ pub(crate) struct Local {
     pub span: Span,
     pub ty: Type,
     pub precise: bool,
+    /// False if it keeps its first value, so that it needs no memory.
+    pub changes: bool,
 }
 
 /// What some code names. Each list may repeat itself.
@@ -162,6 +176,15 @@ pub(crate) struct Uses {
     pub heap_types: Vec<Type>,
     /// Buffers whose counter it may use.
     pub counters: Vec<CounterUse>,
+}
+
+impl Uses {
+    pub fn extend(&mut self, other: Self) {
+        self.calls.extend(other.calls);
+        self.globals.extend(other.globals);
+        self.heap_types.extend(other.heap_types);
+        self.counters.extend(other.counters);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

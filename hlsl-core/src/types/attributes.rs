@@ -96,3 +96,10 @@ pub(crate) struct RawRequirements {
     pub capabilities: Vec<spirv::Capability>,
     pub extensions: Vec<String>,
 }
+
+impl RawRequirements {
+    pub fn extend(&mut self, other: &Self) {
+        self.capabilities.extend_from_slice(&other.capabilities);
+        self.extensions.extend_from_slice(&other.extensions);
+    }
+}

@@ -3,6 +3,7 @@
 mod attributes;
 mod builtin;
 mod object;
+pub(crate) mod rules;
 mod scalar;
 
 use rustc_hash::FxHashMap;
@@ -87,10 +88,30 @@ pub(crate) struct Struct {
 pub(crate) struct Summary {
     /// The scalars and objects that an initializer list must give. It saturates.
     pub leaves: u64,
+    /// Its elements and fields at any depth. Empty structs have these without having leaves.
+    pub parts: u64,
     pub depth: u32,
+    pub has_precise: bool,
+    pub has_ray_query: bool,
     pub has_resource: bool,
     pub has_object: bool,
     pub has_data: bool,
+    pub has_pointer: bool,
+    pub packed: Packed,
+}
+
+impl Summary {
+    /// Whether every leaf is a number.
+    pub fn is_numbers(self) -> bool {
+        !self.has_object && !self.has_pointer
+    }
+}
+
+/// Bytes with every scalar at its own alignment, as in C: what `sizeof` counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Packed {
+    pub size: u64,
+    pub alignment: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -190,11 +211,19 @@ impl Types {
             let inner = self.summary(field.ty);
             let leaves = if let FieldKind::Bits(parts) = &field.kind { parts.len() as u64 } else { inner.leaves };
             summary.leaves = summary.leaves.saturating_add(leaves);
+            summary.parts = summary.parts.saturating_add(inner.parts).saturating_add(1);
+            summary.has_precise |= inner.has_precise || field.attributes.precise;
+            summary.has_ray_query |= inner.has_ray_query;
             summary.depth = summary.depth.max(inner.depth + 1);
             summary.has_resource |= inner.has_resource;
             summary.has_object |= inner.has_object;
             summary.has_data |= inner.has_data;
+            summary.has_pointer |= inner.has_pointer;
+            let Packed { size, alignment } = summary.packed;
+            summary.packed.size = size.next_multiple_of(inner.packed.alignment.max(1)) + inner.packed.size;
+            summary.packed.alignment = alignment.max(inner.packed.alignment);
         }
+        summary.packed.size = summary.packed.size.next_multiple_of(summary.packed.alignment.max(1));
         self.structs[id].summary = summary;
         self.structs[id].is_complete = true;
     }
@@ -245,23 +274,40 @@ impl Types {
     }
 
     pub fn summary(&self, ty: Type) -> Summary {
-        let data = |leaves| Summary { leaves, has_data: true, ..Summary::default() };
+        let data = |Numeric { scalar, shape }| {
+            let (leaves, alignment) = (u64::from(shape.components()), u64::from(scalar.kind().bytes()));
+            Summary {
+                leaves,
+                has_data: true,
+                packed: Packed { size: leaves * alignment, alignment },
+                ..Summary::default()
+            }
+        };
+        let one = |scalar| data(Numeric { scalar, shape: Shape::Scalar });
         match self.kind(ty) {
-            TypeKind::Numeric(numeric) => data(numeric.shape.components().into()),
-            TypeKind::Error | TypeKind::Enum(_) | TypeKind::Object(Object::BufferPointer { .. }) => data(1),
+            TypeKind::Numeric(numeric) => data(numeric),
+            TypeKind::Error => one(Scalar::Int),
+            TypeKind::Enum(id) => one(self.enums[id].underlying),
+            TypeKind::Object(Object::BufferPointer { .. }) => Summary { has_pointer: true, ..one(Scalar::Uint64) },
             TypeKind::Void => Summary::default(),
             TypeKind::String => Summary { leaves: 1, has_object: true, ..Summary::default() },
             TypeKind::Struct(id) => self.structs[id].summary,
             TypeKind::Array { element, length } => {
                 let inner = self.summary(element);
-                Summary {
-                    leaves: inner.leaves.saturating_mul(length.unwrap_or(1).into()),
-                    depth: inner.depth + 1,
-                    ..inner
-                }
+                let length = u64::from(length.unwrap_or(1));
+                let (leaves, parts) = (inner.leaves.saturating_mul(length), inner.parts.max(1).saturating_mul(length));
+                let packed = Packed { size: inner.packed.size.saturating_mul(length), ..inner.packed };
+                Summary { leaves, parts, packed, depth: inner.depth + 1, ..inner }
             }
             TypeKind::Object(object) => {
-                Summary { leaves: 1, has_resource: object.is_resource(), has_object: true, ..Summary::default() }
+                let has_ray_query = matches!(object, Object::RayQuery { .. });
+                Summary {
+                    leaves: 1,
+                    has_ray_query,
+                    has_resource: object.is_resource(),
+                    has_object: true,
+                    ..Summary::default()
+                }
             }
         }
     }

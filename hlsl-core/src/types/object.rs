@@ -1,6 +1,6 @@
 //! HLSL's built-in object types: resources, and the other things that are not plain data.
 
-use super::{MatrixOrder, Type};
+use super::{MatrixOrder, Scalar, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Object {
@@ -68,6 +68,32 @@ pub(crate) struct TextureKind {
     pub access: Access,
     /// It carries its own sampler: `vk::SampledTexture2D`, and glslang's `sampler2D`.
     pub combined: bool,
+}
+
+impl Texture {
+    /// Direct3D 9's `sampler2D` and its kin.
+    pub fn combined(dimension: Dimension) -> Self {
+        let kind = TextureKind { dimension, arrayed: false, multisampled: false, access: Access::Read, combined: true };
+        Self { kind, texel: Type::vector(Scalar::Float, 4) }
+    }
+}
+
+impl TextureKind {
+    pub fn has_levels(self) -> bool {
+        self.access == Access::Read
+            && !self.multisampled
+            && !matches!(self.dimension, Dimension::Buffer | Dimension::Subpass)
+    }
+
+    /// The components of a coordinate, with the array layer.
+    pub fn coordinate_lanes(self) -> u8 {
+        self.dimension.coordinates() + u8::from(self.arrayed)
+    }
+
+    /// The components of its size, with the number of layers. A cube's is that of one face.
+    pub fn size_lanes(self) -> u8 {
+        self.coordinate_lanes() - u8::from(self.dimension == Dimension::Cube)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

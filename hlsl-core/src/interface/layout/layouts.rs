@@ -51,6 +51,14 @@ impl<'p> Layouts<'p> {
         self.of(ty, MatrixOrder::default(), self.rules.storage)
     }
 
+    /// The bytes from one element of a structured buffer to the next.
+    pub fn element_stride(&mut self, buffer: crate::types::Buffer) -> u32 {
+        match self.run_of(buffer.element, buffer.order, self.rules.storage).kind {
+            LayoutKind::Array { stride, .. } => stride,
+            _ => 0,
+        }
+    }
+
     /// Reports the overlapping and misaligned members that were met since the last call.
     pub fn report_faults(&mut self, reports: &mut Reports) {
         for fault in self.faults.drain(..) {

@@ -21,7 +21,7 @@ pub(super) struct Declared<'e> {
     variables: Variables,
 }
 
-/// Adds the stage variables and `Context::stream_appenders`. This comes before any function is lowered.
+/// Adds the stage variables and `Context::streams`. This comes before any function is lowered.
 pub(super) fn declare<'e>(
     context: &mut Context<'_>,
     module: &mut ir::Module,

@@ -1,10 +1,10 @@
-//! The functions that `Append` calls: each writes a vertex to the outputs of a stream, and emits it.
+//! The functions that a geometry stream's `Append` and `RestartStrip` call.
 
 use super::Declared;
 use crate::constant::BinaryOp;
 use crate::interface::stage_io::Argument;
 use crate::ir::{self, Builder, Op, Value, Wiring};
-use crate::lower::Context;
+use crate::lower::{Context, StreamFunctions};
 use crate::source::Span;
 use crate::typed::BranchHint;
 use crate::types::{Object, Type};
@@ -37,31 +37,42 @@ pub(super) fn add_appenders(context: &mut Context<'_>, module: &mut ir::Module, 
     streams.sort_by_key(|stream| stream.ty);
     for alike in streams.chunk_by(|a, b| a.ty == b.ty) {
         let Some(Object::Stream { element, .. }) = context.program.types.as_object(alike[0].ty) else { continue };
-        let parameters = vec![ir::Type::U32, context.ty(module, element)];
-        let mut builder =
-            Builder::new(module, ir::Function::new("Append".into(), Span::NONE, parameters, ir::Type::VOID));
-        for stream in alike {
-            if alike.len() == 1 {
-                emit_vertex(&mut builder, stream);
-                break;
-            }
-            let index = builder.u32(stream.index);
-            let is_chosen = builder.binary(BinaryOp::Equal, Value::Parameter(0), index);
-            builder.begin_if(is_chosen, BranchHint::None);
-            emit_vertex(&mut builder, stream);
-            builder.end();
-        }
-        context.stream_appenders.insert(alike[0].ty, builder.finish());
+        let vertex = context.ty(module, element);
+        let append = dispatcher(module, "Append", vec![ir::Type::U32, vertex], alike, |builder, stream| {
+            stream.vertex.write(builder, None, Value::Parameter(1));
+            signal(builder, stream, spirv::Op::EmitVertex, spirv::Op::EmitStreamVertex);
+        });
+        let restart = dispatcher(module, "RestartStrip", vec![ir::Type::U32], alike, |builder, stream| {
+            signal(builder, stream, spirv::Op::EndPrimitive, spirv::Op::EndStreamPrimitive);
+        });
+        context.streams.insert(alike[0].ty, StreamFunctions { append, restart });
     }
 }
 
-fn emit_vertex(builder: &mut Builder, stream: &Stream) {
-    stream.vertex.write(builder, None, Value::Parameter(1));
-    match stream.number {
-        Some(number) => {
-            let number = builder.u32(number);
-            builder.effect(Op::Spirv(spirv::Op::EmitStreamVertex), &[number]);
-        }
-        None => builder.effect(Op::Spirv(spirv::Op::EmitVertex), &[]),
+/// A function that does `act` for the one of `streams` that its first argument stands for.
+fn dispatcher(
+    module: &mut ir::Module,
+    name: &str,
+    parameters: Vec<ir::Type>,
+    streams: &[Stream],
+    act: fn(&mut Builder, &Stream),
+) -> ir::FunctionId {
+    let mut builder = Builder::new(module, ir::Function::new(name.into(), Span::NONE, parameters, ir::Type::VOID));
+    if let [only] = streams {
+        act(&mut builder, only);
+        return builder.finish();
     }
+    for stream in streams {
+        let index = builder.u32(stream.index);
+        let is_chosen = builder.binary(BinaryOp::Equal, Value::Parameter(0), index);
+        builder.begin_if(is_chosen, BranchHint::None);
+        act(&mut builder, stream);
+        builder.end();
+    }
+    builder.finish()
+}
+
+fn signal(builder: &mut Builder, stream: &Stream, alone: spirv::Op, among_several: spirv::Op) {
+    let number = stream.number.map(|number| builder.u32(number));
+    builder.effect(Op::Spirv(if number.is_some() { among_several } else { alone }), number.as_slice());
 }

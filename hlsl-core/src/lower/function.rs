@@ -1,0 +1,169 @@
+//! One function: its parameters, locals and debug scopes.
+
+use super::Context;
+use super::convert::Converter;
+use super::place::Place;
+use crate::handle::Handle;
+use crate::ir::{self, Builder, Label, Op, Scope, ScopeKind, Value};
+use crate::options::DebugInfo;
+use crate::source::Span;
+use crate::typed::{Direction, Expr, ExprId, Function, FunctionId, LocalId};
+use crate::types::Type;
+
+/// Where `break` and `continue` go.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Jumps {
+    pub exit: Option<Label>,
+    pub repeat: Option<Label>,
+}
+
+pub(super) struct Lowerer<'a, 'p, 'm> {
+    pub context: &'a mut Context<'p>,
+    pub builder: &'a mut Builder<'m>,
+    pub jumps: Jumps,
+    /// The operators whose left operands are being lowered.
+    pub spine: Vec<ExprId>,
+    source: Option<&'p Function>,
+    locals: Vec<Option<Place>>,
+}
+
+impl Context<'_> {
+    pub(super) fn function(&mut self, module: &mut ir::Module, id: FunctionId) -> ir::FunctionId {
+        if let Some(&known) = self.functions.get(&id) {
+            return known;
+        }
+        let source = &self.program.functions[id];
+        let mut parameters = Vec::with_capacity(source.parameters.len());
+        for parameter in &source.parameters {
+            let ty = self.ty(module, parameter.ty);
+            parameters.push(if parameter.direction == Direction::In { ty } else { module.types.pointer(ty) });
+            module.requirements.extend(&parameter.attributes.requirements);
+        }
+        module.requirements.extend(&source.requirements);
+        let result = self.ty(module, source.result);
+        let mut builder = Builder::new(module, ir::Function::new(source.name.clone(), source.span, parameters, result));
+        if self.options.debug != DebugInfo::None {
+            builder.scope =
+                Some(builder.module.scopes.push(Scope { span: source.span, kind: ScopeKind::Function(id) }));
+        }
+        Lowerer { source: Some(source), ..Lowerer::outside_functions(self, &mut builder) }.body(source);
+        let lowered = builder.finish();
+        self.functions.insert(id, lowered);
+        lowered
+    }
+}
+
+impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
+    /// For the initializer of a global.
+    pub fn outside_functions(context: &'a mut Context<'p>, builder: &'a mut Builder<'m>) -> Self {
+        Self { context, builder, jumps: Jumps::default(), spine: Vec::new(), source: None, locals: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn expr(&self, id: ExprId) -> &'p Expr {
+        &self.context.program.exprs[id]
+    }
+
+    #[inline(always)]
+    pub fn ty(&mut self, ty: Type) -> ir::Type {
+        self.context.ty(self.builder.module, ty)
+    }
+
+    pub fn converter(&mut self) -> Converter<'_, 'p, 'm> {
+        Converter::new(self.builder, &mut self.context.types)
+    }
+
+    fn body(&mut self, source: &'p Function) {
+        let Some(body) = &source.body else { return };
+        self.locals = vec![None; body.locals.len()];
+        for (index, parameter) in source.parameters.iter().enumerate() {
+            let (local, value) = (LocalId::from_index(index), Value::Parameter(index as u32));
+            self.builder.span = parameter.span;
+            match parameter.direction {
+                Direction::In => self.declare(local, Some(value)),
+                _ => {
+                    self.variable(local)
+                        .into_iter()
+                        .for_each(|variable| self.builder.effect(Op::Declare(variable), &[value]));
+                    self.locals[index] = Some(Place::Memory { pointer: value, is_private: false });
+                }
+            }
+        }
+        self.statements(&body.block.statements);
+        self.finish_parameters(source);
+    }
+
+    /// What a debugger is told of a named local, if there is to be one.
+    fn variable(&mut self, id: LocalId) -> Option<ir::VariableId> {
+        let (scope, source) = (self.builder.scope?, self.source?);
+        let local = &source.body.as_ref()?.locals[id];
+        let name = local.name.map_or(source.parameters.get(id.index()).map(|parameter| &*parameter.name), |name| {
+            Some(self.context.symbols.text(name))
+        });
+        let (name, argument) =
+            (name.filter(|name| !name.is_empty())?.into(), (id.index() < source.parameters.len()).then_some(id.0 + 1));
+        let variable = ir::Variable { name, span: local.span, ty: local.ty, scope, argument };
+        matches!(self.context.options.debug, DebugInfo::NonSemantic { .. })
+            .then(|| self.builder.module.variables.push(variable))
+    }
+
+    /// Binds a local. One that never changes is its first value, and needs no memory.
+    pub fn declare(&mut self, id: LocalId, initial: Option<Value>) {
+        let Some(local) = self.source.and_then(|source| Some(&source.body.as_ref()?.locals[id])) else { return };
+        let variable = self.variable(id);
+        let has_query = self.context.program.types.summary(local.ty).has_ray_query;
+        let initial = initial.or_else(|| has_query.then(|| self.converter().fresh(local.ty)));
+        self.locals[id.index()] = Some(match initial {
+            Some(value) if !local.changes && !local.precise && variable.is_none() => Place::Value(value),
+            _ => {
+                let ty = self.ty(local.ty);
+                let pointer = self.builder.local(ir::Local { ty, precise: local.precise, variable });
+                initial.into_iter().for_each(|value| self.builder.store(pointer, value));
+                Place::Memory { pointer, is_private: true }
+            }
+        });
+    }
+
+    /// A local is unbound only in its own initializer, where it has no value yet.
+    pub fn local(&mut self, id: LocalId, ty: Type) -> Place {
+        self.locals[id.index()].clone().unwrap_or_else(|| {
+            let ty = self.ty(ty);
+            Place::Memory { pointer: self.builder.temporary(ty), is_private: true }
+        })
+    }
+
+    pub fn return_from(&mut self, value: Option<Value>) {
+        let Some(source) = self.source else { return };
+        let value = value.filter(|_| source.result != Type::VOID);
+        let value = value.map(|value| if source.result_attributes.precise { self.made_precise(value) } else { value });
+        self.finish_parameters(source);
+        self.builder.effect(Op::Return, value.as_slice());
+    }
+
+    /// What a `precise out` parameter holds at the end is computed precisely.
+    fn finish_parameters(&mut self, source: &Function) {
+        for (index, parameter) in (0..).zip(&source.parameters) {
+            if parameter.attributes.precise && parameter.direction != Direction::In {
+                let value = self.builder.load(Value::Parameter(index));
+                let value = self.made_precise(value);
+                self.builder.store(Value::Parameter(index), value);
+            }
+        }
+    }
+
+    fn made_precise(&mut self, value: Value) -> Value {
+        let ty = self.builder.type_of(value);
+        let pointer = self.builder.local(ir::Local { ty, precise: true, variable: None });
+        self.builder.store(pointer, value);
+        self.builder.load(pointer)
+    }
+
+    /// Runs `work` in a scope of its own, as a debugger sees it.
+    pub fn in_scope(&mut self, span: Span, work: impl FnOnce(&mut Self)) {
+        let outer = self.builder.scope;
+        self.builder.scope =
+            outer.map(|parent| self.builder.module.scopes.push(Scope { span, kind: ScopeKind::Block { parent } }));
+        work(self);
+        self.builder.scope = outer;
+    }
+}
