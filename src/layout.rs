@@ -81,8 +81,8 @@ pub struct Binding {
     pub update_after_bind: bool,
     /// What the elements of a [`DescriptorKind::Mutable`] binding may be.
     pub mutable_kinds: &'static [DescriptorKind],
-    /// A hash of its contents' type.
-    pub(crate) signature: u64,
+    /// A hash of the name and type of each resource that is declared on it.
+    pub(crate) signatures: &'static [u64],
 }
 
 impl Binding {
@@ -234,7 +234,7 @@ pub(crate) fn overridden(bindings: &[Binding], overrides: &[Binding]) -> alloc::
     let set = bindings.first().map(|binding| binding.set);
     for changed in overrides.iter().filter(|changed| Some(changed.set) == set) {
         let is_it =
-            |binding: &&mut Binding| (binding.binding, binding.signature) == (changed.binding, changed.signature);
+            |binding: &&mut Binding| (binding.binding, binding.signatures) == (changed.binding, changed.signatures);
         let Some(binding) = bindings.iter_mut().find(is_it) else {
             panic!("the override for `{}` is from another module's set {}", changed.name, changed.set);
         };
@@ -247,6 +247,6 @@ pub(crate) fn overridden(bindings: &[Binding], overrides: &[Binding]) -> alloc::
 #[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
 #[track_caller]
 pub(crate) fn assert_same_set(bindings: &[Binding], offered: &[Binding]) {
-    let key = |binding: &Binding| (binding.binding, binding.signature);
+    let key = |binding: &Binding| (binding.binding, binding.signatures);
     assert!(bindings.iter().map(key).eq(offered.iter().map(key)), "this layout was made for another module's set");
 }

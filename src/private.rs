@@ -115,7 +115,7 @@ pub struct Described {
     pub comparison: bool,
     pub filtering: bool,
     pub mutable_kinds: &'static [DescriptorKind],
-    pub signature: u64,
+    pub signatures: &'static [u64],
 }
 
 impl Described {
@@ -131,7 +131,7 @@ impl Described {
             comparison,
             filtering,
             mutable_kinds,
-            signature,
+            signatures,
             ..
         } = self;
         let count = if let Some(count) = self.count { count } else { Count::Unbounded { capacity: 1024 } };
@@ -156,7 +156,7 @@ impl Described {
             dynamic,
             update_after_bind,
             mutable_kinds,
-            signature,
+            signatures,
         }
     }
 }
@@ -174,7 +174,11 @@ pub const fn find(mut set: &[Binding], number: u32) -> Option<&Binding> {
 
 /// Whether a shared set's binding holds what has this signature.
 pub const fn holds(binding: &Binding, signature: u64) -> bool {
-    binding.signature == signature
+    let mut index = 0;
+    while index < binding.signatures.len() && binding.signatures[index] != signature {
+        index += 1;
+    }
+    index < binding.signatures.len()
 }
 
 pub const fn layout(sets: &'static [&'static [Binding]], push_constants: Option<PushRange>) -> Layout {

@@ -1,1 +1,159 @@
-//! x
+//! Compiles a module's files again while the program runs.
+//!
+//! With the `reload` feature, each module that `hlsl!` makes from files has a `reload` function. It reads them from
+//! where they were at build time, so it is for development.
+
+extern crate std;
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::fmt;
+use std::path::{Path, PathBuf};
+
+use hlsl_core::{Compiler, Folder, Options, Source, Stage};
+
+use crate::Shader;
+
+/// Shaders that fit the module's types, layouts and requirements, and so can take the place of its own.
+#[derive(Clone, Debug)]
+pub struct Reloaded {
+    built: Vec<Shader<'static>>,
+    words: Vec<Vec<u32>>,
+    warnings: Vec<String>,
+    files: Vec<PathBuf>,
+}
+
+impl Reloaded {
+    /// The entry points, in the order of the module's `SHADERS`.
+    pub fn shaders(&self) -> Vec<Shader<'_>> {
+        self.built.iter().zip(&self.words).map(|(built, spirv)| Shader { spirv, ..*built }).collect()
+    }
+
+    /// The compiler's warnings, as `hlslc` prints them.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Every file that was read: the ones to watch.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+}
+
+/// Why the files cannot take the place of the module's shaders. It displays the compiler's errors, or each change.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error {
+    messages: Vec<String>,
+    needs_rebuild: bool,
+    files: Vec<PathBuf>,
+}
+
+impl Error {
+    /// Whether the files compile, but ask something new of the host.
+    pub fn needs_rebuild(&self) -> bool {
+        self.needs_rebuild
+    }
+
+    /// Every file that was read: the ones to watch.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.needs_rebuild {
+            true => write!(
+                f,
+                "the shader's interface has changed, so the program must be built again:\n  {}",
+                self.messages.join("\n  ")
+            ),
+            false => f.write_str(&self.messages.join("\n")),
+        }
+    }
+}
+
+/// As `Display`, because this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// How a module was made.
+#[doc(hidden)]
+pub struct Recipe<'a> {
+    pub root: &'a str,
+    pub files: &'a [&'a str],
+    pub flags: &'a [&'a str],
+    pub defines: &'a [&'a str],
+    pub stage: Option<&'a str>,
+    /// Stages and functions.
+    pub entries: &'a [(&'a str, &'a str)],
+    pub outline: &'a str,
+    pub built: &'a [Shader<'static>],
+}
+
+impl Recipe<'_> {
+    pub fn reload(&self) -> Result<Reloaded, Error> {
+        let (options, folder) = (self.options(), Folder::new(self.root));
+        let sources: Vec<_> = self.files.iter().map(|path| self.source(path)).collect();
+        let output = Compiler::new(&options).files(&folder).pipeline(&sources);
+        let files = output.files.iter().map(|path| Path::new(self.root).join(path)).collect();
+        let messages = output.diagnostics.iter().map(ToString::to_string).collect();
+        let Some(pipeline) = output.value else { return Err(Error { messages, needs_rebuild: false, files }) };
+        let mut changes = pipeline.reflection.changes_since(self.outline);
+        if pipeline.shaders.len() != self.built.len() {
+            changes.push(format!(
+                "there were {} entry points, and are now {}",
+                self.built.len(),
+                pipeline.shaders.len()
+            ));
+        }
+        changes.extend(self.built.iter().zip(&pipeline.shaders).flat_map(|(built, now)| shader_changes(built, now)));
+        if !changes.is_empty() {
+            return Err(Error { messages: changes, needs_rebuild: true, files });
+        }
+        let words = pipeline.shaders.into_iter().map(|shader| shader.words).collect();
+        Ok(Reloaded { built: self.built.to_vec(), words, warnings: messages, files })
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options::new();
+        options.flags(self.flags.iter().chain(self.defines).copied()).expect("the macro has read these flags");
+        if let Some(stage) = self.stage.and_then(Stage::named) {
+            options.stage(stage);
+        }
+        options
+    }
+
+    fn source(&self, path: &str) -> Source {
+        let entries = self.entries.iter().filter_map(|&(stage, function)| Some((Stage::named(stage)?, function)));
+        entries.fold(Source::file(path), |source, (stage, function)| source.entry(stage, function))
+    }
+}
+
+fn shader_changes(built: &Shader, now: &hlsl_core::Shader) -> Vec<String> {
+    let (name, entry) = (built.entry_point.to_string_lossy(), &now.entry_points[0]);
+    if entry.name != name || format!("{:?}", entry.stage) != format!("{:?}", built.stage) {
+        return vec![format!("the entry point `{name}` is now the {} shader `{}`", entry.stage, entry.name)];
+    }
+    let mut changes = Vec::new();
+    if let (Some(was), Some(is)) = (built.workgroup_size, entry.workgroup_size)
+        && was != is
+    {
+        changes.push(format!("the workgroup size of `{name}` was {was:?}, and is now {is:?}"));
+    }
+    if now.requires.vulkan > built.requires.vulkan {
+        changes.push(format!("`{name}` now needs Vulkan {}.{}", now.requires.vulkan[0], now.requires.vulkan[1]));
+    }
+    let features = now.requires.features.iter().filter(|feature| !built.requires.features.contains(feature));
+    let is_known =
+        |extension: &str| built.requires.extensions.iter().any(|known| known.to_bytes() == extension.as_bytes());
+    let needs = features.chain(now.requires.extensions.iter().filter(|extension| !is_known(extension)));
+    changes.extend(needs.map(|need| format!("`{name}` now needs `{need}`")));
+    changes
+}

@@ -33,6 +33,7 @@ pub(crate) struct Command {
 pub(crate) enum Job {
     #[default]
     Compile,
+    Reflect,
     Dump(Dump),
 }
 
@@ -52,6 +53,7 @@ pub(crate) fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Reque
             ("-h" | "-help" | "--help" | "-?", _) => return Ok(Request::Help),
             ("--version", _) => return Ok(Request::Version),
             ("-P", _) => command.job = Job::Dump(Dump::Preprocessed),
+            ("--reflect", _) => command.job = Job::Reflect,
             ("--dump=ast", _) => command.job = Job::Dump(Dump::Ast),
             ("--dump=typed", _) => command.job = Job::Dump(Dump::Typed),
             ("--dump=ir", _) => command.job = Job::Dump(Dump::Ir),

@@ -49,6 +49,11 @@ fn run(command: &Command) -> Result<(), Failure> {
             let path = command.preprocessed.as_ref().or(command.object.as_ref()).filter(|_| dump == Dump::Preprocessed);
             write(path.map(AsRef::as_ref), report(compiler.dump(&source, dump), command)?.as_bytes())
         }
+        Job::Reflect => {
+            let reflected = report(compiler.reflect(&source), command)?;
+            write_module(&reflected.shaders[0].words, command)?;
+            write(None, reflected.to_json().as_bytes())
+        }
         Job::Compile => write_module(&report(compiler.compile(&source), command)?.words, command),
     }
 }
@@ -60,7 +65,7 @@ fn write_module(words: &[u32], command: &Command) -> Result<(), Failure> {
     if let Some(path) = &command.header {
         write(Some(path), formats::c_header(words, command.variable.as_deref().unwrap_or("g_main")).as_bytes())?;
     }
-    let has_no_output = command.object.is_none() && command.header.is_none();
+    let has_no_output = command.object.is_none() && command.header.is_none() && command.job == Job::Compile;
     if command.listing.is_some() || has_no_output {
         write(command.listing.as_deref(), hlsl_core::disassemble(words).as_bytes())?;
     }

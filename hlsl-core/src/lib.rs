@@ -30,6 +30,7 @@ mod lower;
 mod options;
 mod passes;
 mod preprocess;
+pub mod reflect;
 mod source;
 mod stage;
 mod symbol;
@@ -37,7 +38,7 @@ mod syntax;
 mod typed;
 mod types;
 
-pub use compile::{Compiler, Dump, EntryPoint, Error, Folder, Output, Shader, Source, disassemble};
+pub use compile::{Compiler, Dump, EntryPoint, Error, Folder, Output, Pipeline, Shader, Source, disassemble};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use options::{Bindings, FlagError, Options, Target};
 pub use source::{Disk, Files};

@@ -57,6 +57,40 @@ impl Stage {
         ]
     };
 
+    /// What [`Self::named`] takes. The first fourteen are what [`Self::name`] gives, in the order of the stages.
+    pub const NAMES: &[&str] = &[
+        "vertex",
+        "hull",
+        "domain",
+        "geometry",
+        "amplification",
+        "mesh",
+        "fragment",
+        "compute",
+        "ray_generation",
+        "intersection",
+        "any_hit",
+        "closest_hit",
+        "miss",
+        "callable",
+        "pixel",
+        "task",
+        "raygeneration",
+        "anyhit",
+        "closesthit",
+    ];
+
+    /// Its name as the macro spells it: `fragment`, `closest_hit`.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// The stage that has this name in the macro, or in HLSL's `[shader("...")]`.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = if name == "task" { "amplification" } else { name };
+        Self::ALL.into_iter().find(|stage| stage.name() == name || stage.attribute_name() == name)
+    }
+
     /// The stage's name in HLSL's `[shader("...")]`.
     pub(crate) fn attribute_name(self) -> &'static str {
         match self {

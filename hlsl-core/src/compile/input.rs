@@ -1,6 +1,6 @@
 //! What a compilation is given.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::stage::Stage;
 
@@ -29,6 +29,11 @@ impl Source {
     /// `text`, as if it were the file at `path`: messages name that path, and includes are sought beside it.
     pub fn text(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         Self { text: Some(text.into()), ..Self::file(path) }
+    }
+
+    /// The path of its file.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Adds an entry point, in place of those that the options or the source would choose.

@@ -4,13 +4,17 @@ mod folder;
 mod guard;
 mod input;
 mod output;
+mod pipeline;
 mod session;
+mod unit;
 
 pub use self::folder::Folder;
 pub use self::input::{Dump, Source};
-pub use self::output::{EntryPoint, Error, Output, Shader};
+pub use self::output::{EntryPoint, Error, Output, Pipeline, Shader};
 use self::session::Session;
+use self::unit::{Unit, Unnamed};
 use crate::options::Options;
+use crate::reflect;
 use crate::source::{Disk, Files};
 
 /// Compiles HLSL. Each call runs on a thread of its own, so it needs little of the caller's stack and never panics.
@@ -34,7 +38,40 @@ impl<'a> Compiler<'a> {
 
     /// One module. It has several entry points if `source` names several, or under a `lib` profile.
     pub fn compile(&self, source: &Source) -> Output<Shader> {
-        self.run(|session| session.compile(source))
+        self.run(|session| {
+            let unit = Unit::load(session, source, Unnamed::One)?;
+            let module = unit.optimize(session, &unit.entry_points)?;
+            unit.emit(session, &unit.entry_points, &module)
+        })
+    }
+
+    /// The module of [`Self::compile`], with its interface.
+    pub fn reflect(&self, source: &Source) -> Output<Pipeline> {
+        self.run(|session| {
+            let unit = Unit::load(session, source, Unnamed::One)?;
+            let mut reflection = reflect::Builder::new(false);
+            pipeline::reflect_unit(session, &unit, source, &mut reflection);
+            let mut shaders = Vec::new();
+            if !unit.entry_points.is_empty() {
+                let module = unit.optimize(session, &unit.entry_points)?;
+                shaders.push(unit.emit(session, &unit.entry_points, &module)?);
+            }
+            Some(Pipeline { shaders, reflection: reflection.finish() })
+        })
+    }
+
+    /// A module for each entry point of `sources`, where every `[shader("...")]` function is one unless some are named.
+    ///
+    /// Neighbouring stages are linked by semantic. It is an error if an input is not written, or if two entry
+    /// points disagree about a binding.
+    pub fn pipeline(&self, sources: &[Source]) -> Output<Pipeline> {
+        self.permutations(sources, std::slice::from_ref(self.options))
+    }
+
+    /// [`Self::pipeline`] with each of `variants` in place of this compiler's options, and one interface for all.
+    /// The modules of each variant follow those of the one before.
+    pub fn permutations(&self, sources: &[Source], variants: &[Options]) -> Output<Pipeline> {
+        guard::run(|| pipeline::compile_variants(sources, variants, self.files))
     }
 
     /// The result of one stage, as text.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::reflect::{Reflection, Requirements};
 use crate::stage::Stage;
 
 /// A SPIR-V module.
@@ -14,6 +15,18 @@ pub struct Shader {
     pub words: Vec<u32>,
     /// Its entry points.
     pub entry_points: Vec<EntryPoint>,
+    /// What it needs of a device.
+    pub requires: Requirements,
+}
+
+/// Modules, with the interface that they have together.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pipeline {
+    /// The modules.
+    pub shaders: Vec<Shader>,
+    /// What they take from the host.
+    pub reflection: Reflection,
 }
 
 /// An entry point of a [`Shader`].
@@ -24,6 +37,8 @@ pub struct EntryPoint {
     pub name: String,
     /// Its stage.
     pub stage: Stage,
+    /// Of a compute, mesh or amplification shader, with specialization constants at their defaults.
+    pub workgroup_size: Option<[u32; 3]>,
 }
 
 /// A result, with all that was said and read on the way to it.

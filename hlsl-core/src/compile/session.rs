@@ -5,20 +5,24 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Dump, Output, Shader, Source};
+use super::input::EntryPoints;
+use super::unit::{Unit, Unnamed};
+use super::{Dump, Output, Source};
 use crate::diagnostic::{self, Reports, Severity};
+use crate::interface::stage_io;
 use crate::options::Options;
 use crate::preprocess::{self, Preprocessed};
 use crate::source::{self, Files, Sources, Span};
 use crate::symbol::Symbols;
 use crate::syntax::{self, ast};
 use crate::typed::Program;
+use crate::{check, ir};
 
 pub(super) struct Session<'a> {
     pub options: &'a Options,
     files: &'a dyn Files,
     pub sources: Sources,
-    symbols: Symbols,
+    pub symbols: Symbols,
     pub reports: Reports,
     /// The paths of sources that were given as text, and so were not read.
     unread: Vec<PathBuf>,
@@ -30,16 +34,15 @@ impl<'a> Session<'a> {
         Self { options, files, sources, symbols: Symbols::new(), reports, unread }
     }
 
-    pub fn compile(&mut self, source: &Source) -> Option<Shader> {
-        self.check(source)?;
-        None
-    }
-
     pub fn dump(&mut self, source: &Source, dump: Dump) -> Option<String> {
         match dump {
             Dump::Preprocessed => Some(preprocess::print(&self.preprocess(source)?, &self.symbols)),
             Dump::Ast => Some(syntax::print(&self.parse(source)?, &self.symbols)),
-            Dump::Typed | Dump::Ir => self.check(source).and(None),
+            Dump::Typed => self.check(source).and(None), // TYPED
+            Dump::Ir => {
+                let unit = Unit::load(self, source, Unnamed::One)?;
+                Some(ir::print(&unit.optimize(self, &unit.entry_points)?))
+            }
         }
     }
 
@@ -66,7 +69,14 @@ impl<'a> Session<'a> {
             }
             None => self.read(&source.path)?,
         };
-        let Self { options, files, sources, symbols, reports, .. } = self;
+        // The predefined macros tell the stage, where it is known so early.
+        let stage = match &source.entry_points {
+            EntryPoints::Named(named) => named.first().filter(|_| named.len() == 1).map(|(stage, _)| *stage),
+            _ => stage_io::stage_of_path(&source.path).filter(|_| self.options.profile.is_none()),
+        };
+        let staged = stage.map(|stage| self.options.clone().stage(stage).clone());
+        let options = staged.as_ref().unwrap_or(self.options);
+        let Self { files, sources, symbols, reports, .. } = self;
         let preprocessed = preprocess::preprocess(&source.path, text, options, *files, sources, symbols, reports);
         self.proceed(preprocessed)
     }
@@ -94,9 +104,9 @@ impl<'a> Session<'a> {
         self.proceed(declarations)
     }
 
-    fn check(&mut self, source: &Source) -> Option<Program> {
+    pub fn check(&mut self, source: &Source) -> Option<Program> {
         let declarations = self.parse(source)?;
-        self.reports.error(Span::NONE, "the checker is not wired in yet");
-        None
+        let program = check::check(&declarations, self.options, &self.sources, &self.symbols, &mut self.reports);
+        self.proceed(program)
     }
 }

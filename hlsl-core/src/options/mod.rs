@@ -46,6 +46,7 @@ pub struct Options {
     /// `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major.
     pub(crate) legacy_buffer_matrix_order: bool,
     pub(crate) bindings: BindingOptions,
+    pub(crate) keep_unused: bool,
 }
 
 impl Options {
@@ -88,6 +89,12 @@ impl Options {
     /// As `--bindings`.
     pub fn bindings(&mut self, bindings: Bindings) -> &mut Self {
         self.bindings.mode = bindings;
+        self
+    }
+
+    /// Whether reflection lists every resource that is declared, and not only those that the entry points name.
+    pub fn keep_unused(&mut self, keep: bool) -> &mut Self {
+        self.keep_unused = keep;
         self
     }
 

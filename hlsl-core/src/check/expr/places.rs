@@ -77,7 +77,10 @@ impl Checker<'_> {
                 }
                 ExprKind::Local(local) => return Ok(Some(*local)),
                 ExprKind::Constant(id) => {
-                    return Err(constant(self.text(self.program.constants[*id].name), self.program.constants[*id].span));
+                    return Err(constant(
+                        self.text(self.program.constants[*id].name),
+                        self.program.constants[*id].span,
+                    ));
                 }
                 ExprKind::Global(id) => {
                     let global = &self.program.globals[*id];

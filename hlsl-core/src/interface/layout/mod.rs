@@ -5,6 +5,8 @@ mod rule;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 pub(crate) use self::layouts::{Layouts, Slot};
 pub(crate) use self::rule::{Rule, Rules};
 use crate::constant::NumberKind;
@@ -60,6 +62,17 @@ pub(crate) struct Member {
 }
 
 impl Layout {
+    /// Whether some member lies off its alignment, as only the relaxed rules allow. Structs in `seen` are passed over.
+    pub fn is_relaxed(&self, seen: &mut FxHashSet<*const Layout>) -> bool {
+        match &self.kind {
+            LayoutKind::Array { element, .. } => element.is_relaxed(seen),
+            LayoutKind::Struct { members, .. } if seen.insert(self) => {
+                members.iter().any(|it| !it.offset.is_multiple_of(it.layout.alignment) || it.layout.is_relaxed(seen))
+            }
+            _ => false,
+        }
+    }
+
     /// The size of its widest scalar, which is all the alignment that Vulkan's scalar layout asks for.
     pub fn scalar_alignment(&self) -> u32 {
         match &self.kind {

@@ -8,13 +8,7 @@ use crate::ir::DescriptorPlace;
 use crate::options::{Bindings, Options, Slot};
 use crate::typed::Program;
 
-pub(super) fn check(
-    interface: &Interface,
-    used: &[ResourceId],
-    program: &Program,
-    options: &Options,
-    reports: &mut Reports,
-) {
+pub(super) fn check_blocks(interface: &Interface, used: &[ResourceId], reports: &mut Reports) {
     let used = used.iter().map(|&id| &interface.resources[id]);
     for (place, what) in
         [(DescriptorPlace::PushConstant, "push constants"), (DescriptorPlace::ShaderRecord, "shader records")]
@@ -27,6 +21,16 @@ pub(super) fn check(
                 .help("join them in one struct");
         }
     }
+}
+
+pub(super) fn check_bindings(
+    interface: &Interface,
+    used: &[ResourceId],
+    program: &Program,
+    options: &Options,
+    reports: &mut Reports,
+) {
+    let used = used.iter().map(|&id| &interface.resources[id]);
     if options.bindings.mode == Bindings::AsWritten && !options.is_for_wgpu() {
         return;
     }

@@ -161,7 +161,14 @@ impl Interface {
 
     /// Reports what cannot be used together by the entry point that has this reach.
     pub fn check_use(&self, program: &Program, reach: &Reach, options: &Options, reports: &mut Reports) {
-        clashes::check(self, &self.used(program, reach), program, options, reports);
+        let used = self.used(program, reach);
+        clashes::check_blocks(self, &used, reports);
+        clashes::check_bindings(self, &used, program, options, reports);
+    }
+
+    /// Reports resources of `reach` that cannot be on one binding.
+    pub fn check_bindings(&self, program: &Program, reach: &Reach, options: &Options, reports: &mut Reports) {
+        clashes::check_bindings(self, &self.used(program, reach), program, options, reports);
     }
 
     /// The resources that `reach` names, in order.

@@ -1,0 +1,106 @@
+//! One checked source with its entry points, and their way to SPIR-V.
+
+use super::input::EntryPoints;
+use super::session::Session;
+use super::{EntryPoint, Shader, Source};
+use crate::interface::resources::Interface;
+use crate::interface::stage_io::{self, Selected};
+use crate::options::Options;
+use crate::reflect::Requirements;
+use crate::typed::{Extent, GlobalKind, Program, Reach};
+use crate::{check, emit, ir, lower, passes};
+
+pub(super) struct Unit {
+    pub program: Program,
+    pub interface: Interface,
+    pub entry_points: Vec<stage_io::EntryPoint>,
+}
+
+/// Which functions are entry points where nothing names one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unnamed {
+    One,
+    /// Each that is marked `[shader("...")]`, if any is.
+    AllMarked,
+}
+
+impl Unit {
+    pub fn load(session: &mut Session, source: &Source, unnamed: Unnamed) -> Option<Self> {
+        let program = session.check(source)?;
+        let selected = select(session, &program, source, unnamed);
+        session.proceed(())?;
+        let Session { options, reports, .. } = session;
+        let functions: Vec<_> = selected.iter().map(|it| it.function).collect();
+        let reach = program.reach(&functions);
+        check::check_reach(&program, &reach, reports);
+        let interface = Interface::new(&program, &reach, options, reports);
+        // A fault in the numbering would show again as a clash.
+        if !reports.has_errors() {
+            for &function in &functions {
+                interface.check_use(&program, &program.reach(&[function]), options, reports);
+            }
+        }
+        let entry_points =
+            selected.into_iter().filter_map(|it| stage_io::describe(&program, it, options, reports)).collect();
+        session.proceed(Self { program, interface, entry_points })
+    }
+
+    /// What its entry points reach, with every global.
+    pub fn everything(&self) -> Reach {
+        let functions: Vec<_> = self.entry_points.iter().map(|entry| entry.function).collect();
+        Reach { globals: self.program.globals.handles().collect(), ..self.program.reach(&functions) }
+    }
+
+    /// The IR of these entry points, as the emitter takes it.
+    pub fn optimize(&self, session: &mut Session, entry_points: &[stage_io::EntryPoint]) -> Option<ir::Module> {
+        let Session { options, symbols, reports, .. } = session;
+        let mut module = lower::lower(&self.program, &self.interface, entry_points, options, symbols, reports);
+        session.proceed(())?;
+        passes::run(&mut module, session.options, &mut session.reports);
+        session.proceed(module)
+    }
+
+    pub fn emit(
+        &self,
+        session: &mut Session,
+        entry_points: &[stage_io::EntryPoint],
+        module: &ir::Module,
+    ) -> Option<Shader> {
+        let emitted = emit::emit(module, &self.program, &session.sources, session.options, &mut session.reports)?;
+        let requires = Requirements::of(&emitted, module, session.options);
+        let describe = |entry: &stage_io::EntryPoint| EntryPoint {
+            name: entry.name.clone(),
+            stage: entry.stage,
+            workgroup_size: entry.workgroup_size.map(|size| size.map(|extent| self.default_of(extent))),
+        };
+        Some(Shader { words: emitted.words, entry_points: entry_points.iter().map(describe).collect(), requires })
+    }
+
+    fn default_of(&self, extent: Extent) -> u32 {
+        match extent {
+            Extent::Fixed(value) => value,
+            Extent::Specialized(id) => match self.program.globals[id].kind {
+                GlobalKind::SpecializationConstant { default, .. } => default.as_i64() as u32,
+                other => unreachable!("{other:?} is no extent"),
+            },
+        }
+    }
+}
+
+fn select(session: &mut Session, program: &Program, source: &Source, unnamed: Unnamed) -> Vec<Selected> {
+    let Session { options, reports, .. } = session;
+    let mut select = |options: &Options| stage_io::select(program, options, &source.path, reports);
+    match &source.entry_points {
+        EntryPoints::None => Vec::new(),
+        EntryPoints::Named(named) => {
+            named.iter().flat_map(|(stage, name)| select((*options).clone().stage(*stage).entry(name))).collect()
+        }
+        EntryPoints::Found if unnamed == Unnamed::AllMarked && options.entry.is_none() => {
+            let asked = options.profile.and_then(|profile| profile.stage);
+            let mut marked = stage_io::declared(program);
+            marked.retain(|it| asked.is_none_or(|asked| asked == it.stage));
+            if marked.is_empty() { select(options) } else { marked }
+        }
+        EntryPoints::Found => select(options),
+    }
+}

@@ -1,0 +1,162 @@
+//! The types of buffer contents, with their byte layouts.
+
+use super::Reflection;
+use crate::constant::NumberKind;
+
+/// A type as it lies in memory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Data {
+    /// In bytes. Under Direct3D's rules it ends with the last scalar, and another member may follow at once.
+    pub size: u32,
+    /// What it is.
+    pub kind: DataKind,
+}
+
+/// The shape of a [`Data`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DataKind {
+    /// A scalar or an enum.
+    Scalar(Scalar),
+    /// A vector of this many components, with nothing between them.
+    Vector(Scalar, u8),
+    /// A matrix, with rows and columns as HLSL counts them.
+    Matrix {
+        /// The type of its components.
+        scalar: Scalar,
+        /// Its rows.
+        rows: u8,
+        /// Its columns.
+        columns: u8,
+        /// Whether it is stored a row at a time, not a column.
+        row_major: bool,
+        /// The bytes from one row or column to the next.
+        stride: u32,
+    },
+    /// An array.
+    Array {
+        /// The type of its elements.
+        element: Box<Data>,
+        /// How many there are.
+        length: u32,
+        /// The bytes from one to the next.
+        stride: u32,
+    },
+    /// An index into [`Reflection::structs`].
+    Struct(usize),
+    /// A `vk::BufferPointer`: a 64-bit device address.
+    Address,
+}
+
+/// How a scalar is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Scalar {
+    /// Four bytes, of which all but zero is true.
+    Bool,
+    /// `int16_t`.
+    I16,
+    /// `uint16_t`.
+    U16,
+    /// `int`.
+    I32,
+    /// `uint`.
+    U32,
+    /// `int64_t`.
+    I64,
+    /// `uint64_t`.
+    U64,
+    /// `float16_t`.
+    F16,
+    /// `float`.
+    F32,
+    /// `double`.
+    F64,
+}
+
+impl Scalar {
+    /// Its size in bytes.
+    pub fn size(self) -> u32 {
+        match self {
+            Self::I16 | Self::U16 | Self::F16 => 2,
+            Self::Bool | Self::I32 | Self::U32 | Self::F32 => 4,
+            Self::I64 | Self::U64 | Self::F64 => 8,
+        }
+    }
+
+    /// Its name in HLSL.
+    pub fn name(self) -> &'static str {
+        ["bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float16_t", "float", "double"]
+            [self as usize]
+    }
+
+    pub(super) fn of(kind: NumberKind) -> Self {
+        use Scalar::*;
+        [Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64][kind as usize]
+    }
+}
+
+/// A struct, or the members of a `cbuffer`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Struct {
+    /// Its name in HLSL. One that has none is named after the variable that it was first met in.
+    pub name: String,
+    /// Its comment.
+    pub documentation: Option<String>,
+    /// In bytes.
+    pub size: u32,
+    /// In the order of their declarations, which need not be that of their offsets.
+    pub members: Vec<Member>,
+}
+
+/// A member of a [`Struct`]. A base struct is one, named after its type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Member {
+    /// Its name in HLSL.
+    pub name: String,
+    /// Its comment.
+    pub documentation: Option<String>,
+    /// In bytes, from the start of the struct.
+    pub offset: u32,
+    /// Its type.
+    pub data: Data,
+    /// The bit-fields that share this integer, if it holds any. It is then named after the first.
+    pub bit_fields: Vec<BitField>,
+}
+
+/// Some bits of a [`Member`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct BitField {
+    /// Its name in HLSL.
+    pub name: String,
+    /// Its lowest bit.
+    pub offset: u8,
+    /// How many bits it has.
+    pub width: u8,
+}
+
+impl Reflection {
+    /// The type as HLSL would spell it: `row_major float3x4[2]`.
+    pub fn type_name(&self, data: &Data) -> String {
+        let (mut innermost, mut dimensions) = (data, String::new());
+        while let DataKind::Array { element, length, .. } = &innermost.kind {
+            dimensions += &format!("[{length}]");
+            innermost = element;
+        }
+        let name = match innermost.kind {
+            DataKind::Scalar(scalar) => scalar.name().into(),
+            DataKind::Vector(scalar, length) => format!("{}{length}", scalar.name()),
+            DataKind::Matrix { scalar, rows, columns, row_major, .. } => {
+                let order = if row_major && rows > 1 && columns > 1 { "row_major " } else { "" };
+                format!("{order}{}{rows}x{columns}", scalar.name())
+            }
+            DataKind::Struct(index) => self.structs[index].name.clone(),
+            DataKind::Array { .. } | DataKind::Address => "vk::BufferPointer".into(),
+        };
+        name + &dimensions
+    }
+}

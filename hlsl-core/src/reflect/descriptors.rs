@@ -1,0 +1,130 @@
+//! Bindings, and the resources that are declared on them.
+
+use super::{Data, DescriptorKind, Scalar};
+use crate::stage::Stage;
+
+/// One binding of a descriptor set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Descriptor {
+    /// The number of its set.
+    pub set: u32,
+    /// Its number in the set.
+    pub binding: u32,
+    /// The type of descriptor that serves all of `resources`.
+    pub kind: DescriptorKind,
+    /// The largest count among `resources`.
+    pub count: Count,
+    /// The stages that use it. None does where it is only declared.
+    pub stages: Vec<Stage>,
+    /// Never empty. There are several for a texture and its sampler, the types taken from a heap, or aliases.
+    pub resources: Vec<Resource>,
+}
+
+/// A resource as a shader declares it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resource {
+    /// Its name in HLSL. A part of a struct has its whole path, and a counter is `NAME.counter`.
+    pub name: String,
+    /// Its comment.
+    pub documentation: Option<String>,
+    /// Its type in HLSL, without array dimensions.
+    pub type_name: String,
+    /// The type of descriptor that it needs.
+    pub kind: DescriptorKind,
+    /// How many it needs.
+    pub count: Count,
+    /// What its type allows. For wgpu, what the module does with a storage texture.
+    pub access: Access,
+    /// What it holds.
+    pub contents: Contents,
+    /// Whether it is a type that is taken from a descriptor heap.
+    pub is_heap: bool,
+}
+
+/// How many descriptors a resource needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Count {
+    /// It is no array.
+    One,
+    /// An array of this many, over all its dimensions.
+    Array(u32),
+    /// An array with no length.
+    Unbounded,
+}
+
+/// What a shader may do with a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Access {
+    /// It only reads.
+    Read,
+    /// It only writes.
+    Write,
+    /// It does both.
+    ReadWrite,
+    /// It also uses atomic operations on a texture.
+    Atomic,
+}
+
+/// What a resource holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Contents {
+    /// One value: a struct for a `cbuffer` or `tbuffer`, and an `int` for a counter.
+    Single(Data),
+    /// A run of elements. Those of a byte-address buffer are `uint`s.
+    Elements {
+        /// Their type.
+        element: Data,
+        /// The bytes from one to the next.
+        stride: u32,
+    },
+    /// Texels.
+    Image(Image),
+    /// A sampler.
+    Sampler {
+        /// Whether it is a `SamplerComparisonState`.
+        comparison: bool,
+    },
+    /// A top-level acceleration structure.
+    AccelerationStructure,
+}
+
+/// What a texture, texel buffer or subpass input must be.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Image {
+    /// Its shape.
+    pub dimension: Dimension,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it has several samples.
+    pub multisampled: bool,
+    /// What the shader reads from it: a scalar of 32 or 64 bits.
+    pub texel: Scalar,
+    /// The format that the module states for a storage image, as SPIR-V names it: `Rgba16f`.
+    pub format: Option<String>,
+    /// For wgpu, whether it is compared against. Otherwise false.
+    pub is_depth: bool,
+    /// For wgpu, whether it goes through a sampler. Otherwise true.
+    pub is_sampled: bool,
+}
+
+/// The shape of an [`Image`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dimension {
+    /// A line.
+    D1,
+    /// A rectangle, or a subpass input.
+    D2,
+    /// A volume.
+    D3,
+    /// Six faces.
+    Cube,
+    /// A texel buffer.
+    Buffer,
+}

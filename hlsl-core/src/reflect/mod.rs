@@ -1,0 +1,101 @@
+//! What shaders promise their host, as plain data: descriptors, byte layouts, constants and stage variables.
+//!
+//! It follows from the checked source, so no `-O` level changes it. The one exception is how a module for wgpu uses
+//! its textures: [`Resource::access`], [`Image::is_depth`] and [`Image::is_sampled`].
+
+mod builder;
+mod data;
+mod descriptors;
+mod json;
+mod merge;
+mod outline;
+mod requirements;
+mod resources;
+mod structs;
+
+pub(crate) use self::builder::Builder;
+pub use self::data::{BitField, Data, DataKind, Member, Scalar, Struct};
+pub use self::descriptors::{Access, Contents, Count, Descriptor, Dimension, Image, Resource};
+pub use self::requirements::Requirements;
+pub use crate::interface::resources::DescriptorKind;
+use crate::stage::Stage;
+
+/// The interface of some entry points together.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Reflection {
+    /// The entry points. With permutations, their stage variables are those of all variants.
+    pub entry_points: Vec<Entry>,
+    /// Ordered by set, then binding.
+    pub descriptors: Vec<Descriptor>,
+    /// Each stage uses at most one.
+    pub push_constants: Vec<Block>,
+    /// Each stage uses at most one.
+    pub shader_records: Vec<Block>,
+    /// Ordered by id.
+    pub constants: Vec<SpecializationConstant>,
+    /// What [`DataKind::Struct`] indexes. A type that is used under two layouts is here twice.
+    pub structs: Vec<Struct>,
+}
+
+/// An entry point and its stage variables.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The function's name in HLSL.
+    pub function: String,
+    /// Its comment.
+    pub documentation: Option<String>,
+    /// Its stage.
+    pub stage: Stage,
+    /// The inputs that have a location.
+    pub inputs: Vec<StageVariable>,
+    /// The outputs that have a location.
+    pub outputs: Vec<StageVariable>,
+}
+
+/// An input or output that has a location.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StageVariable {
+    /// The name of the field or parameter.
+    pub name: String,
+    /// Its comment.
+    pub documentation: Option<String>,
+    /// Its semantic, in upper case and with its index: `TEXCOORD0`.
+    pub semantic: Option<String>,
+    /// Its first location. Each row of a matrix and each element of an array takes the next.
+    pub location: u32,
+    /// Its type, tightly packed.
+    pub data: Data,
+}
+
+/// A block of push constants, or a shader record.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Block {
+    /// Its name in HLSL.
+    pub name: String,
+    /// Its comment.
+    pub documentation: Option<String>,
+    /// The stages that use it.
+    pub stages: Vec<Stage>,
+    /// A struct.
+    pub data: Data,
+}
+
+/// A `vk::constant_id` constant.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpecializationConstant {
+    /// Its name in HLSL.
+    pub name: String,
+    /// Its comment.
+    pub documentation: Option<String>,
+    /// Its id.
+    pub id: u32,
+    /// Its type.
+    pub scalar: Scalar,
+    /// The bits of its default value.
+    pub default: u64,
+}

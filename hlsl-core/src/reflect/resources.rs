@@ -1,0 +1,110 @@
+//! Describes one resource of the interface.
+
+use spirv::ImageFormat;
+
+use super::structs::Describer;
+use super::{Access, Contents, Count, Data, DataKind, Dimension, Image, Resource, Scalar};
+use crate::interface::layout::{Layout, LayoutKind};
+use crate::interface::resources::{self, Interface, Role};
+use crate::types::{self, BufferKind, Object, Texture};
+
+impl<'a> Describer<'a> {
+    pub fn resource(&mut self, declared: &'a resources::Resource, interface: &Interface) -> Resource {
+        let types = &self.program.types;
+        let (type_name, is_writable, contents) = match (declared.role, declared.object(self.program)) {
+            (Role::Loose, _) => {
+                ("cbuffer".into(), false, Contents::Single(self.loose(&interface.loose, layout(declared))))
+            }
+            (Role::Declared(ty) | Role::Heap(ty), Some(object)) => {
+                let (is_writable, contents) = self.contents(declared, object);
+                (self.block_keyword(declared, object).map_or_else(|| types.name(ty), Into::into), is_writable, contents)
+            }
+            _ => ("int".into(), true, Contents::Single(Data { size: 4, kind: DataKind::Scalar(Scalar::I32) })),
+        };
+        let count = declared.dimensions.iter().try_fold(1u32, |count, &length| Some(count.saturating_mul(length?)));
+        Resource {
+            name: declared.name.clone(),
+            documentation: self
+                .sources
+                .documentation(declared.span)
+                .filter(|_| matches!(declared.role, Role::Declared(_))),
+            type_name,
+            kind: declared.kind(self.program),
+            count: if declared.dimensions.is_empty() {
+                Count::One
+            } else {
+                count.map_or(Count::Unbounded, Count::Array)
+            },
+            access: if is_writable { Access::ReadWrite } else { Access::Read },
+            contents,
+            is_heap: matches!(declared.role, Role::Heap(_)),
+        }
+    }
+
+    /// The struct of a push constant or shader record.
+    pub fn block(&mut self, declared: &'a resources::Resource) -> Data {
+        let ty = match (declared.object(self.program), declared.role) {
+            (Some(Object::Buffer(buffer)), _) => buffer.element,
+            (_, Role::Declared(ty)) => ty,
+            (_, other) => unreachable!("{other:?} is no block"),
+        };
+        self.data(ty, layout(declared), &declared.name)
+    }
+
+    fn block_keyword(&self, declared: &resources::Resource, object: Object) -> Option<&'static str> {
+        let is_block = self.program.globals[declared.global?].kind == crate::typed::GlobalKind::Block;
+        let is_constant = matches!(object, Object::Buffer(buffer) if buffer.kind == BufferKind::Constant);
+        is_block.then_some(if is_constant { "cbuffer" } else { "tbuffer" })
+    }
+
+    /// With whether it can be written.
+    fn contents(&mut self, declared: &'a resources::Resource, object: Object) -> (bool, Contents) {
+        match object {
+            Object::Buffer(buffer) => {
+                let contents = match &layout(declared).kind {
+                    LayoutKind::Array { element, length: None, stride } => Contents::Elements {
+                        element: self.data(buffer.element, element, &declared.name),
+                        stride: *stride,
+                    },
+                    _ => Contents::Single(self.block(declared)),
+                };
+                (buffer.kind.is_writable(), contents)
+            }
+            Object::Texture(texture) => {
+                (texture.kind.access != types::Access::Read, Contents::Image(self.image(texture, declared.format)))
+            }
+            Object::Sampler { comparison } => (false, Contents::Sampler { comparison }),
+            _ => (false, Contents::AccelerationStructure),
+        }
+    }
+
+    fn image(&self, Texture { kind, texel }: Texture, format: ImageFormat) -> Image {
+        let dimension = match kind.dimension {
+            types::Dimension::D1 => Dimension::D1,
+            types::Dimension::D2 | types::Dimension::Subpass => Dimension::D2,
+            types::Dimension::D3 => Dimension::D3,
+            types::Dimension::Cube => Dimension::Cube,
+            types::Dimension::Buffer => Dimension::Buffer,
+        };
+        let texel = match self.program.types.first_scalar(texel).map(|scalar| Scalar::of(scalar.kind())) {
+            Some(Scalar::Bool | Scalar::U16 | Scalar::U32) => Scalar::U32,
+            Some(Scalar::I16 | Scalar::I32) => Scalar::I32,
+            Some(wide @ (Scalar::I64 | Scalar::U64)) => wide,
+            _ => Scalar::F32,
+        };
+        let format = (format != ImageFormat::Unknown).then(|| format!("{format:?}"));
+        Image {
+            dimension,
+            arrayed: kind.arrayed,
+            multisampled: kind.multisampled,
+            texel,
+            format,
+            is_depth: false,
+            is_sampled: true,
+        }
+    }
+}
+
+fn layout(buffer: &resources::Resource) -> &Layout {
+    buffer.layout.as_deref().expect("a buffer has a layout")
+}

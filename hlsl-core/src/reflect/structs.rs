@@ -1,0 +1,132 @@
+//! Turns a program's laid-out types into [`Data`], with each distinct struct kept once.
+
+use rustc_hash::FxHashMap;
+
+use super::{BitField, Data, DataKind, Member, Scalar, Struct};
+use crate::interface::layout::{self, Layout, LayoutKind};
+use crate::source::{Sources, Span};
+use crate::typed::{GlobalId, Program};
+use crate::types::{FieldKind, MatrixOrder, Numeric, Shape, Type, TypeKind};
+
+/// The structs of all the programs that are reflected together.
+#[derive(Default)]
+pub(super) struct StructTable {
+    pub structs: Vec<Struct>,
+    known: FxHashMap<StructKey, usize>,
+}
+
+/// A struct without its comments.
+#[derive(PartialEq, Eq, Hash)]
+struct StructKey {
+    name: String,
+    size: u32,
+    members: Vec<(String, u32, Data, Vec<BitField>)>,
+}
+
+impl StructTable {
+    fn intern(&mut self, definition: Struct) -> usize {
+        let key = |it: &Member| (it.name.clone(), it.offset, it.data.clone(), it.bit_fields.clone());
+        let members = definition.members.iter().map(key).collect();
+        let key = StructKey { name: definition.name.clone(), size: definition.size, members };
+        *self.known.entry(key).or_insert_with(|| {
+            self.structs.push(definition);
+            self.structs.len() - 1
+        })
+    }
+}
+
+pub(super) struct Describer<'a> {
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    table: &'a mut StructTable,
+    /// Layouts are shared, so their addresses keep a walk linear. They all outlive `'a`.
+    seen: FxHashMap<*const Layout, usize>,
+}
+
+impl<'a> Describer<'a> {
+    pub fn new(program: &'a Program, sources: &'a Sources, table: &'a mut StructTable) -> Self {
+        Self { program, sources, table, seen: FxHashMap::default() }
+    }
+
+    /// `variable` names a struct that has no name of its own.
+    pub fn data(&mut self, ty: Type, layout: &'a Layout, variable: &str) -> Data {
+        let kind = match (self.program.types.kind(ty), &layout.kind) {
+            (TypeKind::Numeric(value), _) => numeric(value, layout),
+            (_, LayoutKind::Scalar(kind)) => DataKind::Scalar(Scalar::of(*kind)),
+            (TypeKind::Array { element: ty, .. }, LayoutKind::Array { element, length, stride }) => {
+                let element = Box::new(self.data(ty, element, variable));
+                DataKind::Array { element, length: length.unwrap_or(0), stride: *stride }
+            }
+            (TypeKind::Struct(_), _) => DataKind::Struct(self.structure(ty, layout, variable)),
+            _ => DataKind::Address,
+        };
+        Data { size: layout.size, kind }
+    }
+
+    /// The contents of `$Globals`.
+    pub fn loose(&mut self, globals: &[GlobalId], layout: &'a Layout) -> Data {
+        let mut members = Vec::new();
+        for (&id, placed) in globals.iter().zip(placed_members(layout)) {
+            let global = &self.program.globals[id];
+            members.extend(self.member(global.ty, global.span, placed));
+        }
+        let documentation = Some("The globals that stand in no `cbuffer`.".into());
+        let index = self.table.intern(Struct { name: "Globals".into(), documentation, size: layout.size, members });
+        Data { size: layout.size, kind: DataKind::Struct(index) }
+    }
+
+    fn structure(&mut self, ty: Type, layout: &'a Layout, variable: &str) -> usize {
+        if let Some(&index) = self.seen.get(&std::ptr::from_ref(layout)) {
+            return index;
+        }
+        let definition = self.program.types.as_struct(ty).expect("a struct");
+        let mut members = Vec::new();
+        for (field, placed) in definition.fields.iter().zip(placed_members(layout)) {
+            let Some(mut member) = self.member(field.ty, field.span, placed) else { continue };
+            if let FieldKind::Bits(parts) = &field.kind {
+                for part in parts.iter().filter(|part| part.bits.width > 0 && !part.name.is_empty()) {
+                    let (offset, width) = (part.bits.offset, part.bits.width);
+                    member.bit_fields.push(BitField { name: part.name.clone(), offset, width });
+                }
+            }
+            members.push(member);
+        }
+        let name = if definition.name.is_empty() { variable } else { &definition.name }.to_owned();
+        let documentation = self.sources.documentation(definition.span);
+        let index = self.table.intern(Struct { name, documentation, size: layout.size, members });
+        self.seen.insert(layout, index);
+        index
+    }
+
+    /// A resource among a struct's data is no member.
+    fn member(&mut self, ty: Type, span: Span, placed: &'a layout::Member) -> Option<Member> {
+        (!matches!(placed.layout.kind, LayoutKind::Opaque)).then(|| Member {
+            name: placed.name.clone(),
+            documentation: self.sources.documentation(span),
+            offset: placed.offset,
+            data: self.data(ty, &placed.layout, &placed.name),
+            bit_fields: Vec::new(),
+        })
+    }
+}
+
+fn placed_members(layout: &Layout) -> &[layout::Member] {
+    if let LayoutKind::Struct { members, .. } = &layout.kind { members } else { &[] }
+}
+
+fn numeric(Numeric { scalar, shape }: Numeric, layout: &Layout) -> DataKind {
+    let scalar = Scalar::of(scalar.kind());
+    match shape {
+        Shape::Scalar => DataKind::Scalar(scalar),
+        Shape::Vector(length) => DataKind::Vector(scalar, length),
+        Shape::Matrix { rows, columns } => {
+            // One row or column is laid out as a vector, which is a matrix whose stored parts are single scalars.
+            let (row_major, stride) = match layout.kind {
+                LayoutKind::Matrix { order, stride, .. } => (order == MatrixOrder::RowMajor, stride),
+                LayoutKind::Vector { stride, .. } => (columns == 1, stride),
+                _ => (false, layout.size),
+            };
+            DataKind::Matrix { scalar, rows, columns, row_major, stride }
+        }
+    }
+}

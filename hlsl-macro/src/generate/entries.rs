@@ -1,0 +1,144 @@
+//! The words of each entry point, and what is known of it.
+
+use std::collections::HashMap;
+use std::ffi::CString;
+
+use hlsl_core::reflect::{Entry, Requirements};
+use hlsl_core::{Pipeline, Shader};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::names::{Namespace, documentation};
+use super::variants::Key;
+use super::vertex::VertexItems;
+use super::{Facade, number, optional};
+use crate::arguments::{Arguments, Input};
+
+pub(super) fn items(
+    facade: &Facade,
+    pipeline: &Pipeline,
+    arguments: &Arguments,
+    key: Option<&Key>,
+    vertex: Vec<VertexItems>,
+    types: &mut Namespace,
+) -> TokenStream {
+    let entries = &pipeline.reflection.entry_points;
+    let is_by_stage = matches!(arguments.input, Some(Input::Files(_)));
+    let names: Vec<_> =
+        entries.iter().map(|it| types.claim(if is_by_stage { it.stage.name() } else { &it.function })).collect();
+    let mut tokens = TokenStream::new();
+    for (index, ((entry, name), VertexItems { tokens: vertex, exports })) in
+        entries.iter().zip(&names).zip(vertex).enumerate()
+    {
+        let variants: Vec<_> = pipeline.shaders.iter().skip(index).step_by(entries.len()).collect();
+        let (common, own) = (
+            common(facade, &variants),
+            if key.is_some() { permuted(facade, &variants) } else { single(facade, variants[0]) },
+        );
+        let documentation = describe(entry);
+        tokens.extend(quote!(#documentation pub mod #name { #common #own #vertex }));
+        tokens.extend(if entries.len() == 1 {
+            quote!(pub use self::#name::*;)
+        } else {
+            quote!(pub use self::#name::{#(#exports),*};)
+        });
+    }
+    tokens.extend((!entries.is_empty()).then(|| all_shaders(facade, &names, key.is_some())));
+    tokens
+}
+
+fn describe(entry: &Entry) -> TokenStream {
+    documentation(entry.documentation.as_deref(), &format!("The {} shader `{}`.", entry.stage, entry.function))
+}
+
+fn all_shaders(facade: &Facade, names: &[Ident], has_key: bool) -> TokenStream {
+    let count = number(names.len());
+    match has_key {
+        true => quote! {
+            /// Every entry point of one variant.
+            pub const fn shaders(variant: Variant) -> [#facade::Shader<'static>; #count] {
+                [#(self::#names::shader(variant)),*]
+            }
+        },
+        false => quote! {
+            /// Every entry point.
+            pub const SHADERS: [#facade::Shader<'static>; #count] = [#(self::#names::SHADER),*];
+        },
+    }
+}
+
+/// What all variants of an entry point have alike.
+fn common(facade: &Facade, variants: &[&Shader]) -> TokenStream {
+    let first = &variants[0].entry_points[0];
+    let (name, stage) = (c_string(&first.name), facade.stage(first.stage));
+    let is_everywhere = |size: &[u32; 3]| variants.iter().all(|it| it.entry_points[0].workgroup_size == Some(*size));
+    let workgroup_size = first.workgroup_size.filter(is_everywhere).map(|size| {
+        quote! {
+            /// The threads in one group.
+            pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
+        }
+    });
+    quote! {
+        /// The entry point's name in the module.
+        pub const ENTRY_POINT: &::core::ffi::CStr = #name;
+        /// Its stage.
+        pub const STAGE: #facade::Stage = #stage;
+        #workgroup_size
+    }
+}
+
+fn single(facade: &Facade, shader: &Shader) -> TokenStream {
+    let (words, requires) = (facade.words(&shader.words), requirements(facade, &shader.requires));
+    let shader = description(facade, shader, quote!(SPIRV), quote!(REQUIRES));
+    quote! {
+        /// The SPIR-V module.
+        pub const SPIRV: &[u32] = &#words;
+        /// What it needs of a device.
+        pub const REQUIRES: #facade::Requirements<'static> = #requires;
+        /// All of these together.
+        pub const SHADER: #facade::Shader<'static> = #shader;
+    }
+}
+
+fn permuted(facade: &Facade, variants: &[&Shader]) -> TokenStream {
+    let (mut known, mut modules) = (HashMap::new(), TokenStream::new());
+    let mut table = Vec::new();
+    for shader in variants {
+        let name = format_ident!("WORDS_{}", known.len());
+        let name = known.entry(&shader.words).or_insert_with(|| {
+            let (length, words) = (number(shader.words.len()), facade.words(&shader.words));
+            modules.extend(quote!(static #name: [u32; #length] = #words;));
+            name
+        });
+        table.push(description(facade, shader, quote!(&#name), requirements(facade, &shader.requires)));
+    }
+    let count = number(table.len());
+    quote! {
+        #modules
+        static VARIANTS: [#facade::Shader<'static>; #count] = [#(#table),*];
+
+        /// One variant, with what it needs of a device.
+        pub const fn shader(variant: super::Variant) -> #facade::Shader<'static> {
+            VARIANTS[variant.index()]
+        }
+
+        /// The SPIR-V module of one variant.
+        pub const fn spirv(variant: super::Variant) -> &'static [u32] {
+            shader(variant).spirv
+        }
+    }
+}
+
+fn description(facade: &Facade, shader: &Shader, words: TokenStream, requires: TokenStream) -> TokenStream {
+    let workgroup_size = optional(shader.entry_points[0].workgroup_size.map(|size| quote!([#(#size),*])));
+    quote!(#facade::__private::shader(#words, ENTRY_POINT, STAGE, #workgroup_size, #requires))
+}
+
+fn requirements(facade: &Facade, Requirements { vulkan, features, extensions, .. }: &Requirements) -> TokenStream {
+    let extensions = extensions.iter().map(|name| c_string(name));
+    quote!(#facade::__private::requirements([#(#vulkan),*], &[#(#features),*], &[#(#extensions),*]))
+}
+
+fn c_string(text: &str) -> Literal {
+    Literal::c_string(&CString::new(text.replace('\0', "")).unwrap_or_default())
+}

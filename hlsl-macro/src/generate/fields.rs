@@ -1,0 +1,230 @@
+//! The Rust type of a field, and the `#[repr(C)]` struct that holds some fields at given offsets.
+
+use hlsl_core::reflect::{BitField, Data, DataKind, Scalar};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::names::{Namespace, ident, snake_case};
+use super::{Facade, number};
+
+#[derive(Clone)]
+pub(super) struct RustType {
+    pub tokens: TokenStream,
+    pub size: u32,
+    pub alignment: u32,
+    /// What `new` takes for it, where that is another type that converts.
+    pub parameter: Option<TokenStream>,
+}
+
+impl RustType {
+    pub fn plain(tokens: TokenStream, size: u32, alignment: u32) -> Self {
+        Self { tokens, size, alignment, parameter: None }
+    }
+
+    /// `structure` gives the type of each struct.
+    pub fn of(facade: &Facade, data: &Data, structure: &dyn Fn(usize) -> Self) -> Self {
+        let converting = |tokens: TokenStream, alignment| Self {
+            parameter: Some(quote!(impl ::core::convert::Into<#tokens>)),
+            ..Self::plain(tokens, data.size, alignment)
+        };
+        match data.kind {
+            DataKind::Scalar(scalar) => Self::scalar(facade, scalar),
+            DataKind::Vector(scalar, length) => {
+                converting(Self::scalar(facade, scalar).repeated(length.into()).tokens, scalar.size())
+            }
+            DataKind::Matrix { scalar, rows, columns, row_major, stride } => {
+                let (component, size) = (Self::scalar(facade, scalar).tokens, scalar.size());
+                let [rows, columns, stride, length] =
+                    [rows.into(), columns.into(), stride / size, data.size / size].map(number);
+                converting(quote!(#facade::Matrix<#component, #rows, #columns, #row_major, #stride, #length>), size)
+            }
+            DataKind::Array { ref element, length, stride } => {
+                let element = Self::of(facade, element, structure);
+                if element.size == stride {
+                    return element.repeated(length);
+                }
+                let (room, element_type) = (room(data.size, element.alignment), &element.tokens);
+                let [length, stride] = [length, stride].map(number);
+                converting(quote!(#facade::Array<#element_type, #length, #stride, #room>), element.alignment)
+            }
+            DataKind::Struct(index) => structure(index),
+            _ => Self::scalar(facade, Scalar::U64),
+        }
+    }
+
+    pub fn scalar(facade: &Facade, scalar: Scalar) -> Self {
+        let (tokens, parameter) = match scalar {
+            Scalar::Bool => (quote!(#facade::Bool), Some(quote!(bool))),
+            Scalar::F16 => (quote!(#facade::F16), Some(quote!(f32))),
+            other => (format!("{other:?}").to_lowercase().parse().expect("the name of a primitive"), None),
+        };
+        Self { tokens, size: scalar.size(), alignment: scalar.size(), parameter }
+    }
+
+    pub fn repeated(self, length: u32) -> Self {
+        let (element, count) = (self.tokens, number(length));
+        Self::plain(quote!([#element; #count]), self.size * length, self.alignment)
+    }
+
+    /// The type of a buffer's element, whose size must be its stride.
+    pub fn padded_to(self, facade: &Facade, stride: u32) -> TokenStream {
+        let (room, element) = (room(stride, self.alignment), self.tokens);
+        if self.size == stride { element } else { quote!(#facade::Padded<#element, #room>) }
+    }
+}
+
+fn room(size: u32, alignment: u32) -> TokenStream {
+    let (word, count) = (ident(&format!("u{}", alignment * 8)), number(size / alignment));
+    quote!([#word; #count])
+}
+
+pub(super) struct Field<'a> {
+    pub name: &'a str,
+    pub documentation: TokenStream,
+    pub offset: u32,
+    pub ty: RustType,
+    pub bit_fields: &'a [BitField],
+}
+
+/// A struct whose every byte is a field's or explicit padding.
+pub(super) struct Definition<'a> {
+    pub name: Ident,
+    pub documentation: TokenStream,
+    pub size: u32,
+    pub fields: Vec<Field<'a>>,
+}
+
+impl Definition<'_> {
+    fn natural_alignment(&self) -> u32 {
+        self.fields.iter().map(|field| field.ty.alignment).max().unwrap_or(1)
+    }
+
+    /// Direct3D lets a struct end short of its alignment, which Rust allows only a packed one.
+    pub fn alignment(&self) -> u32 {
+        self.natural_alignment().min(1 << self.size.trailing_zeros().min(3))
+    }
+
+    pub fn items(&self, facade: &Facade) -> TokenStream {
+        let mut namespace = Namespace::default();
+        let names: Vec<_> = self.fields.iter().map(|field| namespace.claim(field.name)).collect();
+        let Self { name, documentation, .. } = self;
+        let is_packed = self.alignment() < self.natural_alignment();
+        let packed = is_packed.then(|| number(self.alignment())).map(|alignment| quote!(, packed(#alignment)));
+        let declarations = self.declarations(facade, &names, &mut namespace);
+        let (size, offsets) = (number(self.size), self.fields.iter().map(|field| number(field.offset)));
+        let (methods, debug) = (self.methods(facade, &names), self.debug(&names, is_packed));
+        quote! {
+            #documentation
+            #[repr(C #packed)]
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq)]
+            pub struct #name { #declarations }
+
+            const _: () = ::core::assert!(
+                ::core::mem::size_of::<#name>() == #size #(&& ::core::mem::offset_of!(#name, #names) == #offsets)*
+            );
+            unsafe impl #facade::bytemuck::Zeroable for #name {}
+            unsafe impl #facade::bytemuck::Pod for #name {}
+
+            impl ::core::default::Default for #name {
+                fn default() -> Self {
+                    #facade::bytemuck::Zeroable::zeroed()
+                }
+            }
+
+            #debug
+            impl #name { #methods }
+        }
+    }
+
+    fn declarations(&self, facade: &Facade, names: &[Ident], namespace: &mut Namespace) -> TokenStream {
+        let mut fields: Vec<_> = self.fields.iter().zip(names).collect();
+        fields.sort_by_key(|(field, _)| field.offset);
+        let (mut tokens, mut end) = (TokenStream::new(), 0);
+        let mut padding = |from: u32, to: u32| {
+            let (name, bytes) =
+                (namespace.claim(&format!("_pad{from}")), number(to.checked_sub(from).filter(|&bytes| bytes > 0)?));
+            Some(quote!(#[doc(hidden)] pub #name: #facade::Padding<#bytes>,))
+        };
+        for (Field { documentation, offset, ty, .. }, name) in fields {
+            let (padding, tokens_of_type) = (padding(end, *offset), &ty.tokens);
+            tokens.extend(quote!(#padding #documentation pub #name: #tokens_of_type,));
+            end = end.max(offset + ty.size);
+        }
+        tokens.extend(padding(end, self.size));
+        tokens
+    }
+
+    /// A derived one would show the padding.
+    fn debug(&self, names: &[Ident], is_packed: bool) -> TokenStream {
+        let (name, title, labels) = (&self.name, self.name.to_string(), self.fields.iter().map(|field| field.name));
+        let values = names.iter().map(|name| if is_packed { quote!(&{ self.#name }) } else { quote!(&self.#name) });
+        quote! {
+            impl ::core::fmt::Debug for #name {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    let mut fields = f.debug_struct(#title);
+                    #(fields.field(#labels, #values);)*
+                    fields.finish()
+                }
+            }
+        }
+    }
+
+    fn methods(&self, facade: &Facade, names: &[Ident]) -> TokenStream {
+        // In lower case, no parameter can be taken for a constant's pattern.
+        let (mut locals, mut methods) = (Namespace::with(&["this"]), Namespace::with(&["new"]));
+        let (mut parameters, mut assignments, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+        for (field, name) in self.fields.iter().zip(names) {
+            let ty = field.ty.parameter.as_ref().unwrap_or(&field.ty.tokens);
+            for part in field.bit_fields {
+                let (local, setter) =
+                    (locals.claim(&snake_case(&part.name)), methods.claim(&format!("set_{}", part.name)));
+                accessors.push(bit_accessors(name, &field.ty, part, &methods.claim(&part.name), &setter));
+                parameters.push(quote!(#local: #ty));
+                assignments.push(quote!(this.#setter(#local);));
+            }
+            if field.bit_fields.is_empty() {
+                let local = locals.claim(&snake_case(field.name));
+                parameters.push(quote!(#local: #ty));
+                let value = if field.ty.parameter.is_some() {
+                    quote!(::core::convert::Into::into(#local))
+                } else {
+                    quote!(#local)
+                };
+                assignments.push(quote!(this.#name = #value;));
+            }
+        }
+        let mutable = (!assignments.is_empty()).then(|| quote!(mut));
+        quote! {
+            /// Takes the fields in the order of their declarations.
+            pub fn new(#(#parameters),*) -> Self {
+                let #mutable this: Self = #facade::bytemuck::Zeroable::zeroed();
+                #(#assignments)*
+                this
+            }
+
+            #(#accessors)*
+        }
+    }
+}
+
+fn bit_accessors(word: &Ident, ty: &RustType, part: &BitField, getter: &Ident, setter: &Ident) -> TokenStream {
+    let (bits, ty, width) = (ty.size * 8, &ty.tokens, u32::from(part.width));
+    let above = bits - width - u32::from(part.offset);
+    let mask = u64::MAX >> (64 - width) << part.offset;
+    let [above, unused, offset] = [above, bits - width, part.offset.into()].map(number);
+    let (get, set) = (
+        format!("The {width}-bit field `{}`.", part.name),
+        format!("Sets `{}` to the low bits of `value`.", part.name),
+    );
+    quote! {
+        #[doc = #get]
+        pub const fn #getter(&self) -> #ty {
+            self.#word << #above >> #unused
+        }
+
+        #[doc = #set]
+        pub const fn #setter(&mut self, value: #ty) {
+            self.#word = self.#word & !(#mask as #ty) | value << #offset & #mask as #ty;
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The formats of storage images and vertex attributes.
+
+use hlsl_core::reflect::Scalar;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::fields::RustType;
+use super::names::{camel_case, ident};
+use super::{Facade, number};
+
+const PACKED: &str = "unorm10_10_10_2";
+
+/// Some components of one kind, such as `unorm8x4`.
+#[derive(Clone)]
+pub(super) struct Format {
+    /// `unorm8`.
+    component: String,
+    pub count: u8,
+}
+
+impl Format {
+    /// The format that holds a shader's own type.
+    pub fn of(scalar: Scalar, count: u8) -> Self {
+        Self { component: format!("{}{}", class_of(scalar), scalar.size() * 8), count }
+    }
+
+    /// What `vertex_formats` takes, which are wgpu's names.
+    pub fn vertex_names() -> Vec<String> {
+        let small = ["unorm8", "snorm8", "uint8", "sint8", "unorm16", "snorm16", "uint16", "sint16", "float16"];
+        let components = small.into_iter().chain(["uint32", "sint32", "float32"]);
+        let counted =
+            components.flat_map(|component| ["", "x2", "x3", "x4"].map(|count| format!("{component}{count}")));
+        counted.chain([PACKED.into()]).collect()
+    }
+
+    /// `name` is one of [`Self::vertex_names`].
+    pub fn named(name: &str) -> Self {
+        let (component, count) = name.split_once('x').unwrap_or((name, if name == PACKED { "4" } else { "1" }));
+        Self { component: component.into(), count: count.parse().expect("a count") }
+    }
+
+    /// `name` is SPIR-V's, such as `Rg16Snorm`.
+    pub fn of_image(name: &str) -> Self {
+        let (component, count) = match name {
+            "R11fG11fB10f" => ("float11_11_10".into(), 3),
+            "Rgb10A2" => (PACKED.into(), 4),
+            "Rgb10a2ui" => ("uint10_10_10_2".into(), 4),
+            _ => {
+                let (channels, rest) = name.split_at(name.find(|it: char| it.is_ascii_digit()).unwrap_or(0));
+                let suffix = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+                let class = match suffix {
+                    "f" => "float",
+                    "i" => "sint",
+                    "ui" => "uint",
+                    "Snorm" => "snorm",
+                    _ => "unorm",
+                };
+                (format!("{class}{}", &rest[..rest.len() - suffix.len()]), channels.len() as u8)
+            }
+        };
+        Self { component, count }
+    }
+
+    fn class(&self) -> &str {
+        self.component.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_')
+    }
+
+    fn bits(&self) -> u32 {
+        self.component[self.class().len()..].parse().unwrap_or(32)
+    }
+
+    /// Whether a shader's input of this type can read it.
+    pub fn suits(&self, scalar: Scalar) -> bool {
+        scalar.size() < 8 && class_of(scalar) == if self.class().ends_with("norm") { "float" } else { self.class() }
+    }
+
+    pub fn is_in_wgpu(&self) -> bool {
+        self.count != 3 || self.bits() >= 32
+    }
+
+    /// How the host holds it.
+    pub fn rust_type(&self, facade: &Facade) -> RustType {
+        let (bits, name) = (self.bits(), |letter| ident(&format!("{letter}{}", self.bits())));
+        let tokens = match self.class() {
+            "float" if bits == 16 => quote!(#facade::F16),
+            "float" => quote!(f32),
+            class => [name(if class.starts_with('s') { 'i' } else { 'u' })].into_iter().map(|it| quote!(#it)).collect(),
+        };
+        let component = RustType::plain(tokens, bits / 8, bits / 8);
+        if self.count == 1 || self.component == PACKED { component } else { component.repeated(self.count.into()) }
+    }
+
+    pub fn tokens(&self, facade: &Facade) -> TokenStream {
+        let component = ident(&format!("{}{}", camel_case(self.class()), &self.component[self.class().len()..]));
+        let count = number(self.count);
+        quote!(#facade::Format::new(#facade::Component::#component, #count))
+    }
+}
+
+fn class_of(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::F16 | Scalar::F32 | Scalar::F64 => "float",
+        Scalar::I16 | Scalar::I32 | Scalar::I64 => "sint",
+        _ => "uint",
+    }
+}

@@ -1,0 +1,106 @@
+//! A pipeline's reflection as Rust items.
+
+mod constants;
+mod entries;
+mod fields;
+mod formats;
+mod names;
+mod reload;
+mod sets;
+mod shared;
+mod signature;
+mod structs;
+mod variants;
+mod vertex;
+
+use hlsl_core::{Pipeline, Stage};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+
+use self::names::{Namespace, ident};
+use self::structs::Structs;
+use self::variants::Key;
+use crate::arguments::Module;
+use crate::job::Job;
+use crate::problem::Problems;
+
+/// Types that generated code names without a path.
+const PRIMITIVES: &[&str] =
+    &["bool", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64", "usize", "str"];
+
+/// The path of the `hlsl` crate, under whatever name the user's crate knows it.
+pub(crate) struct Facade(pub TokenStream);
+
+impl ToTokens for Facade {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.0.to_tokens(tokens);
+    }
+}
+
+impl Facade {
+    /// An expression for the array of these words.
+    pub fn words(&self, words: &[u32]) -> TokenStream {
+        let mut bytes = Vec::with_capacity(words.len() * 4);
+        for word in words {
+            bytes.extend_from_slice(&word.to_le_bytes());
+        }
+        // The compiler's own literal is made outside this crate, which is not optimised.
+        let bytes = TokenStream::from(proc_macro::TokenStream::from(proc_macro::TokenTree::from(
+            proc_macro::Literal::byte_string(&bytes),
+        )));
+        let length = number(words.len());
+        quote!(#self::__private::words::<#length>(#bytes))
+    }
+
+    fn stage(&self, stage: Stage) -> TokenStream {
+        let name = variant_name(stage);
+        quote!(#self::Stage::#name)
+    }
+
+    /// No stage uses what a header declares, and so every stage may.
+    fn stages(&self, stages: &[Stage]) -> TokenStream {
+        let each = stages.iter().map(|&stage| self.stage(stage));
+        if stages.is_empty() { quote!(#self::Stages::ALL) } else { quote!(#self::Stages::of(&[#(#each),*])) }
+    }
+}
+
+/// `hlsl-core` and the facade give their enums' variants the same names.
+fn variant_name(variant: impl std::fmt::Debug) -> proc_macro2::Ident {
+    ident(&format!("{variant:?}"))
+}
+
+fn number(value: impl TryInto<u64>) -> Literal {
+    Literal::u64_unsuffixed(value.try_into().unwrap_or(u64::MAX))
+}
+
+fn optional(value: Option<TokenStream>) -> TokenStream {
+    value.map_or_else(|| quote!(::core::option::Option::None), |value| quote!(::core::option::Option::Some(#value)))
+}
+
+pub(crate) fn module(Module { head, name }: &Module, items: TokenStream) -> TokenStream {
+    let is_documented = head.to_string().contains("doc");
+    let documentation =
+        (!is_documented).then(|| quote!(#[doc = "Compiled HLSL, and the types of what it takes from the host."]));
+    quote! {
+        #documentation
+        #[allow(dead_code, nonstandard_style, unused_imports, unreachable_pub, rustdoc::bare_urls)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
+        #head #name { #items }
+    }
+}
+
+pub(crate) fn items(facade: &Facade, pipeline: &Pipeline, job: &Job, problems: &mut Problems) -> TokenStream {
+    let (reflection, arguments) = (&pipeline.reflection, job.arguments);
+    // Our own names come first, so that they are the same whatever the shader calls its structs.
+    let mut types = Namespace::with(PRIMITIVES);
+    let sets = sets::plan(reflection, &arguments.shared, &mut types, problems);
+    let key = Key::new(&arguments.permutations, &mut types);
+    let specialization = constants::specialization(facade, &reflection.constants, &mut types);
+    let vertex = vertex::inputs(facade, reflection, arguments, &mut types, problems);
+    let structs = Structs::new(facade, reflection, &sets, &arguments.shared, &mut types, problems);
+    let entries = entries::items(facade, pipeline, arguments, key.as_ref(), vertex, &mut types);
+    let (definitions, layout) = (structs.definitions(), sets::layout(facade, reflection, &sets, &structs));
+    let sets = sets.iter().map(|set| set.definition(facade, reflection, &structs));
+    let (key_items, reload) = (key.as_ref().map(Key::items), reload::items(facade, pipeline, job, key.is_some()));
+    quote!(#entries #key_items #definitions #(#sets)* #layout #specialization #reload)
+}

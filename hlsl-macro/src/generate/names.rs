@@ -1,0 +1,120 @@
+//! HLSL's names and comments as Rust's.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
+    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
+    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
+    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
+/// Keywords that have no raw form.
+const UNUSABLE: &[&str] = &["_", "crate", "self", "Self", "super"];
+
+/// One of Rust's namespaces, in which no name is given out twice.
+#[derive(Default)]
+pub(super) struct Namespace(HashSet<String>);
+
+impl Namespace {
+    pub fn with(reserved: &[&str]) -> Self {
+        Self(reserved.iter().map(|&name| name.into()).collect())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(&spelled(name))
+    }
+
+    /// `name` as near as Rust allows. If that is taken it gets a `_`, and then a number.
+    pub fn claim(&mut self, name: &str) -> Ident {
+        let wanted = spelled(name);
+        let mut text = wanted.clone();
+        for attempt in 1.. {
+            if !UNUSABLE.contains(&text.as_str()) && self.0.insert(text.clone()) {
+                break;
+            }
+            text = if attempt == 1 { format!("{wanted}_") } else { format!("{wanted}_{attempt}") };
+        }
+        if KEYWORDS.contains(&text.as_str()) { Ident::new_raw(&text, Span::call_site()) } else { ident(&text) }
+    }
+}
+
+pub(super) fn ident(text: &str) -> Ident {
+    Ident::new(text, Span::call_site())
+}
+
+/// The name with a `_` for each run of what an identifier cannot hold: `maps[1]` is `maps_1`.
+fn spelled(name: &str) -> String {
+    let parts = name.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
+    let text = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_");
+    if text.starts_with(|first: char| !first.is_ascii_digit()) { text } else { format!("_{text}") }
+}
+
+/// `baseColor` is `base_color`.
+pub(super) fn snake_case(name: &str) -> String {
+    let (mut text, mut follows_lower) = (String::new(), false);
+    for character in name.chars() {
+        text.extend((follows_lower && character.is_ascii_uppercase()).then_some('_'));
+        text.push(character.to_ascii_lowercase());
+        follows_lower = character.is_ascii_lowercase();
+    }
+    text
+}
+
+pub(super) fn constant_case(name: &str) -> String {
+    snake_case(name).to_ascii_uppercase()
+}
+
+/// `LIGHT_MODEL` is `LightModel`.
+pub(super) fn camel_case(name: &str) -> String {
+    let capital = |word: &str| {
+        word.chars().enumerate().map(|(at, it)| if at == 0 { it.to_ascii_uppercase() } else { it }).collect::<String>()
+    };
+    snake_case(name).split(|character: char| !character.is_ascii_alphanumeric()).map(capital).collect()
+}
+
+/// The shader's own comment, if it has one, and then a paragraph of ours.
+pub(super) fn documentation(comment: Option<&str>, ours: &str) -> TokenStream {
+    let text = match comment {
+        Some(comment) => format!("{}\n\n{ours}", as_plain_text(comment)),
+        None => ours.into(),
+    };
+    quote!(#[doc = #text])
+}
+
+/// Markdown that shows `comment` as it is: it can hold no code block, and so no doctest, nor a link or HTML.
+fn as_plain_text(comment: &str) -> String {
+    let mut text = String::new();
+    for line in comment.split(['\n', '\r']) {
+        let line = line.trim();
+        for (index, character) in line.char_indices() {
+            let opens_list = index == 0 && "-+=".contains(character)
+                || ".)".contains(character) && line[..index].parse::<u32>().is_ok();
+            text.extend((opens_list || "\\`*_[]<>#~|&".contains(character)).then_some('\\'));
+            text.push(if character.is_control() { ' ' } else { character });
+        }
+        text.push('\n');
+    }
+    text.trim_end().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_usable_and_distinct() {
+        let mut names = Namespace::with(&["Set0"]);
+        let claimed = ["type", "self", "Set0", "Set0", "maps[1].albedo", "$Globals", "4"]
+            .map(|name| names.claim(name).to_string());
+        assert_eq!(claimed, ["r#type", "self_", "Set0_", "Set0_2", "maps_1_albedo", "Globals", "_4"]);
+    }
+
+    #[test]
+    fn a_comment_cannot_become_a_doctest() {
+        assert_eq!(as_plain_text("```\n    panic!()\n1.     x"), "\\`\\`\\`\npanic!()\n1\\.     x");
+    }
+}

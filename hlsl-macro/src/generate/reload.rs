@@ -1,0 +1,46 @@
+//! The function that compiles a module's files again at run time.
+
+use hlsl_core::Pipeline;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Facade, optional};
+use crate::arguments::Input;
+use crate::job::Job;
+
+pub(super) fn items(facade: &Facade, pipeline: &Pipeline, job: &Job, has_key: bool) -> Option<TokenStream> {
+    let arguments = job.arguments;
+    let files: Vec<_> = match arguments.input.as_ref()? {
+        Input::File(path) => vec![&path.value],
+        Input::Files(paths) => paths.iter().map(|path| &path.value).collect(),
+        Input::Header(_) | Input::Text(_) | Input::Tokens(_) => return None,
+    };
+    let (root, flags, outline) = (job.root.to_string_lossy(), &arguments.flags, pipeline.reflection.outline());
+    let stage = optional(arguments.stage.map(|stage| stage.name()).map(|name| quote!(#name)));
+    let (stages, functions): (Vec<_>, Vec<_>) =
+        arguments.entries.iter().map(|(stage, name)| (stage.name(), name)).unzip();
+    let variants = job.variants.iter().map(|defines| quote!(&[#(#defines),*]));
+    let (parameter, index, built) = match has_key {
+        true => (quote!(variant: Variant), quote!(variant.index()), quote!(shaders(variant))),
+        false => (quote!(), quote!(0), quote!(SHADERS)),
+    };
+    Some(quote! {
+        #facade::__if_reload! {
+            /// Compiles the files again, as they are now. It refuses a shader that this module's types no longer fit.
+            pub fn reload(#parameter) -> ::core::result::Result<#facade::reload::Reloaded, #facade::reload::Error> {
+                const DEFINES: &[&[&str]] = &[#(#variants),*];
+                let recipe = #facade::reload::Recipe {
+                    root: #root,
+                    files: &[#(#files),*],
+                    flags: &[#(#flags),*],
+                    defines: DEFINES[#index],
+                    stage: #stage,
+                    entries: &[#((#stages, #functions)),*],
+                    outline: #outline,
+                    built: &#built,
+                };
+                recipe.reload()
+            }
+        }
+    })
+}

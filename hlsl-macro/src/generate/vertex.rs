@@ -1,0 +1,186 @@
+//! The structs that a vertex shader's inputs are read from.
+
+use hlsl_core::Stage;
+use hlsl_core::reflect::{Data, DataKind, Reflection, Scalar, StageVariable};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::fields::{Definition, Field, RustType};
+use super::formats::Format;
+use super::names::{Namespace, documentation, ident};
+use super::{Facade, number};
+use crate::arguments::{Arguments, Spanned};
+use crate::problem::Problems;
+
+/// What goes into the module of one entry point.
+#[derive(Default)]
+pub(super) struct VertexItems {
+    pub tokens: TokenStream,
+    /// What the outer module takes from it, if it is the only vertex shader.
+    pub exports: Vec<Ident>,
+}
+
+/// One for each entry point.
+pub(super) fn inputs(
+    facade: &Facade,
+    reflection: &Reflection,
+    arguments: &Arguments,
+    types: &mut Namespace,
+    problems: &mut Problems,
+) -> Vec<VertexItems> {
+    let shaders = || reflection.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex);
+    let all: Vec<_> = shaders().flat_map(|entry| &entry.inputs).collect();
+    for name in arguments.vertex_formats.iter().map(|(name, _)| name).chain(&arguments.per_instance) {
+        if !all.iter().any(|input| is_named(input, name)) {
+            problems.unknown(
+                name.span,
+                "vertex input",
+                &name.value,
+                &all.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(),
+            );
+        }
+    }
+    let mut builder = Builder { facade, reflection, arguments, problems };
+    let each = reflection.entry_points.iter();
+    let mut items: Vec<_> = each
+        .map(|it| if it.stage == Stage::Vertex { builder.shader(&it.inputs) } else { VertexItems::default() })
+        .collect();
+    for item in &mut items {
+        item.exports.retain(|_| shaders().count() == 1);
+        item.exports.iter().for_each(|name| _ = types.claim(&name.to_string()));
+    }
+    items
+}
+
+/// An argument may give an input's name or its semantic.
+fn is_named(input: &StageVariable, name: &Spanned<String>) -> bool {
+    let has_semantic =
+        |semantic: &str| [semantic, semantic.strip_suffix('0').unwrap_or(semantic)].contains(&name.value.as_str());
+    input.name == name.value || input.semantic.as_deref().is_some_and(has_semantic)
+}
+
+struct Builder<'a> {
+    facade: &'a Facade,
+    reflection: &'a Reflection,
+    arguments: &'a Arguments,
+    problems: &'a mut Problems,
+}
+
+impl Builder<'_> {
+    fn shader(&mut self, inputs: &[StageVariable]) -> VertexItems {
+        let (facade, mut items) = (self.facade, VertexItems::default());
+        for per_instance in [false, true] {
+            let steps_so = |input: &&StageVariable| {
+                self.arguments.per_instance.iter().any(|name| is_named(input, name)) == per_instance
+            };
+            let inputs: Vec<_> = inputs.iter().filter(steps_so).collect();
+            if !inputs.is_empty() {
+                let name = ident(if per_instance { "InstanceInput" } else { "VertexInput" });
+                items.tokens.extend(self.buffer(&name, &inputs, per_instance));
+                items.exports.push(name);
+            }
+        }
+        let names = &items.exports;
+        items.tokens.extend(quote! {
+            /// The buffers that the vertex shader reads, in the order of their bindings.
+            pub const VERTEX_BUFFERS: &[#facade::VertexBuffer] = &[#(#names::LAYOUT),*];
+        });
+        items.exports.push(ident("VERTEX_BUFFERS"));
+        items
+    }
+
+    fn buffer(&mut self, name: &Ident, inputs: &[&StageVariable], per_instance: bool) -> TokenStream {
+        let facade = self.facade;
+        let (mut fields, mut attributes, mut end) = (Vec::new(), Vec::new(), 0u32);
+        for input in inputs {
+            let (ty, format, locations) = self.storage(input);
+            // wgpu wants an attribute aligned to its size or to 4, whichever is less.
+            let offset = end.next_multiple_of(ty.size.next_power_of_two().min(4).max(ty.alignment));
+            let (label, format_tokens, part_size) = (&input.name, format.tokens(facade), ty.size / locations);
+            for part in 0..locations {
+                let [location, offset] =
+                    [input.location + part * part_size.div_ceil(16), offset + part * part_size].map(number);
+                attributes
+                    .push(quote!(#facade::__private::vertex_attribute(#label, #location, #offset, #format_tokens)));
+            }
+            end = offset + ty.size;
+            let semantic = input.semantic.iter().map(|semantic| format!(" : {semantic}")).collect::<String>();
+            let ours = format!(
+                "`{} {label}{semantic}` at location {}.",
+                self.reflection.type_name(&input.data),
+                input.location
+            );
+            let documentation = documentation(input.documentation.as_deref(), &ours);
+            fields.push(Field { name: label, documentation, offset, ty, bit_fields: &[] });
+        }
+        let size = end.next_multiple_of(fields.iter().map(|field| field.ty.alignment).fold(4, u32::max));
+        let title =
+            format!("What the vertex shader reads for each {}.", if per_instance { "instance" } else { "vertex" });
+        let definition =
+            Definition { name: name.clone(), documentation: documentation(None, &title), size, fields }.items(facade);
+        quote! {
+            #definition
+
+            impl #name {
+                /// Its stride and its attributes.
+                pub const LAYOUT: #facade::VertexBuffer = #facade::__private::vertex_buffer(#size, #per_instance, &[#(#attributes),*]);
+            }
+        }
+    }
+
+    /// The field's type, the format of each of its attributes, and how many those are.
+    fn storage(&mut self, input: &StageVariable) -> (RustType, Format, u32) {
+        let (scalar, count, parts) = attributes_of(&input.data);
+        let stated = self.arguments.vertex_formats.iter().rfind(|(name, _)| is_named(input, name));
+        if let Some(format) = stated.and_then(|(_, format)| self.stated_format(format, input, scalar, parts)) {
+            return (format.rust_type(self.facade), format, 1);
+        }
+        let ty = RustType::of(self.facade, &input.data, &|_| unreachable!("a stage variable is no struct"));
+        (ty, Format::of(scalar, count), parts)
+    }
+
+    fn stated_format(
+        &mut self,
+        name: &Spanned<String>,
+        input: &StageVariable,
+        scalar: Scalar,
+        parts: u32,
+    ) -> Option<Format> {
+        let known = Format::vertex_names();
+        if !known.contains(&name.value) {
+            self.problems.unknown(
+                name.span,
+                "vertex format",
+                &name.value,
+                &known.iter().map(String::as_str).collect::<Vec<_>>(),
+            );
+            return None;
+        }
+        let (format, type_name) = (Format::named(&name.value), self.reflection.type_name(&input.data));
+        if parts > 1 || !format.suits(scalar) {
+            self.problems.error(
+                name.span,
+                format!("`{}` is a `{type_name}`, which cannot be read from `{}`", input.name, name.value),
+            );
+        } else if !format.is_in_wgpu() && self.arguments.flags.iter().any(|flag| flag.ends_with("=wgpu")) {
+            self.problems
+                .error(name.span, "wgpu has no such format with three components\nhelp: use the one with four");
+        }
+        Some(format)
+    }
+}
+
+/// The scalar and the components of each attribute, and how many attributes there are.
+fn attributes_of(data: &Data) -> (Scalar, u8, u32) {
+    match data.kind {
+        DataKind::Scalar(scalar) => (scalar, 1, 1),
+        DataKind::Vector(scalar, length) => (scalar, length, 1),
+        DataKind::Matrix { scalar, rows, columns, .. } if rows == 1 || columns == 1 => (scalar, rows * columns, 1),
+        DataKind::Matrix { scalar, rows, columns, .. } => (scalar, columns, rows.into()),
+        DataKind::Array { ref element, length, .. } => {
+            let (scalar, count, parts) = attributes_of(element);
+            (scalar, count, parts * length)
+        }
+        _ => (Scalar::U64, 1, 1),
+    }
+}
