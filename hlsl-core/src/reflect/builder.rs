@@ -256,7 +256,10 @@ impl<'a> UnitReflector<'a> {
         let known = match reflection.entry_points.get_mut(*entry_count) {
             _ if *variant == 0 => return reflection.entry_points.push(entry),
             Some(known) if (&known.function, known.stage) == (&entry.function, stage) => known,
-            _ => return _ = reports.error(function.span, "this is no entry point of the first variant"),
+            _ => {
+                reports.error(function.span, "this is no entry point of the first variant");
+                return;
+            }
         };
         // One vertex buffer feeds every variant.
         for input in entry.inputs.into_iter().filter(|_| stage == Stage::Vertex) {
