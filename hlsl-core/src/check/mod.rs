@@ -31,7 +31,7 @@ use self::scopes::{ScopeId, Scopes};
 use self::templates::Templates;
 use crate::diagnostic::{Lint, Report, Reports};
 use crate::handle::Arena;
-use crate::options::Options;
+use crate::options::{LanguageVersion, Options};
 use crate::source::{Sources, Span};
 use crate::symbol::{Symbol, Symbols};
 use crate::syntax::ast;
@@ -46,6 +46,7 @@ pub(crate) fn check(
     reports: &mut Reports,
 ) -> Program {
     let mut program = Program::default();
+    program.types.alike_structs_convert = options.version < LanguageVersion::V2021;
     let mut checker = Checker {
         builtins: Builtins::new(symbols, &mut program.types),
         program,

@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
                 )
             }
         };
-        let selector = self.convert(selector, ty);
+        let selector = self.converted(selector, ty);
         let (mut cases, mut labels) = (Vec::new(), FxHashMap::default());
         self.frame.switches += 1;
         let outer = self.scopes.open_block();

@@ -23,14 +23,11 @@ const FLOAT2: Slot = vector(Scalar::Float, 2);
 const STATUS: Slot = OUT_UINT;
 const WITH_CLAMP: &[Slot] = &[Offset, FLOAT, STATUS];
 const WITHOUT_CLAMP: &[Slot] = &[Offset, STATUS];
-/// The stages that have derivatives to choose a mip level by.
-const IN_QUADS: StageSet = StageSet::of(&[Stage::Fragment, Stage::Compute, Stage::Mesh, Stage::Amplification]);
 
 const fn sample(name: &'static str, parameters: &'static [Slot], operands: &'static [SampleOperand]) -> Intrinsic {
     let (receiver, result) = if matches!(operands, [Compare, ..]) { (Comparable, FLOAT) } else { (Sampled, Item) };
     let optional = if matches!(operands, [.., Level | LevelZero]) { WITHOUT_CLAMP } else { WITH_CLAMP };
-    let stages = if matches!(operands, [.., Level | LevelZero | GradientY]) { StageSet::ALL } else { IN_QUADS };
-    row(name, parameters, result, Image(I::Sample(operands))).on(receiver).then(optional).only_in(stages)
+    row(name, parameters, result, Image(I::Sample(operands))).on(receiver).then(optional)
 }
 
 const fn gather(name: &'static str, component: u8) -> Intrinsic {

@@ -72,7 +72,7 @@ pub(crate) enum Class {
     Float,
     /// As `Float`, but Vulkan has no `double` form, so that converts too.
     NarrowFloat,
-    /// `bool` converts to `uint`.
+    /// Everything else converts to `uint`.
     Integer,
     /// Any scalar of this many bits.
     Bits(u32),

@@ -93,6 +93,7 @@ pub(super) static ROWS: &[Intrinsic] = &[
     row("clip", &[T], VOID, Pipeline(P::Clip)).of(Float),
     row("IsHelperLane", &[], BOOL, Pipeline(P::IsHelperLane)),
     row("EvaluateAttributeCentroid", &[T], T, Lanes(L::InterpolateAtCentroid)).of(Float).only_in(PIXEL),
+    row("EvaluateAttributeAtCentroid", &[T], T, Lanes(L::InterpolateAtCentroid)).of(Float).only_in(PIXEL),
     row("EvaluateAttributeAtSample", &[T, UINT], T, Lanes(L::InterpolateAtSample)).of(Float).only_in(PIXEL),
     row("EvaluateAttributeSnapped", &[T, vector(Scalar::Int, 2)], T, Lanes(L::InterpolateSnapped))
         .of(Float)
@@ -108,6 +109,7 @@ pub(super) static ROWS: &[Intrinsic] = &[
     row("WaveActiveAnyTrue", &[BOOL], BOOL, Lanes(L::Wave(Op::GroupNonUniformAny))),
     row("WaveActiveBallot", &[BOOL], UINT4, Lanes(L::Wave(Op::GroupNonUniformBallot))),
     row("WaveActiveAllEqual", &[T], Shaped(Scalar::Bool), Lanes(L::WaveAllEqual)),
+    row("WaveActiveAllEqualBool", &[BOOL], BOOL, Lanes(L::WaveAllEqual)),
     row("WaveReadLaneAt", &[T, UINT], T, Lanes(L::Wave(Op::GroupNonUniformShuffle))),
     row("WaveReadLaneFirst", &[T], T, Lanes(L::Wave(Op::GroupNonUniformBroadcastFirst))),
     row("WaveActiveCountBits", &[BOOL], UINT, Whole(W::WaveCountBits(Reduce))),

@@ -92,7 +92,7 @@ impl BuiltinType {
             "SpirvType" | "SpirvOpaqueType" | "Literal" | "integral_constant" | "ext_type" | "ext_result_id" => {
                 Some(Self::Unsupported)
             }
-            _ => combined(name.strip_prefix("Sampled")?),
+            _ => combined(&name.strip_prefix("Sampled")?.replace("CUBE", "Cube")),
         }
     }
 }

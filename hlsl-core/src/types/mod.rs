@@ -160,6 +160,8 @@ pub(crate) struct Types {
     interned: FxHashMap<TypeKind, Type>,
     pub structs: Arena<StructId, Struct>,
     pub enums: Arena<EnumId, Enum>,
+    /// Before HLSL 2021 a struct converts, with no cast, to another that holds the same scalars.
+    pub alike_structs_convert: bool,
 }
 
 impl Default for Types {
@@ -171,7 +173,13 @@ impl Default for Types {
         for kind in [TypeKind::Error, TypeKind::Void, TypeKind::String] {
             kinds.push(kind);
         }
-        Self { kinds, interned: FxHashMap::default(), structs: Arena::default(), enums: Arena::default() }
+        Self {
+            kinds,
+            interned: FxHashMap::default(),
+            structs: Arena::default(),
+            enums: Arena::default(),
+            alike_structs_convert: false,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::{BufferKind, FieldKind, Heap, Numeric, Object, Scalar, Shape, Type, TypeKind, Types};
+use super::{BufferKind, FieldKind, Numeric, Object, Scalar, Shape, Type, TypeKind, Types};
 
 /// What a conversion counts against an overload. The costs of a call's arguments are summed, and any number of
 /// conversions of one kind is cheaper than one of the next.
@@ -145,7 +145,20 @@ pub(crate) fn implicit(types: &Types, from: Type, to: Type) -> Option<Cost> {
         (TypeKind::Enum(id), TypeKind::Numeric(to)) if !types.enums[id].is_scoped => {
             Some(Cost::RENAME + numeric_cost(types.arithmetic(from)?, to)?)
         }
-        (TypeKind::Struct(_), TypeKind::Struct(_)) => Some(Cost::RENAME + implicit(types, base_of(types, from)?, to)?),
+        (TypeKind::Numeric(from), TypeKind::Enum(id)) if !types.enums[id].is_scoped && !from.scalar.is_float() => {
+            Some(Cost::NARROWING_CAST + numeric_cost(from, types.arithmetic(to)?)?)
+        }
+        (TypeKind::Struct(_), TypeKind::Struct(_)) if derives(types, from, to) => {
+            Some(Cost::RENAME + implicit(types, base_of(types, from)?, to)?)
+        }
+        (TypeKind::Struct(_), TypeKind::Struct(_)) => {
+            let (have, need) = (types.summary(from), types.summary(to));
+            let is_alike = have.leaves == need.leaves
+                && have.is_numbers()
+                && need.is_numbers()
+                && types.first_scalar(from) == types.first_scalar(to);
+            (types.alike_structs_convert && is_alike).then_some(Cost::NARROWING_CAST)
+        }
         (TypeKind::Array { element: from, length }, TypeKind::Array { element: to, length: wanted }) => {
             let same_leaves = types.summary(from).leaves == types.summary(to).leaves;
             implicit(types, from, to).filter(|_| length == wanted && length.is_some() && same_leaves)
@@ -155,9 +168,9 @@ pub(crate) fn implicit(types: &Types, from: Type, to: Type) -> Option<Cost> {
         {
             Some(Cost::RENAME + implicit(types, buffer.element, to)?)
         }
-        (TypeKind::Object(Object::HeapEntry(heap)), TypeKind::Object(object)) => {
-            let is_sampler = matches!(object, Object::Sampler { .. });
-            (object.is_resource() && is_sampler == (heap == Heap::Sampler)).then_some(Cost::RENAME)
+        // As in DXC, the type decides which heap is read.
+        (TypeKind::Object(Object::HeapEntry(_)), TypeKind::Object(object)) => {
+            object.is_resource().then_some(Cost::RENAME)
         }
         _ => None,
     }
@@ -184,6 +197,11 @@ pub(crate) fn explicit(types: &Types, from: Type, to: Type) -> bool {
                 && !need.has_object
         }
     }
+}
+
+/// Whether `ty` is `base`, or derives from it at any remove.
+pub(crate) fn derives(types: &Types, ty: Type, base: Type) -> bool {
+    std::iter::successors(Some(ty), |&ty| base_of(types, ty)).any(|ty| ty == base)
 }
 
 /// The struct that `ty` derives from directly.

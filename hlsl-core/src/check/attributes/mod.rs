@@ -229,13 +229,12 @@ impl<'a> Checker<'a> {
                 };
                 let set = set.or(attributes.binding.and_then(|earlier| earlier.value.set));
                 let binding = self.attribute_number(attribute, 0);
-                if !name.ends_with("global_cbuffer_binding") {
-                    attributes.binding =
-                        binding.map(|binding| Spanned { value: Binding { binding: binding.value, set }, span });
+                let binding = binding.map(|binding| Spanned { value: Binding { binding: binding.value, set }, span });
+                *if name.ends_with("global_cbuffer_binding") {
+                    &mut self.program.loose_binding
                 } else {
-                    self.error(span, "`vk::global_cbuffer_binding` is not supported")
-                        .help("compile with `-fvk-bind-globals BINDING SET`");
-                }
+                    &mut attributes.binding
+                } = binding;
             }
             "set" => {
                 let (set, binding) = (

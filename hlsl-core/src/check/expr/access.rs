@@ -224,12 +224,22 @@ impl<'a> Checker<'a> {
         let index = self.array_index(index);
         if let (Some(number), Some(length)) = (self.known_number(index), length)
             && !(0..length.into()).contains(&number.as_i64())
+            && !self.is_open_ended(base)
         {
             let message = format!("the index {number} is out of range for `{}`", self.type_name(ty));
             self.error(self.span_of(index), message).help(format!("indices count from 0 to {}", length - 1));
             return self.poison(span);
         }
         self.add(ExprKind::Index { base, index }, element, span)
+    }
+
+    /// As in C, a field that is an array of one may stand for a longer one.
+    fn is_open_ended(&self, array: ExprId) -> bool {
+        let expr = &self.program.exprs[array];
+        matches!(
+            (&expr.kind, self.types().kind(expr.ty)),
+            (ExprKind::Field { .. }, TypeKind::Array { length: Some(1), .. })
+        )
     }
 
     fn not_indexable(&mut self, ty: Type, span: Span) -> ExprId {

@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
         if let Some(owner) = self.functions[function].this {
             let receiver = receiver.or_else(|| self.this(span));
             let Some(receiver) =
-                receiver.filter(|&receiver| rules::implicit(self.types(), self.type_of(receiver), owner).is_some())
+                receiver.filter(|&receiver| rules::derives(self.types(), self.type_of(receiver), owner))
             else {
                 let name = &self.program.functions[function].name;
                 return self.fail(span, format!("the method `{name}` needs an object, as in `object.{name}(...)`"));
@@ -220,7 +220,7 @@ impl<'a> Checker<'a> {
         if formal.direction == Direction::In {
             return self.convert(argument, formal.ty);
         }
-        let is_derived = self.types().as_struct(ty).is_some() && rules::implicit(self.types(), ty, formal.ty).is_some();
+        let is_derived = rules::derives(self.types(), ty, formal.ty);
         let argument = if is_derived { self.converted(argument, formal.ty) } else { argument };
         // A resource is only named, so one that the callee cannot hand back is still fine to pass.
         if self.types().as_object(formal.ty).is_some_and(|object| object.is_resource())

@@ -100,7 +100,7 @@ impl Checker<'_> {
     }
 
     /// Converts with no check and no warning. The conversion must be one that a cast allows.
-    pub(super) fn converted(&mut self, expr: ExprId, to: Type) -> ExprId {
+    pub(in crate::check) fn converted(&mut self, expr: ExprId, to: Type) -> ExprId {
         let (from, span) = (self.type_of(expr), self.span_of(expr));
         if from.0 == to.0 {
             return expr;
@@ -115,7 +115,7 @@ impl Checker<'_> {
                 let contents = self.contents(expr);
                 return self.converted(contents, to);
             }
-            (TypeKind::Struct(_), TypeKind::Struct(_)) if rules::implicit(self.types(), from, to).is_some() => {
+            (TypeKind::Struct(_), TypeKind::Struct(_)) if rules::derives(self.types(), from, to) => {
                 let base = rules::base_of(self.types(), from).unwrap_or(Type::ERROR);
                 let base = self.add(ExprKind::Field { base: expr, index: 0 }, base, span);
                 return self.converted(base, to);

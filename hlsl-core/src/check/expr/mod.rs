@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
                 );
             }
             Found::Entity(Entity::Field { owner, index, part }) => match self.this(span) {
-                Some(this) if rules::implicit(self.types(), self.type_of(this), owner).is_some() => {
+                Some(this) if rules::derives(self.types(), self.type_of(this), owner) => {
                     return self.field(this, owner, index, part, span);
                 }
                 _ => ("a field", "it needs an object, as in `object.field`"),

@@ -4,12 +4,17 @@ use super::lanes::with_constant;
 use super::{Call, Results, core, scalars};
 use crate::constant::BinaryOp;
 use crate::constant::NumberKind::{self, F32, I32, U32};
+use crate::diagnostic::Lint;
 use crate::intrinsics::{ImageAction, LegacyMode, SampleOperand, Slot};
 use crate::ir::{self, Builder, Handle, ImageOp, ImageOpKind, ImageOperand, ImageOperands, Op, TypeKind, Value};
 use crate::lower::convert::lanes_of;
 use crate::lower::function::Lowerer;
 use crate::lower::place::Texel;
+use crate::stage::{Stage, StageSet};
 use crate::types::{Object, Scalar, Shape, Texture, Type};
+
+/// The stages that can have derivatives.
+const IN_QUADS: StageSet = StageSet::of(&[Stage::Fragment, Stage::Compute, Stage::Mesh, Stage::Amplification]);
 
 /// One image instruction, as its operands are gathered.
 struct Access {
@@ -27,6 +32,10 @@ impl Access {
 
     fn add(&mut self, operand: ImageOperand, value: Value) {
         self.operands.push((operand, value));
+    }
+
+    fn has(&self, wanted: ImageOperand) -> bool {
+        self.operands.iter().any(|&(operand, _)| operand == wanted)
     }
 
     /// Gives the result, and then the status of a sparse access.
@@ -84,13 +93,30 @@ impl Lowerer<'_, '_, '_> {
             }
             ImageAction::SamplePosition => return vec![sample_position(self.builder, image, rest[0])],
         };
+        if access.kind == ImageOpKind::Sample && !self.context.stages.intersects(IN_QUADS) {
+            self.choose_level(&mut access);
+        }
         access.sparse = call.outputs > 0;
         self.read(access, call.result)
     }
 
+    /// Without derivatives DXC refuses to sample, and glslang takes the first level.
+    fn choose_level(&mut self, access: &mut Access) {
+        if access.has(ImageOperand::Lod) || access.has(ImageOperand::GradientX) {
+            return;
+        }
+        let (span, reports) = (self.builder.span, &mut *self.context.reports);
+        let lack = format!("a {} shader has no derivatives to choose a mip level by", self.context.stages);
+        let report = match access.has(ImageOperand::Bias) || access.has(ImageOperand::MinLod) {
+            true => reports.error(span, lack),
+            false => reports.warn(Lint::GlslangDialect, span, format!("{lack}, so this samples level 0")),
+        };
+        report.help("give the level with `SampleLevel`");
+        access.add(ImageOperand::Lod, self.builder.zero(ir::Type::F32));
+    }
+
     fn read(&mut self, access: Access, result: Type) -> Results {
-        let compares = access.kind == ImageOpKind::Sample
-            && access.operands.iter().any(|&(operand, _)| operand == ImageOperand::Compare);
+        let compares = access.kind == ImageOpKind::Sample && access.has(ImageOperand::Compare);
         let given = Type::new(
             texel_scalar(self.builder, access.image),
             if compares { Shape::Scalar } else { Shape::Vector(4) },

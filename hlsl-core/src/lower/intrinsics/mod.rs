@@ -43,11 +43,7 @@ impl Lowerer<'_, '_, '_> {
         if !row.stages.intersects(self.context.stages) {
             let message =
                 format!("`{}` works only in {} shaders, not in a {} shader", row.name, row.stages, self.context.stages);
-            let report = self.context.reports.error(expr.span, message);
-            if matches!(row.action, Action::Image(_)) {
-                report
-                    .help("this stage has no derivatives to choose a mip level by; give the level with `SampleLevel`");
-            }
+            self.context.reports.error(expr.span, message);
         }
         let receiver = arguments.first().and_then(|&first| program.types.as_object(self.expr(first).ty));
         let (inputs, slots) = (Vec::with_capacity(arguments.len()), Vec::with_capacity(arguments.len()));
