@@ -7,10 +7,14 @@ mod commands;
 mod device;
 mod memory;
 mod pipelines;
+#[cfg(feature = "wgpu")]
+mod web;
 
 pub use device::Gpu;
 pub use memory::{Buffer, Image};
 pub use pipelines::Raster;
+#[cfg(feature = "wgpu")]
+pub use web::WebGpu;
 
 /// What the examples and this crate fail with.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

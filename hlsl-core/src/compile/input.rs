@@ -59,10 +59,12 @@ impl Source {
 pub enum Dump {
     /// The preprocessed source.
     Preprocessed,
-    /// The syntax tree. The form of this and the next two may change in any release.
+    /// The syntax tree. The form of this and the rest may change in any release.
     Ast,
     /// The checked program.
     Typed,
+    /// The IR, before any pass.
+    Lowered,
     /// The IR, as the emitter gets it.
     Ir,
 }

@@ -39,6 +39,10 @@ impl<'a> Session<'a> {
             Dump::Preprocessed => Some(preprocess::print(&self.preprocess(source)?, &self.symbols)),
             Dump::Ast => Some(syntax::print(&self.parse(source)?, &self.symbols)),
             Dump::Typed => self.check(source).and(None), // TYPED
+            Dump::Lowered => {
+                let unit = Unit::load(self, source, Unnamed::One)?;
+                Some(ir::print(&unit.lower(self, &unit.entry_points)?))
+            }
             Dump::Ir => {
                 let unit = Unit::load(self, source, Unnamed::One)?;
                 Some(ir::print(&unit.optimize(self, &unit.entry_points)?))

@@ -51,11 +51,15 @@ impl Unit {
         Reach { globals: self.program.globals.handles().collect(), ..self.program.reach(&functions) }
     }
 
+    pub fn lower(&self, session: &mut Session, entry_points: &[stage_io::EntryPoint]) -> Option<ir::Module> {
+        let Session { options, symbols, reports, .. } = session;
+        let module = lower::lower(&self.program, &self.interface, entry_points, options, symbols, reports);
+        session.proceed(module)
+    }
+
     /// The IR of these entry points, as the emitter takes it.
     pub fn optimize(&self, session: &mut Session, entry_points: &[stage_io::EntryPoint]) -> Option<ir::Module> {
-        let Session { options, symbols, reports, .. } = session;
-        let mut module = lower::lower(&self.program, &self.interface, entry_points, options, symbols, reports);
-        session.proceed(())?;
+        let mut module = self.lower(session, entry_points)?;
         passes::run(&mut module, session.options, &mut session.reports);
         session.proceed(module)
     }

@@ -24,10 +24,6 @@ impl Namespace {
         Self(reserved.iter().map(|&name| name.into()).collect())
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.0.contains(&spelled(name))
-    }
-
     /// `name` as near as Rust allows. If that is taken it gets a `_`, and then a number.
     pub fn claim(&mut self, name: &str) -> Ident {
         let wanted = spelled(name);
