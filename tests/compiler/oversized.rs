@@ -81,6 +81,8 @@ fn a_file_that_includes_itself() {
 #[test]
 fn interfaces() {
     let structs = doubling("struct S0 {};", "struct S{n} { S{m} a, b; };");
+    check(&structs, "too large");
+    let structs: String = structs.lines().take(17).collect();
     check(&format!("{structs} void main(S16 s : A) {{}}"), "more than 4096 parts");
     check("struct S { float a; }; void main(S s[100000] : A) {}", "more than 4096 parts");
     check("void main(bool a[100000] : A) {}", "at most 4096");

@@ -82,6 +82,7 @@ fn predefined_macros_follow_the_options() {
     );
     let flags = "-T cs_6_2 -HV 2018 -fspv-target-env=vulkan1.2 -enable-16bit-types -DA -DF(x)=x*x";
     assert_eq!(expanded_in(&tree, flags), "2018 6 2 5 5 1 5 1 1 2 *2");
+    check("__has_feature(hlsl_vk_buffer_pointer) __has_feature(other) __has_attribute(a)", "1 0 0");
     check("#define L __LINE__\nL __COUNTER__ __COUNTER__\n#line 40 \"b.fx\"\n__FILE__\nL", "2 0 1 \"b.fx\" 41");
 }
 

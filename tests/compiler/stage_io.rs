@@ -109,7 +109,24 @@ fn the_stage_comes_from_the_attribute_the_file_or_the_signature() {
     }
 }
 
+#[test]
+fn an_input_array_that_is_longer_than_its_primitive_ends_in_zeroes() {
+    let source = "[maxvertexcount(1)] void main(line int v[4] : A, inout PointStream<int> s : B) { s.Append(v[3]); }";
+    expect_warning("", source, "has 2 vertices");
+    compile("", source).assert_has("OpStore %out_var_B %int_0");
+}
+
 const MESH: &str = "struct V { float4 p : SV_Position; }; [numthreads(1, 1, 1)] [outputtopology(\"line\")] void main";
+
+// This is not run: lavapipe crashes on a store to `CullPrimitiveEXT` that differs between invocations.
+#[test]
+fn what_a_mesh_shader_gives_for_each_primitive_is_marked() {
+    let primitive = "struct P { bool cull : SV_CullPrimitive; bool flag : FLAG; float2 clip[2] : CLIP; };";
+    let parameters = "uint t : SV_GroupIndex, out vertices V v[2], out indices uint2 i[1], out primitives P p[1]";
+    let module = compile("", &format!("{primitive} {MESH}({parameters}) {{ p[t].cull = t; p[t].clip[t].y = 1; }}"));
+    module.assert_has("BuiltIn CullPrimitiveEXT").assert_has("%out_var_CLIP Location 1");
+    assert_eq!((module.count("PerPrimitiveEXT"), module.count("OpStore")), (3, 2));
+}
 
 #[test]
 fn misuses_are_errors_at_their_place() {
@@ -130,12 +147,7 @@ fn misuses_are_errors_at_their_place() {
         ("", "[numthreads(1, 1, 1)] void main(uint id : ID) {}", "`SV_DispatchThreadID`", "id"),
         ("", "[numthreads(1, 1, 1)] void main(uint4 id : SV_GroupID) {}", "at most 3", "SV_GroupID"),
         ("-T gs_6_0", "void main(point float v[1] : A, inout PointStream<float> s : B) {}", "maxvertexcount", "main"),
-        (
-            "",
-            "[maxvertexcount(1)] void main(line float v[3] : A, inout PointStream<float> s : B) {}",
-            "array of 2",
-            "v",
-        ),
+        ("", "[maxvertexcount(1)] void main(line float v : A, inout PointStream<float> s : B) {}", "array of 2", "v"),
         ("", "[shader(\"miss\")] void f(RayDesc p) {}", "must be `inout`", "p"),
         ("", &format!("{MESH}(out vertices V v[2], out indices uint3 i[1]) {{}}"), "array of `uint2`", "i"),
         (
@@ -143,6 +155,12 @@ fn misuses_are_errors_at_their_place() {
             &format!("{MESH}(out vertices V v[2], out indices uint2 i[1]) {{ i[0] = v[1].p.xy; }}"),
             "not read",
             "v[1].p",
+        ),
+        (
+            "",
+            &format!("{MESH}(out vertices V v[2], out indices uint2 i[1]) {{ SetMeshOutputCounts(2, 3); }}"),
+            "room for 1",
+            "SetMesh",
         ),
     ];
     for (flags, source, words, marked) in cases {
@@ -155,6 +173,7 @@ fn misuses_are_errors_at_their_place() {
 fn what_only_glslang_takes_gets_a_warning() {
     expect_warning("", "float4 main(float4 c) : SV_Target { return c; }", "has no semantic");
     expect_warning("-T ps_6_0", "float4 main() : COLOR1 { return 0; }", "use `SV_Target`");
+    expect_warning("", "[numthreads(1, 1, 1)] void main(uint id) {}", "always zero");
     expect_warning("-T cs_6_0", "void main() {}", "no `numthreads`");
     expect_warning("-T vs_6_0", "void main([[vk::location(0)]] float a : A, float b : B) {}", "no `vk::location`");
 }

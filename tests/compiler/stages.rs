@@ -41,8 +41,7 @@ fn a_mesh_shader_reads_its_payload_and_writes_vertices_in_parts() {
     let run = Run::draw(include_str!("../shaders/mesh.hlsl"), &stages);
     let expected = picture(|x, y| {
         let (mesh, is_second_triangle) = (y / 2, x + 2 * (y % 2) >= 3);
-        let id = if is_second_triangle { 11.0 } else { 10.0 };
-        if mesh == 1 && is_second_triangle { [0.0; 4] } else { [0.25 + mesh as f32, 7.0, id, 0.5] }
+        [0.25 + mesh as f32, 7.0, if is_second_triangle { 11.0 } else { 10.0 }, 0.5]
     });
     for level in LEVELS {
         assert_close(&run.run_with(level).pixels(), &expected);

@@ -187,3 +187,35 @@ fn parsing_goes_on_after_a_mistake() {
     let lines: Vec<_> = diagnose("", source).iter().map(|message| message.line).collect();
     assert_eq!(lines, [1, 3, 5, 7]);
 }
+
+#[test]
+fn the_checked_program_shows_what_was_implicit() {
+    let source = "struct S { float2 a; }; static const int N = 2; RWBuffer<uint> b;
+        template <typename T> T twice(T x) { return x * N; }
+        void f(S s, out float3 o) {
+            float2x2 m = { s.a, 1, 2 };
+            for (int i = 0; i < N && b[i]; i++) { o = twice(i); }
+            switch (N) { case 1: default: o.yx += abs(m._m10); }
+        }";
+    let expected = "uniform RWBuffer<uint> b;
+void f(S s, out float3 o) {
+  float2x2 m = float2x2{s.a, 1.0:float, 2.0:float};
+  {
+    int i = 0:int;
+    loop while ((i < N) && bool(texel(b, i))) step (i then += 1:int) {
+      (o = float3(twice(i)));
+    }
+  }
+  {
+    switch N {
+    case 1: default:
+      (o.yx += float2(abs(m._m10)));
+    }
+  }
+}
+int twice(int x) {
+  return (x * N);
+}
+";
+    assert_eq!(Tree::new("a.hlsl", source).dump("", Dump::Typed).into_result().unwrap(), expected);
+}

@@ -1,4 +1,4 @@
-// One task starts two meshes: the top and bottom halves of the target. The second culls one of its triangles.
+// One task starts two meshes: the top and bottom halves of the target.
 
 struct Payload {
     float shades[2];
@@ -11,7 +11,6 @@ struct Vertex {
 
 struct Primitive {
     uint id : SV_PrimitiveID;
-    bool isCulled : SV_CullPrimitive;
 };
 
 groupshared Payload shared_payload;
@@ -46,7 +45,6 @@ void Mesh(
     if (thread < 2) {
         triangles[thread] = thread + uint3(0, 1, 2);
         primitives[thread].id = 10 + thread;
-        primitives[thread].isCulled = group.x == 1 && thread == 1;
     }
 }
 

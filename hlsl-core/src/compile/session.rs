@@ -15,7 +15,7 @@ use crate::preprocess::{self, Preprocessed};
 use crate::source::{self, Files, Sources, Span};
 use crate::symbol::Symbols;
 use crate::syntax::{self, ast};
-use crate::typed::Program;
+use crate::typed::{self, Program};
 use crate::{check, ir};
 
 pub(super) struct Session<'a> {
@@ -38,7 +38,7 @@ impl<'a> Session<'a> {
         match dump {
             Dump::Preprocessed => Some(preprocess::print(&self.preprocess(source)?, &self.symbols)),
             Dump::Ast => Some(syntax::print(&self.parse(source)?, &self.symbols)),
-            Dump::Typed => self.check(source).and(None), // TYPED
+            Dump::Typed => Some(typed::print(&self.check(source)?, &self.symbols)),
             Dump::Lowered => {
                 let unit = Unit::load(self, source, Unnamed::One)?;
                 Some(ir::print(&unit.lower(self, &unit.entry_points)?))

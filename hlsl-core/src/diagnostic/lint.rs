@@ -40,6 +40,8 @@ lints! {
     GlslangDialect = "glslang-dialect",
     /// Under `-HV 2018`, a `for` declares again a variable of the scope around it.
     ForRedefinition = "for-redefinition",
+    /// A geometry shader's input array is not as long as its primitive.
+    InputPrimitive = "input-primitive",
     MacroRedefined = "macro-redefined",
     /// An include whose letter case differs from the file's.
     NonportableIncludePath = "nonportable-include-path",

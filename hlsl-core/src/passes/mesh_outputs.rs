@@ -3,8 +3,10 @@
 //! The invocations write different elements, so the array can be no local that is copied out at the end. This runs
 //! after inlining, when every pointer into the array shows where it comes from.
 
+use spirv::ExecutionMode;
+
 use crate::diagnostic::Reports;
-use crate::ir::{Builder, Edit, Function, InstId, MeshOutput, Module, Op, Value, edit};
+use crate::ir::{Builder, Edit, EntryPoint, Function, InstId, MeshOutput, Module, Op, Value, edit};
 
 pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) {
     if module.mesh_outputs.is_empty() {
@@ -48,5 +50,25 @@ fn store(builder: &mut Builder, output: &MeshOutput, inst: InstId) {
     for index in 0..builder.module.types.part_count(array) {
         let (part, index) = (builder.extract(value, index), builder.u32(index));
         output.wiring.write(builder, Some(index), part);
+    }
+}
+
+/// Reports a `SetMeshOutputCounts` that is known to ask for more than the arrays hold.
+pub(super) fn check_counts(module: &Module, function: &Function, entry_point: &EntryPoint, reports: &mut Reports) {
+    if module.mesh_outputs.is_empty() {
+        return;
+    }
+    let counts = [(ExecutionMode::OutputVertices, "vertices"), (ExecutionMode::OutputPrimitivesEXT, "primitives")];
+    for inst in function.order() {
+        if function.insts[inst].op != Op::Spirv(spirv::Op::SetMeshOutputsEXT) {
+            continue;
+        }
+        for (&operand, (mode, noun)) in function.operands(inst).iter().zip(counts) {
+            let room = entry_point.modes.iter().find(|it| it.mode == mode).map_or(0, |it| it.literals[0]);
+            if let Some(count) = module.constants.as_number(operand).filter(|count| count.bits > room.into()) {
+                let message = format!("this asks for {count} {noun}, but the shader's array has room for {room}");
+                reports.error(function.insts[inst].origin.span, message);
+            }
+        }
     }
 }

@@ -90,6 +90,7 @@ impl Pipeline<'_> {
             finished.push(
                 self.watched_entry_point(index)?.map_or_else(|| self.entry_point(index, watch::name_values), Ok)?,
             );
+            mesh_outputs::check_counts(self.module, &finished[index], &self.module.entry_points[index], self.reports);
         }
         self.module.functions = Default::default();
         for (entry, function) in self.module.entry_points.iter_mut().zip(finished) {

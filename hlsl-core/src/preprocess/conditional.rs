@@ -1,6 +1,6 @@
 //! `#if` and its kin, and the include guards that they make.
 
-use super::macros::{Fault, MacroKind};
+use super::macros::Fault;
 use super::token::{Token, TokenKind};
 use super::{Preprocessor, Reader, arithmetic};
 use crate::source::Span;
@@ -153,8 +153,8 @@ impl Preprocessor<'_> {
                 }
                 _ => return Fault::at(token.span, "`defined` takes the name of one macro"),
             }
-        } else if self.macros.get(token.symbol).is_some_and(|query| query.kind == MacroKind::Query) {
-            self.query(&token, reader)?
+        } else if token.is_word(word::HAS_INCLUDE) {
+            self.has_include(&token, reader)?
         } else if token.is(TokenKind::Invalid) && !self.has_stopped {
             return Err(self.stray(&token));
         } else {
@@ -163,17 +163,14 @@ impl Preprocessor<'_> {
         Ok(Token { symbol: if answer { word::TRUE } else { word::FALSE }, ..token })
     }
 
-    fn query(&mut self, name: &Token, reader: &mut Reader) -> Result<bool, Fault> {
+    fn has_include(&mut self, name: &Token, reader: &mut Reader) -> Result<bool, Fault> {
         let mut argument = Vec::new();
         let is_open = self.take(TokenKind::OpenParen, reader).is_some();
         while is_open && let Some(token) = self.take_if(|token| !token.is(TokenKind::CloseParen), reader) {
             argument.push(token);
         }
         if !is_open || self.take(TokenKind::CloseParen, reader).is_none() {
-            return Fault::at(name.span, format!("`{}` takes an argument in parentheses", name.text(self.symbols)));
-        }
-        if !name.is_word(word::HAS_INCLUDE) {
-            return Ok(false);
+            return Fault::at(name.span, "`__has_include` takes the name of a file in parentheses");
         }
         let header = self.computed_header_name(&argument, name.span, reader)?;
         Ok(self.may_search(&header) && self.headers.find(&header).is_ok())

@@ -63,6 +63,7 @@ impl Preprocessor<'_> {
                 return self.renumber(&tokens, line, reader);
             }
             _ if name.is(TokenKind::End) => {}
+            _ if name.is(TokenKind::Invalid) => return Err(self.stray(&name)),
             _ => {
                 let text = name.text(self.symbols);
                 let report = self.reports.error(span, format!("there is no directive `#{text}`"));

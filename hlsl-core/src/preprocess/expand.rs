@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::lexer::Lexer;
 use super::literal::{quote, unquote};
 use super::macros::{Macro, MacroKind, Piece, Role};
+use super::predefined::FEATURES;
 use super::token::{Token, TokenKind, spell};
 use super::{Preprocessor, Reader};
 use crate::limits;
@@ -99,8 +100,10 @@ impl Preprocessor<'_> {
             Call { span: name.span, expansion: ExpansionId::NONE, tokens: Vec::new(), arguments: Vec::new() };
         match definition.kind {
             MacroKind::Object => {}
-            MacroKind::Query => return false,
-            MacroKind::Function { .. } | MacroKind::Pragma if !self.eat_open_paren(reader) => return false,
+            MacroKind::HasInclude => return false,
+            MacroKind::Function { .. } | MacroKind::Pragma | MacroKind::Feature if !self.eat_open_paren(reader) => {
+                return false;
+            }
             MacroKind::Function { parameters, is_variadic } => {
                 let most = if is_variadic { parameters } else { usize::MAX };
                 if !self.read_arguments(&name, most, &mut call, reader) || !self.fit(&name, &definition, &mut call) {
@@ -110,6 +113,14 @@ impl Preprocessor<'_> {
             MacroKind::Pragma => {
                 if self.read_arguments(&name, 1, &mut call, reader) {
                     self.pragma_operator(&call, reader);
+                }
+                return true;
+            }
+            MacroKind::Feature => {
+                if self.read_arguments(&name, 1, &mut call, reader) {
+                    let is_known = FEATURES.contains(&spell(&call.tokens, self.symbols).as_str());
+                    let symbol = self.symbols.intern(if is_known { "1" } else { "0" });
+                    self.expander.pending.push(Token { kind: TokenKind::Number, symbol, span: call.span, ..name });
                 }
                 return true;
             }

@@ -29,8 +29,10 @@ pub(super) enum MacroKind {
     Counter,
     /// `_Pragma`.
     Pragma,
-    /// `__has_include`, and the like that we answer with 0. They mean something only in `#if`.
-    Query,
+    /// `__has_feature` and its like.
+    Feature,
+    /// It means something only in `#if`.
+    HasInclude,
 }
 
 #[derive(Clone, Copy)]

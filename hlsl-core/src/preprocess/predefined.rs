@@ -19,12 +19,12 @@ const BUILT_IN: [(&str, MacroKind); 10] = [
     ("__FILE__", MacroKind::File),
     ("__COUNTER__", MacroKind::Counter),
     ("_Pragma", MacroKind::Pragma),
-    ("__has_include", MacroKind::Query),
-    ("__has_feature", MacroKind::Query),
-    ("__has_extension", MacroKind::Query),
-    ("__has_builtin", MacroKind::Query),
-    ("__has_attribute", MacroKind::Query),
-    ("__has_cpp_attribute", MacroKind::Query),
+    ("__has_include", MacroKind::HasInclude),
+    ("__has_feature", MacroKind::Feature),
+    ("__has_extension", MacroKind::Feature),
+    ("__has_builtin", MacroKind::Feature),
+    ("__has_attribute", MacroKind::Feature),
+    ("__has_cpp_attribute", MacroKind::Feature),
 ];
 
 /// `None` is a library, as which DXC also compiles the ray stages.
@@ -41,6 +41,9 @@ const STAGES: [(&str, Option<Stage>, u32); 9] = [
 ];
 
 const LIBRARY: u32 = 6;
+
+/// What `__has_feature` says 1 to.
+pub(super) const FEATURES: [&str; 1] = ["hlsl_vk_buffer_pointer"];
 
 pub(super) fn macros(options: &Options, symbols: &mut Symbols, reports: &mut Reports) -> Macros {
     let mut macros = Macros::default();

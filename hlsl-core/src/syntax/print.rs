@@ -319,7 +319,7 @@ impl Printer<'_> {
                 })
             }
             ExprKind::Assign { op, target, value } => {
-                let op = op.map_or("", |op| infix_text(InfixOp::Binary(op)));
+                let op = op.map_or("", BinaryOp::spelling);
                 self.put("(").operand(target).put(" ").put(op).put("= ").operand(value).put(")")
             }
             ExprKind::Conditional { condition, then, otherwise } => {
@@ -355,23 +355,9 @@ fn prefix_text(op: PrefixOp) -> &'static str {
 }
 
 fn infix_text(op: InfixOp) -> &'static str {
-    let InfixOp::Binary(op) = op else { return if op == InfixOp::LogicalAnd { "&&" } else { "||" } };
     match op {
-        BinaryOp::Add => "+",
-        BinaryOp::Subtract => "-",
-        BinaryOp::Multiply => "*",
-        BinaryOp::Divide => "/",
-        BinaryOp::Remainder => "%",
-        BinaryOp::And => "&",
-        BinaryOp::Or => "|",
-        BinaryOp::Xor => "^",
-        BinaryOp::ShiftLeft => "<<",
-        BinaryOp::ShiftRight => ">>",
-        BinaryOp::Equal => "==",
-        BinaryOp::NotEqual => "!=",
-        BinaryOp::Less => "<",
-        BinaryOp::LessEqual => "<=",
-        BinaryOp::Greater => ">",
-        BinaryOp::GreaterEqual => ">=",
+        InfixOp::Binary(op) => op.spelling(),
+        InfixOp::LogicalAnd => "&&",
+        InfixOp::LogicalOr => "||",
     }
 }

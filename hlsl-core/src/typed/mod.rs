@@ -2,10 +2,11 @@
 
 mod entry;
 mod expr;
+mod print;
 mod reach;
 mod stmt;
 
-pub(crate) use self::{entry::*, expr::*, stmt::*};
+pub(crate) use self::{entry::*, expr::*, print::print, stmt::*};
 use crate::constant::Number;
 use crate::handle::{Arena, handle};
 use crate::source::Span;

@@ -213,6 +213,12 @@ impl<'a> Flattener<'a> {
             (None, Some(semantic)) if is_system_value(&semantic.name) => {
                 self.look_up(SYSTEM_VALUES, "system value", &semantic.name, semantic.span, point)
             }
+            (None, None) if point == Point::ComputeIn => {
+                let message = format!("`{}` has no semantic, so it is always zero", item.name);
+                let report = self.reports.warn(Lint::GlslangDialect, item.span, message);
+                report.help("add one, such as `: SV_DispatchThreadID`");
+                Meaning::Zero
+            }
             _ if point.is_closed() => {
                 let message = format!("`{}` has no system value, so it cannot be {}", item.name, point.description());
                 let values = SYSTEM_VALUES.iter().filter(|row| row.points.contains(&point));

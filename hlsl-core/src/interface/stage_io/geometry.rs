@@ -6,7 +6,9 @@ use super::flatten::{Flattener, Site};
 use super::signature::item;
 use super::system_values::Point;
 use super::{Argument, Mapping, Rate, modes};
+use crate::diagnostic::Lint;
 use crate::ir::ExecutionMode;
+use crate::limits;
 use crate::typed::{Function, InputPrimitive, Parameter, ParameterRole};
 use crate::types::{Object, StreamTopology, Type, TypeKind};
 
@@ -80,20 +82,20 @@ impl Geometry {
         if self.input.replace(mode).is_some_and(|earlier| earlier != mode) {
             flattener.reports.error(parameter.span, "the inputs of a geometry shader must all name one primitive");
         }
-        match kind {
-            TypeKind::Array { element, length } if length == Some(vertices) => {
-                let site = Site::new(Point::GeometryVertexIn, Rate::Vertex(vertices));
-                Argument::Vertices(flattener.flatten(item(parameter, element), site))
-            }
-            _ => {
-                let message = format!("a `{keyword}` input must be an array of {vertices}");
-                flattener
-                    .reports
-                    .error(parameter.span, message)
-                    .help(format!("write `{}[{vertices}]`", parameter.name));
-                Argument::Vertices(Mapping::Nowhere)
-            }
+        let help = format!("write `{}[{vertices}]`", parameter.name);
+        let TypeKind::Array { element, length: Some(length @ ..=limits::STAGE_VARIABLES) } = kind else {
+            flattener
+                .reports
+                .error(parameter.span, format!("a `{keyword}` input must be an array of {vertices}"))
+                .help(help);
+            return Argument::Vertices { vertex: Mapping::Nowhere, count: 0 };
+        };
+        if length != vertices {
+            let message = format!("a `{keyword}` input has {vertices} vertices, but this array has {length}");
+            flattener.reports.warn(Lint::InputPrimitive, parameter.span, message).help(help);
         }
+        let site = Site::new(Point::GeometryVertexIn, Rate::Vertex(vertices));
+        Argument::Vertices { vertex: flattener.flatten(item(parameter, element), site), count: vertices }
     }
 
     pub fn add_modes(&self, flattener: &mut Flattener<'_>, function: &Function, modes: &mut Vec<ExecutionMode>) {

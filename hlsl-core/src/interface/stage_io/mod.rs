@@ -116,8 +116,11 @@ pub(crate) enum Argument {
         input: Option<Mapping>,
         output: Option<Mapping>,
     },
-    /// An array that is read from variables with an element for each vertex. The mapping is one element's.
-    Vertices(Mapping),
+    /// An array that is read from variables with an element for each of `count` vertices. Any further are zero.
+    Vertices {
+        vertex: Mapping,
+        count: u32,
+    },
     /// Like one element of `Vertices`: that of the hull shader's invocation.
     OwnVertex(Mapping),
     /// A geometry shader's stream, with the mapping of a vertex.

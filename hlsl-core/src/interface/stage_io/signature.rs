@@ -31,7 +31,10 @@ pub(super) fn calls(
         Stage::Domain => {
             call(flattener, id, plain(Point::DomainIn, Some(Point::DomainOut)), &mut |flattener, parameter| {
                 let patch = patch_of(flattener, parameter).filter(|patch| patch.is_output)?;
-                Some(Argument::Vertices(vertices(flattener, parameter, patch, Point::DomainPointIn)))
+                Some(Argument::Vertices {
+                    vertex: vertices(flattener, parameter, patch, Point::DomainPointIn),
+                    count: patch.length,
+                })
             })
         }
         Stage::Geometry => {
@@ -153,7 +156,7 @@ fn hull(flattener: &mut Flattener<'_>, id: FunctionId) -> (Call, Option<Call>) {
                 let message = format!("`{}` must be what `{}` writes: `{wanted}`", parameter.name, function.name);
                 flattener.reports.error(parameter.span, message);
             }
-            Some(Argument::Vertices(main.result.clone().unwrap_or(Mapping::Nowhere)))
+            Some(Argument::Vertices { vertex: main.result.clone().unwrap_or(Mapping::Nowhere), count: length })
         }
         _ => inputs.argument(flattener, parameter),
     };
@@ -179,7 +182,7 @@ impl HullInputs {
             let message = format!("`{}` must be the hull shader's input patch: `{wanted}`", parameter.name);
             flattener.reports.error(parameter.span, message);
         }
-        Some(Argument::Vertices(mapping.clone()))
+        Some(Argument::Vertices { vertex: mapping.clone(), count: patch.length })
     }
 
     /// glslang lets `SV_Position` stand beside the patch.

@@ -110,14 +110,13 @@ impl Wrapper<'_, '_, '_> {
                 let pointer = self.context.global(builder, *global);
                 builder.load(pointer)
             }
-            Argument::Vertices(mapping) => {
-                let (wiring, element) = (variables.wiring(mapping), builder.module.types.part(ty, 0));
-                let count = builder.module.types.part_count(ty);
-                let read = |index| {
-                    let vertex = builder.u32(index);
-                    wiring.read(builder, Some(vertex), element)
-                };
-                let vertices: Vec<_> = (0..count).map(read).collect();
+            Argument::Vertices { vertex, count } => {
+                let (wiring, element) = (variables.wiring(vertex), builder.module.types.part(ty, 0));
+                let mut vertices = vec![builder.zero(element); builder.module.types.part_count(ty) as usize];
+                for (index, vertex) in (0..*count).zip(&mut vertices) {
+                    let index = builder.u32(index);
+                    *vertex = wiring.read(builder, Some(index), element);
+                }
                 builder.construct(ty, &vertices)
             }
             Argument::MeshOutput(mapping) => {
