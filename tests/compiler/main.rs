@@ -1,5 +1,6 @@
 //! The compiler's integration tests, a file for each topic.
 mod diagnostics;
+mod language;
 mod oversized;
 mod preprocessor;
 mod saved_files;

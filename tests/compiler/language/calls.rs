@@ -1,0 +1,72 @@
+//! Overloads, parameters and names.
+
+use super::puts;
+
+#[test]
+fn the_cheapest_conversion_chooses_the_overload() {
+    let declarations = "
+        int kind(int) { return 1; } int kind(uint) { return 2; } int kind(float) { return 3; } int kind(double) { return 4; }
+        int shape(float2) { return 2; } int shape(int) { return 1; }";
+    let body = "put(kind(1)); put(kind(1u)); put(kind(1.0)); put(kind((half)one)); put(kind(1.0L)); put(shape(1.0f)); put(shape(float3(1, 2, 3)));";
+    puts(declarations, body, &[1.0, 2.0, 3.0, 3.0, 4.0, 2.0, 2.0]);
+}
+
+#[test]
+fn a_function_overloads_the_intrinsic_of_its_name() {
+    let declarations =
+        "struct Light { float power; }; float abs(Light light) { return 7; } float sqrt(float x) { return -x; }";
+    puts(
+        declarations,
+        "put(abs((Light)0)); put(abs(-2.0 * one)); put(sqrt(4.0f * one)); put2(sqrt(float2(4, 9)));",
+        &[7.0, 2.0, -4.0, 2.0, 3.0],
+    );
+}
+
+#[test]
+fn out_arguments_are_copied_and_converted() {
+    let declarations = "
+        static float total = 1;
+        void produce(out float x) { x = 2.75; }
+        void bump(inout float x) { x += 1; total += 10; }
+        void both(inout float a, inout float b) { a += 1; b += 2; }";
+    let body = "
+        int whole; produce(whole); put(whole); bump(total); put(total);
+        float x = one; both(x, x); put(x); float2 v = 0; both(v.y, v[0]); put2(v);";
+    puts(declarations, body, &[2.0, 2.0, 3.0, 2.0, 1.0]);
+}
+
+#[test]
+fn shared_memory_is_passed_where_it_lies() {
+    let declarations = "groupshared uint count; void tally(inout uint counter) { InterlockedAdd(counter, 2); }";
+    puts(declarations, "count = one; tally(count); put(count);", &[3.0]);
+}
+
+#[test]
+fn defaults_are_evaluated_at_each_call() {
+    let declarations = "static int next = 0; int take(int step = ++next); int take(int step) { return step; }";
+    puts(declarations, "put(take()); put(take(9)); put(take());", &[1.0, 9.0, 2.0]);
+}
+
+#[test]
+fn a_static_local_is_initialized_once() {
+    let declarations = "int count(int start) { static int calls = start; static int zero; return calls++ + zero; }";
+    puts(declarations, "put(count(5 * one)); put(count(100));", &[5.0, 6.0]);
+}
+
+#[test]
+fn names_are_found_through_namespaces_and_arguments() {
+    let declarations = "
+        static const int value = 1;
+        namespace outer { static const int value = 2; struct Tag {}; int of(Tag) { return value; } namespace inner { int get() { return value + ::value; } } }
+        namespace other { using outer::inner::get; enum class Mode : uint { Slow = 4, Fast }; }";
+    let body = "
+        outer::Tag tag; put(of(tag)); put(other::get());
+        { using namespace other; switch ((Mode)(4 + one)) { case Mode::Fast: put((int)Mode::Fast); } }";
+    puts(declarations, body, &[2.0, 3.0, 5.0]);
+}
+
+#[test]
+fn a_variable_may_share_its_types_or_an_intrinsics_name() {
+    let body = "Light Light = { 3 * one }; struct Light copy = Light; float length = length(float2(3, 4)); put(copy.power); put(length);";
+    puts("struct Light { float power; };", body, &[3.0, 5.0]);
+}

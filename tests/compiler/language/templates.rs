@@ -1,0 +1,56 @@
+//! Templates.
+
+use super::puts;
+
+#[test]
+fn arguments_are_deduced_from_shapes_arrays_and_instances() {
+    let declarations = "
+        template <typename T, int N> T last(vector<T, N> v) { return v[N - 1]; }
+        template <typename T, int R, int C> int last(matrix<T, R, C> m) { return R * 10 + C; }
+        template <typename T, uint N> T last(T list[N]) { return list[N - 1]; }
+        template <typename T> struct Box { T item; };
+        template <typename T> T last(Box<T> box) { return box.item; }
+        template <typename T> T larger(T a, T b) { return a > b ? a : b; }";
+    let body = "
+        int list[3] = { 1, 2, 3 }; Box<float> box = { 0.5 };
+        put(last(float2(1, 2.5) * one)); put(last((int2x3)0)); put(last(list)); put(last(box)); put(larger(1.5f * one, 2));";
+    puts(declarations, body, &[2.5, 23.0, 3.0, 0.5, 2.0]);
+}
+
+#[test]
+fn the_most_specific_specialization_wins() {
+    let declarations = "
+        template <typename A, typename B = A> struct Rank { static const int value = 0; };
+        template <typename A> struct Rank<A, A> { static const int value = 1; };
+        template <typename A, int N> struct Rank<vector<A, N>, vector<A, N> > { static const int value = 2; };
+        template <> struct Rank<int2, int2> { static const int value = 3; };
+        template <typename T> int size() { return sizeof(T); }
+        template <> int size<bool>() { return 1; }
+        template <uint N> struct Sum { static const uint value = N + Sum<N - 1>::value; };
+        template <> struct Sum<0> { static const uint value = 0; };";
+    let body = "put4(float4(Rank<int, uint>::value, Rank<int>::value, Rank<float3>::value, Rank<int2>::value)); put(size<bool>() + size<int2>()); put(Sum<10>::value);";
+    puts(declarations, body, &[0.0, 1.0, 2.0, 3.0, 9.0, 55.0]);
+}
+
+#[test]
+fn a_failed_substitution_is_no_error() {
+    let declarations = "
+        template <bool B, typename T> struct enable_if {};
+        template <typename T> struct enable_if<true, T> { using type = T; };
+        template <typename T> typename enable_if<sizeof(T) == 4, int>::type words(T) { return 1; }
+        template <typename T> typename enable_if<sizeof(T) != 4, int>::type words(T) { return sizeof(T) / 4; }";
+    puts(declarations, "put(words(one)); put(words(float3(1, 2, 3)));", &[1.0, 3.0]);
+}
+
+#[test]
+fn members_may_be_defined_later_and_are_checked_only_if_used() {
+    let declarations = "
+        template <typename T> struct Pair { T a, b; static const T SCALE[2]; T sum(); T bad() { return a.missing; } Pair swapped() { Pair p = { b, a }; return p; } };
+        template <typename T> T twice(T x);
+        template <typename U> U Pair<U>::sum() { return twice(a) * SCALE[1] + b; }
+        template <typename U> const U Pair<U>::SCALE[2] = { 1, 10 };
+        template <typename V> V twice(V x) { return x + x; }
+        template <typename T> using Two = Pair<T>;
+        template <typename T> static const T HALF = 0.5;";
+    puts(declarations, "Two<int> p = { 3, one }; put(p.swapped().sum()); put(HALF<float> + HALF<int>);", &[23.0, 0.5]);
+}

@@ -1,0 +1,46 @@
+//! Wave and quad operations, in one quad, which every wave size holds.
+
+use hlsl_tests::Run;
+
+/// Asserts what `expression` gives in each of four lanes, where `x` is 1 to 4.
+#[track_caller]
+fn lanes_get(table: &[(&str, [u32; 4])]) {
+    let stores: String = table
+        .iter()
+        .enumerate()
+        .map(|(row, (expression, _))| format!("results[{row} * 4 + lane] = {expression};\n"))
+        .collect();
+    let source = format!(
+        "RWStructuredBuffer<uint> results : register(u0);
+         [numthreads(4, 1, 1)] void main(uint lane : SV_GroupIndex) {{ uint x = lane + 1; {stores} }}"
+    );
+    Run::compute("-T cs_6_7", &source).expect(0, &table.iter().map(|&(_, lanes)| lanes).collect::<Vec<_>>());
+}
+
+#[test]
+fn reductions_and_scans() {
+    lanes_get(&[
+        ("WaveActiveSum(x)", [10; 4]),
+        ("WaveActiveProduct(x * 0.5) * 2", [3; 4]),
+        ("WaveActiveMax(2 - (int)x) + 10 * WaveActiveMin(x)", [11; 4]),
+        ("WaveActiveBitOr(x) + 10 * WaveActiveBitXor(x) + 100 * WaveActiveBitAnd(x | 8)", [847; 4]),
+        ("WaveActiveSum(float2x2(x, 0, 0, 1))._22", [4; 4]),
+        ("WavePrefixSum(x)", [0, 1, 3, 6]),
+        ("WavePrefixProduct(x)", [1, 1, 2, 6]),
+        ("WavePrefixCountBits(x != 2) + 10 * WaveActiveCountBits(x > 1)", [30, 31, 31, 32]),
+        ("WaveMultiPrefixCountBits(true, uint4(0xA, 0, 0, 0))", [0, 0, 1, 1]),
+    ]);
+}
+
+#[test]
+fn votes_and_reads() {
+    lanes_get(&[
+        ("WaveActiveBallot(x % 2).x", [5; 4]),
+        ("WaveActiveAnyTrue(x == 4) + 2 * WaveActiveAllTrue(x < 4)", [1; 4]),
+        ("dot(WaveActiveAllEqual(uint2(x, 7)), uint2(1, 2))", [2; 4]),
+        ("WaveIsFirstLane() + 10 * WaveGetLaneIndex()", [1, 10, 20, 30]),
+        ("WaveReadLaneFirst(x) + 10 * WaveReadLaneAt(x, 3 - lane)", [41, 31, 21, 11]),
+        ("QuadReadAcrossX(x) + 10 * QuadReadAcrossY(x) + 100 * QuadReadAcrossDiagonal(x)", [432, 341, 214, 123]),
+        ("QuadReadLaneAt(x, 2) + 10 * QuadAny(x == 1) + 100 * QuadAll(x == 1)", [13; 4]),
+    ]);
+}
