@@ -1,6 +1,7 @@
 //! The final IR to SPIR-V.
 
 mod debug;
+mod disassembly;
 mod entry;
 mod function;
 mod layouts;
@@ -10,11 +11,12 @@ mod types;
 mod variables;
 mod writer;
 
-use rspirv::binary::{Assemble, Disassemble};
+use rspirv::binary::Assemble;
 use rspirv::dr::{ModuleHeader, Operand};
 use spirv::{AddressingModel, Capability, MemoryModel, Op};
 
 use self::debug::Debug;
+pub(crate) use self::disassembly::disassemble;
 use self::requirements::{Requirements, Version};
 use self::types::Declarations;
 use self::variables::Variables;
@@ -128,11 +130,4 @@ fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options
     writer.module.header = Some(header);
     let target = options.target.unwrap_or(version.oldest_target());
     Emitted { words: writer.module.assemble(), target, capabilities, extensions }
-}
-
-pub(crate) fn disassemble(words: &[u32]) -> String {
-    match rspirv::dr::load_words(words) {
-        Ok(module) => module.disassemble() + "\n",
-        Err(error) => format!("; cannot be disassembled: {error}\n"),
-    }
 }

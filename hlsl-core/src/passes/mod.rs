@@ -2,6 +2,7 @@
 //!
 //! Whatever decides whether a shader compiles is done at every `-O` level, and before anything that depends on it.
 
+mod choices;
 mod dead_code;
 mod early_exits;
 mod exits;
@@ -155,6 +156,10 @@ impl Pipeline<'_> {
         precise::run(self.module, &mut function, self.options.ieee_strict);
         self.check("inline", &function);
         let can_be_optimized = simplify::run(self.module, &mut function, Goal::Legal, &mut self.budget)?;
+        while choices::run(self.module, &mut function) {
+            self.budget.spend(function.size(), function.span)?;
+            simplify::run(self.module, &mut function, Goal::Legal, &mut self.budget)?;
+        }
         self.check("simplify", &function);
         self.warn_of_loops(&function);
 
@@ -171,11 +176,10 @@ impl Pipeline<'_> {
             return Ok(function);
         }
 
+        dead_code::run(&mut function);
         if has_changed || (can_be_optimized && !self.options.unoptimized) {
             let goal = if self.options.unoptimized { Goal::Legal } else { Goal::Optimized };
             simplify::run(self.module, &mut function, goal, &mut self.budget)?;
-        } else {
-            dead_code::run(&mut function);
         }
         self.check("legalization", &function);
         let entry = &self.module.entry_points[index];

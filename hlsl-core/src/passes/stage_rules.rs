@@ -22,14 +22,14 @@ struct Rule {
     stages: StageSet,
 }
 
-/// Gives the mode that derivatives need outside a pixel shader, if they are used.
+/// Gives the mode that derivatives and quad reads need outside a pixel shader, if they are used.
 pub(super) fn run(
     module: &Module,
     function: &Function,
     entry: &EntryPoint,
     reports: &mut Reports,
 ) -> Option<ExecutionMode> {
-    let mut derivative = None;
+    let (mut derivative, mut reads_quad) = (None, false);
     let mut refused = Vec::new();
     for inst in function.order() {
         let data = &function.insts[inst];
@@ -39,6 +39,7 @@ pub(super) fn run(
         } else if data.op.takes_derivatives() {
             derivative.get_or_insert(span);
         }
+        reads_quad |= matches!(data.op, Op::Spirv(Core::GroupNonUniformQuadSwap | Core::GroupNonUniformQuadBroadcast));
         if let Some(Rule { what, stages }) = rule(module, function, inst)
             && !stages.contains(entry.stage)
             && !refused.contains(&what)
@@ -49,7 +50,18 @@ pub(super) fn run(
                 .note(Span::NONE, format!("only {stages} shaders can"));
         }
     }
-    derivative_group(entry, derivative.filter(|_| GROUPS.contains(entry.stage))?, reports)
+    let size = entry.workgroup_size.filter(|_| derivative.is_some() || reads_quad)?;
+    let [x, y, z] = size.map(|extent| if let Extent::Fixed(size) = extent { u64::from(size) } else { 4 });
+    let mode = quad_grouping([x, y, z]);
+    if let (None, Some(span)) = (mode, derivative) {
+        reports
+            .error(
+                span,
+                format!("derivatives need quads of threads, which `[numthreads({x}, {y}, {z})]` does not form"),
+            )
+            .help("make the first two sizes even, or their product a multiple of 4");
+    }
+    mode
 }
 
 fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {
@@ -157,20 +169,10 @@ fn check_atomic(module: &Module, function: &Function, inst: InstId, op: AtomicOp
 }
 
 /// As in Direct3D, a group of one row forms quads from runs of four, and any other from squares.
-fn derivative_group(entry: &EntryPoint, span: Span, reports: &mut Reports) -> Option<ExecutionMode> {
-    let [x, y, z] =
-        entry.workgroup_size?.map(|extent| if let Extent::Fixed(size) = extent { u64::from(size) } else { 4 });
+fn quad_grouping([x, y, z]: [u64; 3]) -> Option<ExecutionMode> {
     if x % 2 == 0 && y % 2 == 0 {
         Some(ExecutionMode::DerivativeGroupQuadsKHR)
-    } else if (x * y).wrapping_mul(z) % 4 == 0 {
-        Some(ExecutionMode::DerivativeGroupLinearKHR)
     } else {
-        reports
-            .error(
-                span,
-                format!("derivatives need quads of threads, which `[numthreads({x}, {y}, {z})]` does not form"),
-            )
-            .help("make the first two sizes even, or their product a multiple of 4");
-        None
+        (x * y).wrapping_mul(z).is_multiple_of(4).then_some(ExecutionMode::DerivativeGroupLinearKHR)
     }
 }

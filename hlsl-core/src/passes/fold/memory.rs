@@ -37,11 +37,11 @@ impl Writes {
         Self { globals: vec![0; globals], ..Self::default() }
     }
 
-    pub fn to_all_shared(&mut self, now: u32) {
+    pub fn note_all_shared(&mut self, now: u32) {
         (self.some_shared, self.all_shared) = (now, now);
     }
 
-    fn to(&mut self, memory: Memory, now: u32) {
+    fn note(&mut self, memory: Memory, now: u32) {
         match memory {
             Memory::Local(local) => {
                 self.locals.resize(self.locals.len().max(local.0 as usize + 1), 0);
@@ -49,7 +49,7 @@ impl Writes {
             }
             Memory::Global(global) => (self.globals[global.0 as usize], self.some_shared) = (now, now),
             Memory::Buffers | Memory::Volatile => (self.buffers, self.some_shared) = (now, now),
-            Memory::Fixed | Memory::Unknown => self.to_all_shared(now),
+            Memory::Fixed | Memory::Unknown => self.note_all_shared(now),
         }
     }
 
@@ -186,7 +186,7 @@ impl Folder<'_> {
         if is_pointless {
             return value;
         }
-        self.writes.to(memory, self.now());
+        self.writes.note(memory, self.now());
         let store = self.append(Op::Store, Type::VOID, &[pointer, value]);
         self.numbering.insert(hash_of_pointer(pointer), store);
         Value::Inst(store)
@@ -198,11 +198,11 @@ impl Folder<'_> {
             return;
         }
         let now = self.now();
-        self.writes.to_all_shared(now);
+        self.writes.note_all_shared(now);
         self.converged_since = now;
         for operand in operands {
             if let Value::Local(local) = self.function.root(*operand) {
-                self.writes.to(Memory::Local(local), now);
+                self.writes.note(Memory::Local(local), now);
             }
         }
     }
@@ -210,6 +210,6 @@ impl Folder<'_> {
     /// Called before a loop's body, whose earlier iterations may have written anything.
     pub fn forget_memory(&mut self) {
         self.writes.all_locals = self.now();
-        self.writes.to_all_shared(self.now());
+        self.writes.note_all_shared(self.now());
     }
 }

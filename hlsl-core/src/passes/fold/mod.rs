@@ -94,7 +94,7 @@ impl<'m> Folder<'m> {
                 return self.numbered_since(self.converged_since, op, ty, operands);
             }
             // Code that is written for one wave shares memory across its operations with no barrier.
-            Effect::Convergent => self.writes.to_all_shared(self.now()),
+            Effect::Convergent => self.writes.note_all_shared(self.now()),
             Effect::Write => self.note_effect(op, operands),
             Effect::Read | Effect::Control => {}
         }
@@ -204,9 +204,6 @@ impl<'m> Folder<'m> {
 
     /// A constant index, as large as it can be where it is negative.
     fn as_index(&self, value: Value) -> Option<u32> {
-        match self.module.constants.lane(value, 0) {
-            Some(number) => Some(u32::try_from(number.as_i64()).unwrap_or(u32::MAX)),
-            None => None,
-        }
+        Some(u32::try_from(self.module.constants.lane(value, 0)?.as_i64()).unwrap_or(u32::MAX))
     }
 }

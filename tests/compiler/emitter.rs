@@ -1,0 +1,85 @@
+//! How a module is spelled for each version of Vulkan, and how values convert to and from buffers.
+
+use hlsl_tests::*;
+
+const STORE: &str = "RWStructuredBuffer<uint> o; [numthreads(1, 1, 1)] void main() { o[0] = 1; }";
+const WAVE: &str = "RWStructuredBuffer<uint> o; [numthreads(1, 1, 1)] void main() { o[0] = WaveActiveSum(o[1]); }";
+
+fn minor_version(flags: &str, source: &str) -> u32 {
+    compile(flags, source).words[1] >> 8 & 0xff
+}
+
+#[test]
+fn with_no_target_the_oldest_version_is_chosen() {
+    assert_eq!(minor_version("-T cs_6_0", STORE), 0);
+    assert_eq!(minor_version("-T cs_6_0", WAVE), 3);
+    assert_eq!(minor_version("-T lib_6_3", "[shader(\"raygeneration\")] void main() {}"), 4);
+    expect_error("-T cs_6_0 -fspv-target-env=vulkan1.0", WAVE, "needs Vulkan 1.1");
+}
+
+#[test]
+fn buffers_and_discard_follow_the_version() {
+    compile("-T cs_6_0 -fspv-target-env=vulkan1.0", STORE).assert_has("BufferBlock");
+    compile("-T cs_6_0 -fspv-target-env=vulkan1.2", STORE).assert_has("StorageBuffer").assert_lacks("BufferBlock");
+    let source = "float main(float x : X) : SV_Target { for (; x < 9; x++) { if (x == 3) discard; } return x; }";
+    compile("-T ps_6_0 -fspv-target-env=vulkan1.2", source).assert_has("OpKill");
+    compile("-T ps_6_0 -fspv-target-env=vulkan1.3", source).assert_has("OpDemoteToHelperInvocation");
+}
+
+#[test]
+fn only_allowed_extensions_are_used() {
+    let source = "uint main() : SV_StencilRef { return 1; }";
+    expect_error("-T ps_6_0 -fspv-extension=KHR", source, "SPV_EXT_shader_stencil_export");
+    compile("-T ps_6_0 -fspv-extension=SPV_EXT_shader_stencil_export", source).assert_has("StencilExportEXT");
+}
+
+#[test]
+fn the_vulkan_memory_model_replaces_coherent() {
+    let source = "globallycoherent RWStructuredBuffer<uint> o; groupshared uint g;
+        [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
+            if (i == 0) g = 7;
+            AllMemoryBarrierWithGroupSync();
+            o[i] = g;
+            InterlockedAdd(o[2], g);
+        }";
+    let flags = "-fspv-target-env=vulkan1.3 -fspv-use-vulkan-memory-model";
+    compile(&format!("-T cs_6_0 {flags}"), source).assert_lacks("Coherent");
+    Run::compute(flags, source).expect(0, &[7u32, 7, 14]);
+}
+
+#[test]
+fn bools_and_integer_matrices_convert() {
+    let source = "struct Item { bool2 flags; column_major int2x2 columns; row_major int2x2 rows; };
+        RWStructuredBuffer<Item> items;
+        [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {
+            Item item = items[0];
+            item.flags = !item.flags;
+            item.rows = item.columns;
+            items[1] = item;
+            items[0].columns[zero] = items[0].rows[1];
+            items[0].columns[1][zero] = 9;
+        }";
+    let given = [5, 0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    let expected = [5, 0, 7, 9, 8, 4, 5, 6, 7, 8, 0, 1, 1, 2, 3, 4, 1, 3, 2, 4];
+    Run::compute("", source).buffer(0, &given).expect(0, &expected);
+}
+
+#[test]
+fn a_large_array_is_copied_in_a_loop() {
+    let source = "struct Table { uint values[1000]; }; RWStructuredBuffer<Table> tables;
+        [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {
+            Table table = tables[0];
+            table.values[zero] = 7;
+            tables[1] = table;
+        }";
+    assert!(compile("-T cs_6_0", source).words.len() < 1000);
+    let given: Vec<u32> = (0..2000).collect();
+    let expected: Vec<u32> = (0..1000).chain([7]).chain(1..1000).collect();
+    Run::compute("", source).buffer(0, &given).expect(0, &expected);
+}
+
+#[test]
+fn an_output_that_is_never_written_is_not_stored() {
+    let source = "struct Out { float4 color : SV_Target; uint mask : SV_Coverage; }; Out main() { Out o; o.color = 1; return o; }";
+    assert_eq!(compile("-T ps_6_0", source).count("OpStore"), 1);
+}

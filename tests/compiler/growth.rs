@@ -1,0 +1,64 @@
+//! Code that is long, or that grows in the passes, compiles or is refused by a limit. Neither takes long.
+
+use hlsl_tests::*;
+
+fn shader(declarations: &str, body: &str) -> String {
+    format!(
+        "RWStructuredBuffer<uint> o;\n{declarations}\n[numthreads(1, 1, 1)] void main() {{ uint x = o[0], y = 0;\n{body}\no[1] = y; }}"
+    )
+}
+
+fn repeated(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+/// `spirv-val` takes far longer than the compiler on these, so they go without.
+fn words(source: &str) -> usize {
+    Tree::new("a.hlsl", source).compile("-T cs_6_0").into_result().unwrap().words.len()
+}
+
+/// Forty functions, each of which is `body` with `g` for the one before.
+fn doubling(body: &str) -> String {
+    let functions =
+        repeated(40, |n| format!("uint f{}(uint x) {{ return {}; }}\n", n + 1, body.replace('g', &format!("f{n}"))));
+    shader(&format!("uint f0(uint x) {{ return x * x + 1; }}\n{functions}"), "y = f40(x);")
+}
+
+#[test]
+fn long_code_compiles() {
+    assert!(words(&shader("", &format!("y = x{};", " + x".repeat(100_000)))) > 100_000);
+    assert!(words(&shader("", &(repeated(20_000, |n| format!("if (x == {n}) y = o[{n}]; else ")) + ";"))) > 100_000);
+    let table = format!("static const uint table[] = {{ {} }};", repeated(50_000, |n| format!("{n}, ")));
+    assert!(words(&shader(&table, "y = table[x];")) > 100_000);
+}
+
+#[test]
+fn calls_that_double() {
+    assert!(compile("-T cs_6_0", &doubling("g(x) * g(x)")).words.len() < 1000);
+    expect_error("-T cs_6_0", &doubling("g(g(x))"), "grows past");
+}
+
+#[test]
+fn unrolling_runs_out_of_fuel() {
+    expect_warning(
+        "-T cs_6_0",
+        &shader("", "[unroll] for (uint i = 0; i < 2000000000; i++) y += x ^ i;"),
+        "stays a loop",
+    );
+    let nest = repeated(8, |n| format!("[unroll] for (uint i{n} = 0; i{n} < 100; i{n}++) "));
+    assert!(words(&shader("", &format!("{nest} y = y * x + 1;"))) < 2_000_000);
+}
+
+#[test]
+fn the_limits_of_spirv_are_errors() {
+    let table = format!("static const uint table[] = {{ {} }};", repeated(70_000, |n| format!("{n}, ")));
+    expect_error("-T cs_6_0", &shader(&table, "y = table[x];"), "65535 words");
+    let cases = repeated(17_000, |n| format!("case {n}: o[2] = {n}; break;\n"));
+    expect_error("-T cs_6_0", &shader("", &format!("switch (x) {{ {cases} }}")), "at most 16383 cases");
+    let functions = repeated(1100, |n| format!("void f{}(uint x) {{ if (o[x] > 0) f{n}(x + 1); }}\n", n + 1));
+    expect_error(
+        "-T cs_6_0",
+        &shader(&format!("void f0(uint x) {{ o[x] = 1; }} {functions}"), "f1100(x);"),
+        "1023 levels",
+    );
+}
