@@ -196,8 +196,6 @@ pub enum Access {
     Write,
     /// It does both.
     ReadWrite,
-    /// It also uses atomic operations on a texture.
-    Atomic,
 }
 
 /// What a texture or texel buffer must be.

@@ -52,7 +52,6 @@ fn binding_type(binding: &Binding) -> Option<BindingType> {
                 Access::Read => StorageTextureAccess::ReadOnly,
                 Access::Write => StorageTextureAccess::WriteOnly,
                 Access::ReadWrite => StorageTextureAccess::ReadWrite,
-                Access::Atomic => StorageTextureAccess::Atomic,
             },
             format: texture_format(binding.image?.format?)?,
             view_dimension: view_dimension(binding.image?.dimension)?,

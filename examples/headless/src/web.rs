@@ -39,6 +39,7 @@ impl WebGpu {
             format,
             usage: storage | Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
             view_formats: &[],
+            texture_binding_view_dimension: None,
         })
     }
 

@@ -41,7 +41,7 @@ impl<'a> Compiler<'a> {
         self.run(|session| {
             let unit = Unit::load(session, source, Unnamed::One)?;
             let module = unit.optimize(session, &unit.entry_points)?;
-            unit.emit(session, &unit.entry_points, &module)
+            unit.emit(session, &unit.entry_points, module)
         })
     }
 
@@ -54,9 +54,12 @@ impl<'a> Compiler<'a> {
             let mut shaders = Vec::new();
             if !unit.entry_points.is_empty() {
                 let module = unit.optimize(session, &unit.entry_points)?;
-                shaders.push(unit.emit(session, &unit.entry_points, &module)?);
+                shaders.push(unit.emit(session, &unit.entry_points, module)?);
             }
-            Some(Pipeline { shaders, reflection: reflection.finish() })
+            Some(Pipeline {
+                shaders,
+                reflection: reflection.finish(session.options.is_for_wgpu().then_some(&session.usages)),
+            })
         })
     }
 

@@ -7,8 +7,9 @@ use super::session::Session;
 use super::unit::{Unit, Unnamed};
 use super::{Output, Pipeline, Shader, Source};
 use crate::diagnostic::Reports;
-use crate::interface::stage_io;
+use crate::interface::stage_io::{self, Flow};
 use crate::options::Options;
+use crate::passes::wgpu::Usages;
 use crate::reflect;
 use crate::source::{Files, Span};
 use crate::stage::Stage;
@@ -22,11 +23,24 @@ struct Member {
 }
 
 pub(super) fn compile_variants(sources: &[Source], variants: &[Options], files: &dyn Files) -> Output<Pipeline> {
+    compile_knowing(Usages::default(), sources, variants, files)
+}
+
+fn compile_knowing(
+    mut usages: Usages,
+    sources: &[Source],
+    variants: &[Options],
+    files: &dyn Files,
+) -> Output<Pipeline> {
+    let mut first_usages = None;
     let (mut reflection, mut shaders) = (reflect::Builder::new(true), Vec::new());
     let mut whole = Output { value: None, diagnostics: Vec::new(), files: Vec::new() };
     for (index, options) in variants.iter().enumerate() {
         let mut session = Session::new(options, files);
+        session.usages = usages;
         let mut modules = compile(&mut session, sources, &mut reflection);
+        usages = std::mem::take(&mut session.usages);
+        first_usages.get_or_insert_with(|| usages.clone());
         if modules.as_ref().is_some_and(|modules| modules.len() * index != shaders.len()) {
             session.reports.error(Span::NONE, "this variant has fewer entry points than the first");
             modules = None;
@@ -41,7 +55,12 @@ pub(super) fn compile_variants(sources: &[Source], variants: &[Options], files: 
         shaders.extend(modules);
         reflection.next_variant();
     }
-    Output { value: Some(Pipeline { shaders, reflection: reflection.finish() }), ..whole }
+    // A later variant has used a texture in a way that the earlier ones must declare too.
+    if first_usages.is_some_and(|first| first != usages) {
+        return compile_knowing(usages, sources, variants, files);
+    }
+    let reflection = reflection.finish(variants.iter().any(Options::is_for_wgpu).then_some(&usages));
+    Output { value: Some(Pipeline { shaders, reflection }), ..whole }
 }
 
 fn add_new<T: PartialEq>(list: &mut Vec<T>, mut items: Vec<T>) {
@@ -78,12 +97,10 @@ fn compile(session: &mut Session, sources: &[Source], reflection: &mut reflect::
     }
     session.proceed(())?;
     let entry = |member: &Member| (&units[member.unit], from_ref(&units[member.unit].entry_points[member.index]));
-    let mut shaders = Vec::new();
-    for (unit, entry) in members.iter().map(entry) {
-        let module = unit.optimize(session, entry)?;
-        shaders.push(unit.emit(session, entry, &module)?);
-    }
-    Some(shaders)
+    // How one stage uses a texture can change how another must declare it, so none is emitted before all are known.
+    let modules =
+        members.iter().map(entry).map(|(unit, entry)| unit.optimize(session, entry)).collect::<Option<Vec<_>>>()?;
+    members.iter().map(entry).zip(modules).map(|((unit, entry), module)| unit.emit(session, entry, module)).collect()
 }
 
 pub(super) fn reflect_unit(session: &mut Session, unit: &Unit, source: &Source, reflection: &mut reflect::Builder) {
@@ -111,7 +128,21 @@ fn link(session: &mut Session, units: &mut [Unit], members: &[Member]) {
             &to.program,
             &mut session.reports,
         );
+        if session.options.is_for_wgpu() {
+            share_interpolation(&linked, &mut units[producer.unit].entry_points[producer.index]);
+        }
         units[consumer.unit].entry_points[consumer.index] = linked;
+    }
+}
+
+/// Only the reader's modifiers count in Direct3D and Vulkan, but wgpu wants the writer to have the same.
+fn share_interpolation(consumer: &stage_io::EntryPoint, producer: &mut stage_io::EntryPoint) {
+    for (_, input) in consumer.variables.iter().filter(|(_, it)| it.flow == Flow::In && it.location().is_some()) {
+        let written =
+            producer.variables.iter().find(|(_, it)| it.flow == Flow::Out && it.location() == input.location());
+        if let Some(output) = written.map(|(id, _)| id) {
+            producer.variables[output].interpolation = input.interpolation;
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use super::{Dump, Output, Source};
 use crate::diagnostic::{self, Reports, Severity};
 use crate::interface::stage_io;
 use crate::options::Options;
+use crate::passes::wgpu::Usages;
 use crate::preprocess::{self, Preprocessed};
 use crate::source::{self, Files, Sources, Span};
 use crate::symbol::Symbols;
@@ -24,14 +25,16 @@ pub(super) struct Session<'a> {
     pub sources: Sources,
     pub symbols: Symbols,
     pub reports: Reports,
+    /// How the modules so far use their textures, if they are for wgpu.
+    pub usages: Usages,
     /// The paths of sources that were given as text, and so were not read.
     unread: Vec<PathBuf>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, files: &'a dyn Files) -> Self {
-        let (sources, reports, unread) = Default::default();
-        Self { options, files, sources, symbols: Symbols::new(), reports, unread }
+        let (sources, reports, usages, unread) = Default::default();
+        Self { options, files, sources, symbols: Symbols::new(), reports, usages, unread }
     }
 
     pub fn dump(&mut self, source: &Source, dump: Dump) -> Option<String> {

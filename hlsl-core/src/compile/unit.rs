@@ -61,6 +61,9 @@ impl Unit {
     pub fn optimize(&self, session: &mut Session, entry_points: &[stage_io::EntryPoint]) -> Option<ir::Module> {
         let mut module = self.lower(session, entry_points)?;
         passes::run(&mut module, session.options, &mut session.reports);
+        if session.options.is_for_wgpu() {
+            session.usages.add(&module);
+        }
         session.proceed(module)
     }
 
@@ -68,10 +71,13 @@ impl Unit {
         &self,
         session: &mut Session,
         entry_points: &[stage_io::EntryPoint],
-        module: &ir::Module,
+        mut module: ir::Module,
     ) -> Option<Shader> {
-        let emitted = emit::emit(module, &self.program, &session.sources, session.options, &mut session.reports)?;
-        let requires = Requirements::of(&emitted, module, session.options);
+        if session.options.is_for_wgpu() {
+            session.usages.declare(&mut module);
+        }
+        let emitted = emit::emit(&module, &self.program, &session.sources, session.options, &mut session.reports)?;
+        let requires = Requirements::of(&emitted, &module, session.options);
         let describe = |entry: &stage_io::EntryPoint| EntryPoint {
             name: entry.name.clone(),
             stage: entry.stage,

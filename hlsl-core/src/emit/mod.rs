@@ -9,6 +9,7 @@ mod requirements;
 mod tables;
 mod types;
 mod variables;
+mod wgpu;
 mod writer;
 
 use rspirv::binary::Assemble;
@@ -104,7 +105,8 @@ fn check_limits(out: &Declarations, reports: &mut Reports) {
 }
 
 fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options: &Options) -> Emitted {
-    let Requirements { version, capabilities, extensions, .. } = requirements;
+    let Requirements { version, mut capabilities, extensions, .. } = requirements;
+    capabilities.retain(|&capability| !(options.is_for_wgpu() && wgpu::is_implied(capability)));
     let extensions: Vec<_> = extensions.into_iter().map(|extension| extension.name).collect();
     for &capability in &capabilities {
         let instruction = writer.statement(Op::Capability, vec![Operand::Capability(capability)]);

@@ -56,6 +56,8 @@ pub(super) struct Requirements {
     pub extensions: Vec<UsedExtension>,
     /// The most that something needs, where that is more than `version`.
     pub unmet: Option<Unmet>,
+    /// Where each capability after the first was first needed.
+    causes: Vec<Span>,
     /// Of the code that is being emitted.
     pub span: Span,
 }
@@ -73,7 +75,14 @@ pub(super) struct Unmet {
 
 impl Requirements {
     pub fn new(version: Version) -> Self {
-        Self { version, capabilities: vec![Capability::Shader], extensions: Vec::new(), unmet: None, span: Span::NONE }
+        Self {
+            version,
+            capabilities: vec![Capability::Shader],
+            extensions: Vec::new(),
+            unmet: None,
+            causes: Vec::new(),
+            span: Span::NONE,
+        }
     }
 
     pub fn capability(&mut self, capability: Capability) {
@@ -81,6 +90,7 @@ impl Requirements {
             return;
         }
         self.capabilities.push(capability);
+        self.causes.push(self.span);
         let oldest = tables::oldest_version(capability);
         if oldest > self.version {
             self.at_least(oldest, &format!("the capability `{capability:?}`"));
@@ -121,6 +131,11 @@ impl Requirements {
             reports
                 .error(*span, format!("{feature} needs Vulkan {vulkan}"))
                 .help(format!("ask for it with `-fspv-target-env=vulkan{vulkan}`, or name no target"));
+        }
+        for (capability, span) in self.capabilities[1..].iter().zip(&self.causes) {
+            if options.is_for_wgpu() && !super::wgpu::has(*capability) && !super::wgpu::is_implied(*capability) {
+                reports.error(*span, format!("wgpu has no `{capability:?}`, which this needs"));
+            }
         }
         let allowed = &options.allowed_extensions;
         for UsedExtension { name, span } in &self.extensions {

@@ -144,7 +144,8 @@ impl<'m> Variables<'m> {
         let (mut class, mut image) = (StorageClass::UniformConstant, None);
         let element = match types.as_handle(types.innermost(global.ty)).expect("a resource is a handle") {
             Handle::Image { kind, texel } => {
-                let plain = *image.insert(out.image(kind, texel, descriptor.format, 2));
+                let plain =
+                    *image.insert(out.image(kind, texel, descriptor.format, descriptor.is_depth.map_or(2, u32::from)));
                 let is_combined = kind.combined || self.has_own_sampler[id.0 as usize];
                 if is_combined { out.writer.intern(Op::TypeSampledImage, None, &[plain]) } else { plain }
             }

@@ -141,6 +141,8 @@ pub(crate) struct Descriptor {
     pub layout: Option<Rc<Layout>>,
     pub format: spirv::ImageFormat,
     pub globally_coherent: bool,
+    /// Whether a texture is compared against. Only wgpu must be told.
+    pub is_depth: Option<bool>,
     /// A global with the same array dimensions, of buffers that hold one `i32`.
     pub counter: Option<GlobalId>,
     /// Of a sampler marked `vk::combinedImageSampler`: the texture with which it is emitted as one variable.

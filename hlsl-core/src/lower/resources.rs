@@ -110,6 +110,7 @@ impl<'p> Resources<'p> {
             layout: resource.layout.clone(),
             format: resource.format,
             globally_coherent: declaration.is_some_and(|global| global.attributes.globally_coherent),
+            is_depth: None,
             counter: resource.counter.map(|id| self.global(id)),
             combined_with: resource.combined_with.map(|id| self.global(id)),
         };

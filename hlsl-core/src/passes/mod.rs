@@ -24,6 +24,7 @@ mod split_locals;
 mod stage_rules;
 mod statics;
 mod watch;
+pub(crate) mod wgpu;
 
 use self::simplify::Goal;
 use crate::diagnostic::{Lint, Reports};
@@ -41,7 +42,8 @@ const LONGEST_CHAIN: u32 = 256;
 pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports) {
     let source_size: usize = module.functions.iter().map(|(_, function)| function.size()).sum();
     let budget = Budget { instructions: limits::GROWTH + 2 * source_size, unrolled: limits::UNROLLED_INSTRUCTIONS };
-    let mut pipeline = Pipeline { module, options, reports, budget, tables: spill::Tables::default() };
+    let mut pipeline =
+        Pipeline { module, options, reports, budget, tables: spill::Tables::default(), wgpu: wgpu::Adapter::default() };
     match pipeline.run() {
         Ok(()) => {}
         Err(Refusal::TooLarge(span)) => {
@@ -81,6 +83,7 @@ struct Pipeline<'p> {
     reports: &'p mut Reports,
     budget: Budget,
     tables: spill::Tables,
+    wgpu: wgpu::Adapter,
 }
 
 impl Pipeline<'_> {
@@ -92,6 +95,9 @@ impl Pipeline<'_> {
                 self.watched_entry_point(index)?.map_or_else(|| self.entry_point(index, watch::name_values), Ok)?,
             );
             mesh_outputs::check_counts(self.module, &finished[index], &self.module.entry_points[index], self.reports);
+        }
+        if self.options.is_for_wgpu() {
+            self.wgpu.finish(self.module, self.reports);
         }
         self.module.functions = Default::default();
         for (entry, function) in self.module.entry_points.iter_mut().zip(finished) {
@@ -186,6 +192,9 @@ impl Pipeline<'_> {
         let ordering =
             if entry.stage == Stage::Fragment { interlock::run(self.module, &mut function, entry) } else { None };
         spill::run(self.module, &mut function, &mut self.tables);
+        if self.options.is_for_wgpu() {
+            self.wgpu.run(self.module, &mut function, index, self.reports);
+        }
         exits::run(self.module, &mut function);
         self.check("exits", &function);
 

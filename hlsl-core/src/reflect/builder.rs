@@ -12,6 +12,7 @@ use crate::interface::resources::{self, Interface};
 use crate::interface::stage_io::{EntryPoint, Flow};
 use crate::ir::DescriptorPlace;
 use crate::options::{Options, Slot};
+use crate::passes::wgpu::Usages;
 use crate::source::{Sources, Span};
 use crate::stage::Stage;
 use crate::typed::{GlobalKind, Program, Reach};
@@ -73,11 +74,15 @@ impl Builder {
         UnitReflector { builder: self, program, interface, sources, options }
     }
 
-    pub fn finish(mut self) -> Reflection {
+    /// `usages` is given for wgpu.
+    pub fn finish(mut self, usages: Option<&Usages>) -> Reflection {
         let mut all: Vec<_> = self.reflection.entry_points.iter().map(|entry| entry.stage).collect();
         all.sort();
         all.dedup();
-        for Binding { mut descriptor, .. } in self.bindings.into_values() {
+        for (slot, Binding { mut descriptor, claims }) in self.bindings {
+            if let Some(usages) = usages.filter(|_| !claims.is_empty()) {
+                descriptor.resources.iter_mut().for_each(|resource| resource.narrow_to(usages.get(slot)));
+            }
             // What is only kept may come to be used anywhere.
             if descriptor.stages.is_empty() {
                 descriptor.stages = all.clone();

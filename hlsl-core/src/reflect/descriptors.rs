@@ -65,8 +65,6 @@ pub enum Access {
     Write,
     /// It does both.
     ReadWrite,
-    /// It also uses atomic operations on a texture.
-    Atomic,
 }
 
 /// What a resource holds.

@@ -69,15 +69,10 @@ fn fullness(structs: &[Struct], contents: &Contents) -> (u32, usize) {
 }
 
 fn widen(structs: &[Struct], known: &mut Resource, other: Resource) {
-    known.access = match (known.access, other.access) {
-        (a, b) if a == b => a,
-        (Access::Atomic, _) | (_, Access::Atomic) => Access::Atomic,
-        _ => Access::ReadWrite,
-    };
-    if let (Contents::Image(image), Contents::Image(other)) = (&mut known.contents, &other.contents) {
-        image.is_depth |= other.is_depth;
-        image.is_sampled |= other.is_sampled;
-    } else if fullness(structs, &other.contents) > fullness(structs, &known.contents) {
+    if other.access != Access::Read {
+        known.access = other.access;
+    }
+    if fullness(structs, &other.contents) > fullness(structs, &known.contents) {
         known.contents = other.contents;
     }
 }

@@ -14,6 +14,9 @@ impl Reflection {
             for resource in &descriptor.resources {
                 let subject = if resource.is_heap { &resource.type_name } else { &resource.name };
                 fact(format!("`{subject}`"), format!("{} on {place}", self.describe(resource)));
+                if matches!(&resource.contents, Contents::Image(image) if image.is_sampled) {
+                    fact(format!("the sampling of `{subject}`"), String::new());
+                }
             }
             for stage in &descriptor.stages {
                 fact(format!("the {stage} stage's use of {place}"), String::new());

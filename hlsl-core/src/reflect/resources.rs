@@ -6,6 +6,7 @@ use super::structs::Describer;
 use super::{Access, Contents, Count, Data, DataKind, Dimension, Image, Resource, Scalar};
 use crate::interface::layout::{Layout, LayoutKind};
 use crate::interface::resources::{self, Interface, Role};
+use crate::passes::wgpu::Usage;
 use crate::types::{self, BufferKind, Object, Texture};
 
 impl<'a> Describer<'a> {
@@ -102,6 +103,20 @@ impl<'a> Describer<'a> {
             is_depth: false,
             is_sampled: true,
         }
+    }
+}
+
+impl Resource {
+    /// Says what wgpu's modules declare of a texture, in place of all that its type allows.
+    pub(super) fn narrow_to(&mut self, usage: Usage) {
+        let Contents::Image(image) = &mut self.contents else { return };
+        (image.is_depth, image.is_sampled) = (usage.is_compared, usage.is_sampled);
+        self.access = match usage {
+            _ if self.access == Access::Read => Access::Read,
+            Usage { is_read: false, .. } => Access::Write,
+            Usage { is_written: false, .. } => Access::Read,
+            _ => Access::ReadWrite,
+        };
     }
 }
 

@@ -1,0 +1,166 @@
+//! Reports what wgpu cannot do at all, and what naga would drop without a word.
+
+use spirv::{BuiltIn, ExecutionMode, ImageFormat};
+
+use crate::diagnostic::Reports;
+use crate::ir::{
+    AtomicOp, EntryPoint, Extent, Function, Global, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op,
+    Space,
+};
+use crate::stage::Stage;
+use crate::types::{Access, Dimension, TextureKind};
+
+pub(super) fn check(module: &Module, function: &Function, entry: &EntryPoint, reports: &mut Reports) {
+    let mut lacks = |span, what: &str| _ = reports.error(span, format!("wgpu has no {what}"));
+    if let Some(what) = of_entry_point(entry) {
+        return lacks(function.span, &what);
+    }
+    let kept = module.globals.iter().filter(|(_, global)| global.keep && matches!(global.space, Space::Resource(_)));
+    let mut globals: Vec<_> =
+        function.globals().chain(entry.kept_variables.iter().copied()).chain(kept.map(|(id, _)| id)).collect();
+    globals.sort();
+    globals.dedup();
+    for global in globals.into_iter().map(|id| &module.globals[id]) {
+        of_global(module, global).inspect(|what| lacks(global.span, what));
+    }
+    for inst in function.order() {
+        of_instruction(module, function, inst).inspect(|what| lacks(function.insts[inst].origin.span, what));
+    }
+}
+
+fn of_entry_point(entry: &EntryPoint) -> Option<String> {
+    use ExecutionMode::*;
+    let is_known = |mode| {
+        matches!(
+            mode,
+            EarlyFragmentTests | DepthUnchanged | DepthGreater | DepthLess | DepthReplacing | OriginUpperLeft
+        )
+    };
+    match entry.stage {
+        Stage::Hull | Stage::Domain => Some("tessellation".into()),
+        Stage::Geometry => Some("geometry shaders".into()),
+        Stage::Vertex | Stage::Fragment | Stage::Compute => {
+            let is_specialized =
+                entry.workgroup_size.iter().flatten().any(|extent| matches!(extent, Extent::Specialized(_)));
+            let mode =
+                entry.modes.iter().find(|it| !is_known(it.mode)).map(|it| format!("execution mode `{:?}`", it.mode));
+            mode.or(
+                is_specialized.then(|| "way to take a workgroup size from a specialization constant in SPIR-V".into())
+            )
+        }
+        other => Some(format!("way to take a {other} shader from SPIR-V")),
+    }
+}
+
+fn of_global(module: &Module, global: &Global) -> Option<String> {
+    use BuiltIn::*;
+    let is_array = module.types.is_aggregate(global.ty);
+    let what = match &global.space {
+        Space::Input(variable) | Space::Output(variable) => match variable.builtin? {
+            Position | FragCoord | FragDepth | FrontFacing | PrimitiveId | SampleId | PointSize | VertexIndex
+            | InstanceIndex | ViewIndex => return None,
+            GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId | NumWorkgroups => return None,
+            NumSubgroups
+            | SubgroupId
+            | SubgroupSize
+            | SubgroupLocalInvocationId
+            | BaryCoordKHR
+            | BaryCoordNoPerspKHR => return None,
+            ClipDistance if matches!(global.space, Space::Output(_)) => return None,
+            other => return Some(format!("built-in `{other:?}` for this stage")),
+        },
+        Space::Specialization { id: 0x1_0000.., .. } => "constant ids above 65,535",
+        Space::Resource(descriptor) => match module.types.as_handle(module.types.innermost(global.ty))? {
+            Handle::Image { kind, .. } => of_image(kind, descriptor.format, is_array)?,
+            Handle::Buffer { .. } if is_array => "way to take an array of buffers from SPIR-V",
+            Handle::AccelerationStructure | Handle::RayQuery => "way to take ray queries from SPIR-V",
+            Handle::Buffer { .. } | Handle::Sampler => return None,
+        },
+        _ => return None,
+    };
+    Some(what.into())
+}
+
+fn of_image(kind: TextureKind, format: ImageFormat, is_array: bool) -> Option<&'static str> {
+    let is_storage = kind.access != Access::Read;
+    Some(match kind.dimension {
+        Dimension::Buffer => "texel buffers; use a structured buffer",
+        Dimension::Subpass => "subpass inputs; load from a texture",
+        Dimension::D1 if kind.arrayed => "one-dimensional array textures",
+        _ if kind.combined => "combined image samplers; declare a texture and a sampler",
+        _ if kind.access == Access::RasterizerOrdered => "rasterizer-ordered views",
+        _ if is_storage && format == ImageFormat::Unknown => {
+            "storage textures without a format; state one with `vk::image_format`"
+        }
+        _ if is_storage && kind.multisampled => "multisampled storage textures",
+        _ if is_storage && is_array => "way to take an array of storage textures from SPIR-V",
+        _ => return None,
+    })
+}
+
+fn of_instruction(module: &Module, function: &Function, inst: InstId) -> Option<String> {
+    use spirv::Op::*;
+    let operands = function.operands(inst);
+    let what = match function.insts[inst].op {
+        Op::Image(image) => of_image_operation(module, function, inst, image)?,
+        Op::TexelPointer => "way to take atomic operations on a texture from SPIR-V",
+        Op::Atomic(AtomicOp::SignedMin | AtomicOp::SignedMax) => "signed minimum or maximum on a byte-address buffer",
+        Op::Dereference { .. } => "buffer addresses",
+        Op::Interpolate(_) => "way to evaluate an attribute at another place",
+        Op::Printf(_) => "`printf`",
+        Op::Inline(_) => "inline SPIR-V",
+        Op::Spirv(
+            op @ (GroupNonUniformAllEqual | GroupNonUniformElect | GroupNonUniformBallotBitCount | SDot | UDot),
+        ) => {
+            return Some(format!("operation like `Op{op:?}`"));
+        }
+        Op::Extract(_) | Op::Shuffle(_) | Op::Convert | Op::Bitcast
+            if takes_layers(module, function, inst, operands[0]) =>
+        {
+            "way to take a texture's number of layers from SPIR-V"
+        }
+        _ => return None,
+    };
+    Some(what.into())
+}
+
+/// naga gives the size of an array texture without its last lane.
+fn takes_layers(module: &Module, function: &Function, user: InstId, size: crate::ir::Value) -> bool {
+    let Some((Op::Spirv(spirv::Op::ImageQuerySize | spirv::Op::ImageQuerySizeLod), query)) = function.definition(size)
+    else {
+        return false;
+    };
+    let handle = module.types.as_handle(module.value_type(function, function.operand(query, 0)));
+    let last = function.insts[query].ty.lane_count() - 1;
+    let is_used = match function.insts[user].op {
+        Op::Extract(lane) => lane == u32::from(last),
+        _ => true,
+    };
+    is_used && matches!(handle, Some(Handle::Image { kind, .. }) if kind.arrayed)
+}
+
+fn of_image_operation(module: &Module, function: &Function, inst: InstId, image: ImageOp) -> Option<&'static str> {
+    use ImageOperand::*;
+    let given = |operand| image.operands.position(operand).map(|position| function.operand(inst, position));
+    let is_zero = |value| module.constants.splat(value).is_some_and(|number| number.as_f64() == 0.0);
+    let is_in_array =
+        |value| function.definition(value).is_some_and(|(_, descriptor)| !function.operands(descriptor).is_empty());
+    let has_other_level = given(Lod).is_some_and(|lod| !is_zero(lod)) || given(Bias).or(given(GradientX)).is_some();
+    Some(match image.kind {
+        _ if image.sparse => "sparse textures",
+        ImageOpKind::QueryLod => "way to ask which level would be sampled",
+        _ if given(MinLod).is_some() => "clamp on the level of detail",
+        _ if given(Offsets).is_some()
+            || given(Offset).is_some_and(|it| !matches!(it, crate::ir::Value::Constant(_))) =>
+        {
+            "offsets but a single constant one"
+        }
+        _ if given(Compare).is_some() && has_other_level => {
+            "comparing sample with a bias, gradients or a level other than 0"
+        }
+        _ if given(Compare).and(given(Sampler)).is_some_and(is_in_array) => {
+            "way to take an array of comparison samplers from SPIR-V"
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,40 @@
+//! Rewrites an entry point into the SPIR-V that naga reads correctly, or says what wgpu lacks.
+//!
+//! naga refuses some valid SPIR-V, and silently misreads more. Each file here opens with the part that it avoids.
+
+mod buffers;
+mod lacks;
+mod operations;
+mod stage_variables;
+mod storage;
+mod usage;
+
+pub(crate) use self::usage::{Usage, Usages};
+use super::dead_code;
+use crate::diagnostic::Reports;
+use crate::ir::{Function, Module};
+
+/// What the entry points of one module share.
+#[derive(Default)]
+pub(super) struct Adapter {
+    buffers: buffers::Buffers,
+}
+
+impl Adapter {
+    /// `function` is the legal and optimised body of entry point `index`. Nothing may fold it afterwards.
+    pub fn run(&mut self, module: &mut Module, function: &mut Function, index: usize, reports: &mut Reports) {
+        let errors = reports.error_count();
+        lacks::check(module, function, &module.entry_points[index], reports);
+        if reports.error_count() == errors {
+            self.buffers.run(module, function, reports);
+            stage_variables::run(module, function, index);
+            operations::run(module, function);
+            dead_code::run(function);
+        }
+    }
+
+    /// Comes after the last entry point.
+    pub fn finish(&mut self, module: &mut Module, reports: &mut Reports) {
+        self.buffers.replace_kept(module, reports);
+    }
+}

@@ -1,0 +1,65 @@
+//! Finds how each texture is used. wgpu must be told which are compared against, and which are read or written.
+
+use rustc_hash::FxHashMap;
+use spirv::Decoration;
+
+use crate::ir::{DescriptorPlace, Handle, ImageOpKind, ImageOperand, Module, Op, Space};
+use crate::options::Slot;
+use crate::types::{Access, RawDecoration};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Usage {
+    pub is_read: bool,
+    pub is_written: bool,
+    pub is_sampled: bool,
+    pub is_compared: bool,
+}
+
+/// Of the modules that share one layout, and so must all declare a texture alike.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct Usages(FxHashMap<Slot, Usage>);
+
+impl Usages {
+    pub fn get(&self, slot: Slot) -> Usage {
+        self.0.get(&slot).copied().unwrap_or_default()
+    }
+
+    pub fn add(&mut self, module: &Module) {
+        for (_, function) in module.functions.iter() {
+            for inst in function.order() {
+                let Op::Image(image) = function.insts[inst].op else { continue };
+                let global = function.global_behind(function.operand(inst, 0));
+                let Some(DescriptorPlace::Slot { set, binding }) =
+                    global.and_then(|id| Some(module.descriptor(id)?.place))
+                else {
+                    continue;
+                };
+                let usage = self.0.entry(Slot { set, binding }).or_default();
+                usage.is_read |= image.kind == ImageOpKind::Load;
+                usage.is_written |= image.kind == ImageOpKind::Store;
+                usage.is_sampled |= image.operands.has(ImageOperand::Sampler);
+                usage.is_compared |= image.operands.has(ImageOperand::Compare);
+            }
+        }
+    }
+
+    pub fn declare(&self, module: &mut Module) {
+        for id in module.globals.handles() {
+            let global = &mut module.globals[id];
+            let handle = module.types.as_handle(module.types.innermost(global.ty));
+            let (Space::Resource(descriptor), Some(Handle::Image { kind, .. })) = (&mut global.space, handle) else {
+                continue;
+            };
+            let DescriptorPlace::Slot { set, binding } = descriptor.place else { continue };
+            let usage = self.get(Slot { set, binding });
+            descriptor.is_depth = Some(usage.is_compared);
+            let decoration = match usage {
+                _ if kind.access == Access::Read => continue,
+                Usage { is_read: false, .. } => Decoration::NonReadable,
+                Usage { is_written: false, .. } => Decoration::NonWritable,
+                _ => continue,
+            };
+            global.decorations.push(RawDecoration { decoration, literals: Vec::new() });
+        }
+    }
+}
