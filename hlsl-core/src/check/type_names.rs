@@ -282,11 +282,20 @@ impl<'a> Checker<'a> {
             }
             BuiltinType::BufferPointer => {
                 let pointee = self.argument_as_type(&given[0]).ty;
-                let alignment = given.get(1).map_or(Some(0), |argument| self.argument_as_integer(argument))? as u32;
+                let alignment = given.get(1).map_or(Some(0), |argument| self.argument_as_integer(argument))?;
+                let alignment = if alignment == 0 { 0 } else { self.alignment(alignment, span)? };
                 (pointee != Type::ERROR).then_some(Object::BufferPointer { pointee, alignment })?
             }
             _ => Object::AccelerationStructure,
         })
+    }
+
+    pub(super) fn alignment(&mut self, bytes: i64, span: Span) -> Option<u32> {
+        let alignment = u32::try_from(bytes).ok().filter(|bytes| bytes.is_power_of_two());
+        if alignment.is_none() {
+            self.error(span, format!("an alignment must be a power of two, and this is {bytes}"));
+        }
+        alignment
     }
 
     /// A template argument that must be plain data.

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::{BufferKind, FieldKind, Numeric, Object, Scalar, Shape, Type, TypeKind, Types};
+use super::{BufferKind, FieldKind, Heap, Numeric, Object, Scalar, Shape, Type, TypeKind, Types};
 
 /// What a conversion counts against an overload. The costs of a call's arguments are summed, and any number of
 /// conversions of one kind is cheaper than one of the next.
@@ -168,9 +168,9 @@ pub(crate) fn implicit(types: &Types, from: Type, to: Type) -> Option<Cost> {
         {
             Some(Cost::RENAME + implicit(types, buffer.element, to)?)
         }
-        // As in DXC, the type decides which heap is read.
-        (TypeKind::Object(Object::HeapEntry(_)), TypeKind::Object(object)) => {
-            object.is_resource().then_some(Cost::RENAME)
+        (TypeKind::Object(Object::HeapEntry(heap)), TypeKind::Object(object)) => {
+            let is_sampler = matches!(object, Object::Sampler { .. });
+            (object.is_resource() && is_sampler == (heap == Heap::Sampler)).then_some(Cost::RENAME)
         }
         _ => None,
     }

@@ -139,6 +139,19 @@ impl<'a> Checker<'a> {
             let order = self.matrix_order(&source.spec, declared);
             return self.block_member(block, NewField { declarator, ty: declared.ty, order, markings });
         }
+        if let Some(block) = block.filter(|_| kind == GlobalKind::GroupShared) {
+            // DXC keeps room for it in the block, which moves the members after it.
+            let Variable { declarator, declared, .. } = variable;
+            self.add_field(
+                block,
+                NewField {
+                    declarator,
+                    ty: declared.ty,
+                    order: self.options.matrix_order,
+                    markings: Markings::default(),
+                },
+            );
+        }
         let default = variable.initializer.filter(|_| kind == GlobalKind::Uniform && variable.declared.is_const);
         let global = self.add_global(
             variable,

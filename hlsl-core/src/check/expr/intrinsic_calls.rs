@@ -171,8 +171,15 @@ impl<'a> Checker<'a> {
                 self.note_counter(arguments[0])
             }
             Action::Memory(MemoryAction::Atomic(_)) => return self.check_atomic_target(row, arguments[0]),
-            Action::Memory(MemoryAction::RawLoad) => constants = &arguments[1..],
-            Action::Memory(MemoryAction::RawStore) => constants = &arguments[2..],
+            Action::Memory(MemoryAction::RawLoad | MemoryAction::RawStore) => {
+                constants = &arguments[row.parameters.len()..];
+                if let Some(&argument) = constants.first() {
+                    let alignment = self.integer_value(argument, "an alignment");
+                    if alignment.and_then(|value| self.alignment(value, self.span_of(argument))).is_none() {
+                        return false;
+                    }
+                }
+            }
             Action::Memory(MemoryAction::BarrierByFlags) => {
                 constants = &arguments[usize::from(self.types().as_object(generic).is_some())..]
             }

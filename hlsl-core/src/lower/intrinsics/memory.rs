@@ -10,7 +10,7 @@ use crate::ir::{self, AtomicOp, Builder, Op, Value};
 use crate::lower::convert::{lanes_of, with_integer};
 use crate::lower::function::Lowerer;
 use crate::lower::place::Place;
-use crate::types::{BufferKind, MatrixOrder, Object, Type};
+use crate::types::{BufferKind, MatrixOrder, Object, Scalar, Type};
 
 /// The flags of `Barrier`.
 const UAV_MEMORY: u64 = 0x1;
@@ -23,7 +23,7 @@ impl Lowerer<'_, '_, '_> {
         let known = |this: &Self, index: usize| this.builder.as_number(*inputs.get(index)?).map(|number| number.bits);
         match action {
             MemoryAction::Atomic(op) => return self.atomic(op, call),
-            MemoryAction::AtomicOnBytes(op) => return vec![atomic_on_bytes(self.builder, op, inputs)],
+            MemoryAction::AtomicOnBytes(op) => return vec![atomic_on_bytes(self.builder, op, inputs, call.generic)],
             MemoryAction::Barrier { device, group, sync } => barrier(self.builder, device, group, sync),
             MemoryAction::BarrierByFlags => {
                 let (memory, semantics) = (known(self, 0).unwrap_or(UAV_MEMORY), known(self, 1).unwrap_or(0));
@@ -137,12 +137,15 @@ fn atomic(builder: &mut Builder, op: AtomicOp, pointer: Value, values: &[Value])
     builder.emit(Op::Atomic(op), ty, &operands)
 }
 
-/// The value's own sign decides how `min` and `max` compare.
-fn atomic_on_bytes(builder: &mut Builder, op: Atomic, inputs: &[Value]) -> Value {
+/// The value's type decides how `min` and `max` compare. A literal is unsigned unless it is negative.
+fn atomic_on_bytes(builder: &mut Builder, op: Atomic, inputs: &[Value], ty: Type) -> Value {
     let given = lanes_of(builder, inputs[2]).kind;
+    let is_natural = ty == Type::scalar(Scalar::LiteralInt)
+        && builder.as_number(inputs[2]).is_none_or(|number| number.as_i64() >= 0);
+    let is_signed = given.is_signed() && !is_natural;
     let (op, kind) = match op {
-        Atomic::Min if given.is_signed() => (AtomicOp::SignedMin, NumberKind::I32),
-        Atomic::Max if given.is_signed() => (AtomicOp::SignedMax, NumberKind::I32),
+        Atomic::Min if is_signed => (AtomicOp::SignedMin, NumberKind::I32),
+        Atomic::Max if is_signed => (AtomicOp::SignedMax, NumberKind::I32),
         Atomic::Min | Atomic::Max => (operation(op), NumberKind::U32),
         _ => (operation(op), given),
     };

@@ -2,7 +2,9 @@
 
 use spirv::Decoration;
 
-use crate::ir::{Builder, Edit, Function, Global, GlobalId, Module, Op, Origin, Space, StageVariable, Type, Value, edit};
+use crate::ir::{
+    Builder, Edit, Function, Global, GlobalId, Module, Op, Origin, Space, StageVariable, Type, Value, edit,
+};
 
 /// A variable that has been split, and the local that stands for it.
 struct Split {
