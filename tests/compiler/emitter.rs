@@ -80,6 +80,24 @@ fn a_large_array_is_copied_in_a_loop() {
 
 #[test]
 fn an_output_that_is_never_written_is_not_stored() {
-    let source = "struct Out { float4 color : SV_Target; uint mask : SV_Coverage; }; Out main() { Out o; o.color = 1; return o; }";
+    let source = "struct Out { float4 color : SV_Target; int mask : SV_Coverage; }; Out main() { Out o; o.color = 1; return o; }";
     assert_eq!(compile("-T ps_6_0", source).count("OpStore"), 1);
+}
+
+#[test]
+fn a_texel_has_a_lane_for_each_channel() {
+    let source = "[[vk::image_format(\"rgba8\")]] RWTexture2D<float> t; [numthreads(1, 1, 1)] void main(uint2 p : SV_GroupID) { t[p] = p.x; }";
+    compile("-T cs_6_0", source).assert_has("OpCompositeConstruct %v4float");
+}
+
+#[test]
+fn raw_spirv_needs_its_capability() {
+    let source = "[numthreads(1, 1, 1)] void main() { vk::ext_execution_mode(35, 32); }";
+    expect_error("-T cs_6_0", source, "needs the capability `SubgroupDispatch`");
+}
+
+#[test]
+fn what_feeds_only_unused_lanes_is_dropped() {
+    let source = "float main(float4 v : V) : SV_Target { v.rgb = sin(v.rgb); if (v.a > 0) v *= tan(v.a); return v.a; }";
+    compile("-T ps_6_0", source).assert_has("Tan").assert_lacks("Sin");
 }

@@ -74,6 +74,7 @@ pub(super) fn declare(
 
 fn declare_mode(out: &mut Declarations, function: Word, ir::ExecutionMode { mode, literals }: &ir::ExecutionMode) {
     out.requirements.capabilities(tables::capabilities_of_mode(*mode));
+    out.requirements.one_of(Operand::ExecutionMode(*mode).required_capabilities(), mode);
     if let Some(extension) = tables::extension_of_mode(*mode) {
         out.requirements.extension(extension);
     }

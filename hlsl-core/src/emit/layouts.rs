@@ -1,5 +1,7 @@
 //! SPIR-V's types for data in buffers, which carry their offsets and strides.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, StorageClass, Word};
 
@@ -23,6 +25,7 @@ pub(super) enum Role {
 #[derive(Default)]
 pub(super) struct Layouts {
     structs: FxHashMap<(*const Layout, Role), Word>,
+    arrangements: FxHashMap<*const Member, Rc<Arrangement>>,
     has_16_bits: FxHashMap<*const Layout, bool>,
 }
 
@@ -39,17 +42,22 @@ pub(super) fn is_opaque(layout: &Layout) -> bool {
     }
 }
 
-/// A member's place in its SPIR-V struct.
-pub(super) fn member_index(members: &[Member], mut index: usize) -> u32 {
-    let mut place = 0;
-    while index > 0 {
-        index -= 1;
-        place += u32::from(
-            matches!(members[index].layout.kind, LayoutKind::Vector { .. } | LayoutKind::Scalar(_))
-                || !is_opaque(&members[index].layout),
-        );
+/// How a struct's members lie in its SPIR-V type: by their offsets, and without those that are opaque.
+pub(super) struct Arrangement {
+    /// The member at each place.
+    pub members: Vec<usize>,
+    /// The place of each member.
+    pub places: Vec<u32>,
+}
+
+impl Arrangement {
+    fn new(all: &[Member]) -> Self {
+        let mut members: Vec<_> = (0..all.len()).filter(|member| !is_opaque(&all[*member].layout)).collect();
+        members.sort_by_key(|member| all[*member].offset);
+        let mut places = vec![0; all.len()];
+        members.iter().zip(0..).for_each(|(member, place)| places[*member] = place);
+        Self { members, places }
     }
-    place
 }
 
 /// The order and stride that a member's decorations must give to the float matrices in it.
@@ -62,6 +70,10 @@ pub(super) fn matrix_format(layout: &Layout) -> Option<(MatrixOrder, u32)> {
 }
 
 impl Layouts {
+    pub fn arrangement(&mut self, members: &[Member]) -> Rc<Arrangement> {
+        self.arrangements.entry(members.as_ptr()).or_insert_with(|| Rc::new(Arrangement::new(members))).clone()
+    }
+
     /// `layout` must not be opaque.
     pub fn ty(&mut self, out: &mut Declarations, layout: &Layout) -> Word {
         match layout.kind {
@@ -100,7 +112,8 @@ impl Layouts {
         }
         let (name, members): (&str, Vec<Field>) = match &layout.kind {
             LayoutKind::Struct { name, members } => {
-                let members = members.iter().filter(|member| !is_opaque(&member.layout));
+                let arrangement = self.arrangement(members);
+                let members = arrangement.members.iter().map(|member| &members[*member]);
                 (
                     name,
                     members

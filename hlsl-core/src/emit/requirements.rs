@@ -1,5 +1,6 @@
 //! What a module needs of a device: capabilities, extensions and a version of SPIR-V.
 
+use rspirv::dr::Operand;
 use spirv::Capability;
 
 use super::tables::{self, Extension};
@@ -58,12 +59,20 @@ pub(super) struct Requirements {
     pub unmet: Option<Unmet>,
     /// Where each capability after the first was first needed.
     causes: Vec<Span>,
+    /// Of what the source spells in raw SPIR-V.
+    alternatives: Vec<Alternatives>,
     /// Of the code that is being emitted.
     pub span: Span,
 }
 
 pub(super) struct UsedExtension {
     pub name: String,
+    span: Span,
+}
+
+struct Alternatives {
+    capabilities: Vec<Capability>,
+    feature: String,
     span: Span,
 }
 
@@ -81,6 +90,7 @@ impl Requirements {
             extensions: Vec::new(),
             unmet: None,
             causes: Vec::new(),
+            alternatives: Vec::new(),
             span: Span::NONE,
         }
     }
@@ -124,8 +134,33 @@ impl Requirements {
         }
     }
 
-    /// Reports what the options rule out.
+    /// The module must come to have one of `capabilities`, unless there are none.
+    pub fn one_of(&mut self, capabilities: Vec<Capability>, feature: impl std::fmt::Debug) {
+        if !capabilities.is_empty() && !capabilities.iter().any(|capability| self.capabilities.contains(capability)) {
+            self.alternatives.push(Alternatives { capabilities, feature: format!("{feature:?}"), span: self.span });
+        }
+    }
+
+    /// Whether `capability` is declared, or implied by one that is.
+    fn has(&self, capability: Capability) -> bool {
+        let mut pending = self.capabilities.clone();
+        while let Some(next) = pending.pop() {
+            if next == capability {
+                return true;
+            }
+            pending.extend(Operand::Capability(next).required_capabilities());
+        }
+        false
+    }
+
+    /// Reports what is missing, and what the options rule out.
     pub fn check(&self, options: &Options, reports: &mut Reports) {
+        let is_missing = |needs: &&Alternatives| !needs.capabilities.iter().any(|capability| self.has(*capability));
+        if let Some(Alternatives { capabilities, feature, span }) = self.alternatives.iter().find(is_missing) {
+            reports
+                .error(*span, format!("`{feature}` needs the capability `{:?}`", capabilities[0]))
+                .help(format!("add `[[vk::ext_capability({})]]`", capabilities[0] as u32));
+        }
         if let Some(Unmet { version, feature, span }) = &self.unmet {
             let vulkan = version.vulkan();
             reports

@@ -229,3 +229,14 @@ pub(super) fn capabilities_of_format(format: ImageFormat) -> &'static [Capabilit
         _ => &[StorageImageExtendedFormats],
     }
 }
+
+/// At most, where the format is unknown.
+pub(super) fn channels(format: ImageFormat) -> u8 {
+    use ImageFormat::*;
+    match format {
+        R32f | R16f | R16 | R8 | R16Snorm | R8Snorm | R32i | R16i | R8i | R32ui | R16ui | R8ui | R64ui | R64i => 1,
+        Rg32f | Rg16f | Rg16 | Rg8 | Rg16Snorm | Rg8Snorm | Rg32i | Rg16i | Rg8i | Rg32ui | Rg16ui | Rg8ui => 2,
+        R11fG11fB10f => 3,
+        _ => 4,
+    }
+}

@@ -69,6 +69,7 @@ impl<'m> Variables<'m> {
         out.writer.name(variable.id, &global.name);
         for raw in &global.decorations {
             out.requirements.capabilities(tables::capabilities_of_decoration(raw.decoration));
+            out.requirements.one_of(Operand::Decoration(raw.decoration).required_capabilities(), raw.decoration);
             out.writer.decorate(variable.id, raw.decoration, &raw.literals);
         }
         out.requirements.span = user;
@@ -206,7 +207,7 @@ impl<'m> Variables<'m> {
     pub fn finish(&mut self, out: &mut Declarations) {
         let module = out.ir;
         for (id, _) in module.globals.iter().filter(|(_, global)| global.keep) {
-            self.get(out, module.descriptor(id).and_then(|sampler| sampler.combined_with).unwrap_or(id));
+            self.get(out, id);
         }
         for id in module.globals.handles().filter(|_| self.options.stage_io.reflect) {
             let counter = module.descriptor(id).and_then(|descriptor| self.declared(descriptor.counter?));

@@ -100,7 +100,7 @@ impl Constants {
         if let ConstantKind::Number(number) = self.list[constant].kind { Some(number) } else { None }
     }
 
-    /// One lane of a constant scalar or vector. What is undefined is zero, here as in the emitted module.
+    /// One lane of a constant scalar or vector, unless it is undefined.
     pub fn lane(&self, value: Value, lane: u8) -> Option<Number> {
         let Value::Constant(constant) = value else { return None };
         let Constant { ty, kind } = &self.list[constant];
@@ -108,7 +108,8 @@ impl Constants {
         match kind {
             ConstantKind::Number(number) => Some(*number),
             ConstantKind::Composite(parts) => self.lane(Value::Constant(*parts.get(lane as usize)?), 0),
-            ConstantKind::Zero | ConstantKind::Undefined => Some(Number::zero(lanes.kind)),
+            ConstantKind::Zero => Some(Number::zero(lanes.kind)),
+            ConstantKind::Undefined => None,
         }
     }
 

@@ -8,7 +8,7 @@ pub(crate) enum Effect {
     Pure,
     /// Its result depends on memory, so it stays in order with writes. It goes if it is unused.
     Read,
-    /// Its result depends on which other invocations run it, so it stays in its region. It goes if it is unused.
+    /// Its result depends on which other invocations run it, so it stays in its region.
     Convergent,
     /// It always stays, and may change any memory that it can name.
     Write,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::constant::NumberKind;
 use crate::handle::{Arena, handle};
-use crate::types::{BufferKind, TextureKind};
+use crate::types::{Access, BufferKind, TextureKind};
 
 handle!(
     /// The handles of scalars and vectors are computed, so they need no table.
@@ -260,6 +260,17 @@ impl Types {
     #[inline(always)]
     pub fn as_handle(&self, ty: Type) -> Option<Handle> {
         if let TypeKind::Handle(handle) = self.kinds[ty] { Some(handle) } else { None }
+    }
+
+    /// Whether `ty` is a rasterizer-ordered view.
+    pub fn is_ordered_view(&self, ty: Type) -> bool {
+        match self.as_handle(ty) {
+            Some(Handle::Image { kind, .. }) => kind.access == Access::RasterizerOrdered,
+            Some(Handle::Buffer { kind: BufferKind::Structured(access) | BufferKind::ByteAddress(access), .. }) => {
+                access == Access::RasterizerOrdered
+            }
+            _ => false,
+        }
     }
 
     /// `ty` without its array dimensions.

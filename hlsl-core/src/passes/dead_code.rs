@@ -1,27 +1,49 @@
 //! Removes what no effect depends on: instructions, phis, whole constructs, and stores to locals that nothing reads.
+//!
+//! A vector is followed lane by lane. What only feeds an unused lane is replaced with an undefined value.
 
-use crate::ir::{Effect, Function, InstId, Label, Op, Region, Value};
+use super::lanes::{self, ALL_LANES};
+use crate::ir::{Effect, Function, InstId, Label, Module, Op, Region, Value, is_wave_operation};
 
-pub(super) fn run(function: &mut Function) {
+/// Returns whether it left undefined operands, which folding can make use of.
+pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
     let mut liveness = Liveness {
+        module,
         function,
-        is_live: vec![false; function.insts.len()],
+        used: vec![0; function.insts.len()],
         places: vec![Place::default(); function.insts.len()],
         exits: vec![Vec::new(); function.constructs.len()],
         stores: vec![Vec::new(); function.locals.len()],
         pending: Vec::new(),
+        partly_used: Vec::new(),
     };
     liveness.survey(&function.body, None);
     liveness.spread();
-    let is_live = liveness.is_live;
+    let Liveness { used, partly_used, .. } = liveness;
+    let mut has_undefined = false;
+    for inst in partly_used {
+        for index in 0..function.insts[inst].operands.count as usize {
+            if let Value::Inst(operand) = function.operand(inst, index)
+                && used[operand.0 as usize] == 0
+            {
+                function.operands_mut(inst)[index] =
+                    Value::Constant(module.constants.undefined(function.insts[operand].ty));
+                has_undefined = true;
+            }
+        }
+    }
     let mut body = std::mem::take(&mut function.body);
-    sweep(function, &mut body, &is_live);
+    sweep(function, &mut body, &used);
     function.body = body;
     for label in function.constructs.handles() {
         let construct = &mut function.constructs[label];
-        construct.results.retain(|phi| is_live[phi.0 as usize]);
-        construct.parameters.retain(|phi| is_live[phi.0 as usize]);
+        for phis in [&mut construct.results, &mut construct.parameters] {
+            if !phis.is_empty() {
+                phis.retain(|phi| used[phi.0 as usize] != 0);
+            }
+        }
     }
+    has_undefined
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,13 +56,17 @@ struct Place {
 }
 
 struct Liveness<'f> {
+    module: &'f Module,
     function: &'f Function,
-    is_live: Vec<bool>,
+    /// For each instruction, a bit for each lane that is used. What is no vector has all or none.
+    used: Vec<u8>,
     places: Vec<Place>,
     exits: Vec<Vec<InstId>>,
     /// For each local, the stores that are not yet known to be read.
     stores: Vec<Vec<InstId>>,
     pending: Vec<InstId>,
+    /// The live instructions that may have a dead operand.
+    partly_used: Vec<InstId>,
 }
 
 impl Liveness<'_> {
@@ -57,6 +83,16 @@ impl Liveness<'_> {
                 Op::Return | Op::Terminate(_) => self.mark(*inst),
                 Op::If(label) | Op::Switch(label) | Op::Loop(label) | Op::Block(label) => {
                     self.survey_construct(*inst, label);
+                }
+                // As with DXC, waves still meet and ordered views still wait where the result is unused.
+                Op::Spirv(op) if is_wave_operation(op) => self.mark(*inst),
+                Op::Image(_)
+                    if self
+                        .module
+                        .types
+                        .is_ordered_view(self.module.value_type(self.function, self.function.operand(*inst, 0))) =>
+                {
+                    self.mark(*inst)
                 }
                 op if matches!(op.effect(), Effect::Write) => self.mark(*inst),
                 _ => {}
@@ -82,17 +118,22 @@ impl Liveness<'_> {
 
     #[inline(always)]
     fn mark(&mut self, inst: InstId) {
-        let is_live = &mut self.is_live.as_mut_slice()[inst.0 as usize];
-        if !*is_live {
-            *is_live = true;
+        self.mark_lanes(inst, ALL_LANES);
+    }
+
+    #[inline(always)]
+    fn mark_lanes(&mut self, inst: InstId, lanes: u8) {
+        let used = &mut self.used.as_mut_slice()[inst.0 as usize];
+        if lanes & !*used != 0 {
+            *used |= lanes;
             self.pending.push(inst);
         }
     }
 
     #[inline(always)]
-    fn mark_value(&mut self, value: Value) {
+    fn mark_value(&mut self, value: Value, lanes: u8) {
         match value {
-            Value::Inst(inst) => self.mark(inst),
+            Value::Inst(inst) => self.mark_lanes(inst, lanes),
             Value::Local(local) => {
                 for store in std::mem::take(&mut self.stores[local.0 as usize]) {
                     self.mark(store);
@@ -105,7 +146,7 @@ impl Liveness<'_> {
     fn spread(&mut self) {
         let function = self.function;
         while let Some(inst) = self.pending.pop() {
-            let place = self.places.as_slice()[inst.0 as usize];
+            let (place, used) = (self.places.as_slice()[inst.0 as usize], self.used.as_slice()[inst.0 as usize]);
             if let Some(owner) = place.owner {
                 self.mark(owner);
             }
@@ -116,48 +157,52 @@ impl Liveness<'_> {
                 }
             }
             match op {
-                Op::Phi => self.spread_from_phi(place),
+                Op::Phi => self.spread_from_phi(place, used),
                 // Their operands live only through the phis that they are passed to.
                 Op::Exit(_) | Op::Loop(_) => {}
                 _ => {
-                    let mut operands = function.operands(inst);
-                    while let [operand, rest @ ..] = operands {
-                        operands = rest;
-                        self.mark_value(*operand);
+                    let mut index = 0;
+                    while index < function.insts[inst].operands.count as usize {
+                        match lanes::needed(self.module, function, inst, index, used) {
+                            0 => self.partly_used.push(inst),
+                            lanes => self.mark_value(function.operand(inst, index), lanes),
+                        }
+                        index += 1;
                     }
                 }
             }
         }
     }
 
-    fn spread_from_phi(&mut self, Place { owner, operand, is_parameter }: Place) {
+    fn spread_from_phi(&mut self, Place { owner, operand, is_parameter }: Place, lanes: u8) {
         let function = self.function;
         let head = owner.expect("a phi's construct");
         let label = function.insts[head].op.construct().expect("a construct");
         if is_parameter {
-            self.mark_value(function.operand(head, operand as usize));
+            self.mark_value(function.operand(head, operand as usize), lanes);
             if let Some(back_edge) = function.back_edge(label) {
-                self.mark_value(function.operand(back_edge, operand as usize));
+                self.mark_value(function.operand(back_edge, operand as usize), lanes);
             }
         } else {
             for index in 0..self.exits[label.0 as usize].len() {
-                self.mark_value(function.operand(self.exits[label.0 as usize][index], operand as usize));
+                self.mark_value(function.operand(self.exits[label.0 as usize][index], operand as usize), lanes);
             }
         }
     }
 }
 
-fn sweep(function: &mut Function, region: &mut Region, is_live: &[bool]) {
+fn sweep(function: &mut Function, region: &mut Region, used: &[u8]) {
     let insts = region.as_mut_slice();
     let (mut read, mut kept) = (0, 0);
     while read < insts.len() {
         let inst = insts[read];
         read += 1;
-        if !is_live[inst.0 as usize] && read < insts.len() {
+        if used[inst.0 as usize] == 0 && read < insts.len() {
             if !matches!(function.insts[inst].op, Op::Watch(_)) {
                 continue;
             }
-            if matches!(function.operands(inst), [Value::Inst(watched)] if !is_live[watched.0 as usize]) {
+            if matches!(function.operands(inst), [Value::Inst(watched)] if !lanes::is_whole(function.insts[*watched].ty, used[watched.0 as usize]))
+            {
                 function.insts[inst].operands.count = 0;
             }
         }
@@ -165,22 +210,22 @@ fn sweep(function: &mut Function, region: &mut Region, is_live: &[bool]) {
         kept += 1;
         let op = function.insts[inst].op;
         if let Op::Exit(_) | Op::Continue(_) | Op::Loop(_) = op {
-            drop_dead_arguments(function, inst, is_live);
+            drop_dead_arguments(function, inst, used);
         }
         if let Some(label) = op.construct() {
             let mut regions = std::mem::take(&mut function.constructs[label].regions);
-            regions.iter_mut().for_each(|inner| sweep(function, inner, is_live));
+            regions.iter_mut().for_each(|inner| sweep(function, inner, used));
             function.constructs[label].regions = regions;
         }
     }
     region.truncate(kept);
 }
 
-fn drop_dead_arguments(function: &mut Function, inst: InstId, is_live: &[bool]) {
+fn drop_dead_arguments(function: &mut Function, inst: InstId, used: &[u8]) {
     let start = function.insts[inst].operands.start as usize;
     let mut kept = 0;
     for index in 0..function.insts[inst].operands.count as usize {
-        if is_live[function.receivers(inst)[index].0 as usize] {
+        if used[function.receivers(inst)[index].0 as usize] != 0 {
             function.operand_pool[start + kept] = function.operand_pool[start + index];
             kept += 1;
         }

@@ -15,6 +15,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
     if let Op::Return = function.terminator(&body) {
         return_early(function, &mut body);
     }
+    absorb_blocks(function, &mut body);
     let depths = vec![0; function.insts.len()];
     function.body = Router { module, function, enclosing: Vec::new(), depths }.region(body);
 }
@@ -46,6 +47,51 @@ fn return_early(function: &mut Function, region: &mut Region) {
         region.pop();
         region.push(end);
     }
+}
+
+/// Drops each block whose only early exits are from a loop, switch or block that it ends with. They leave that instead.
+fn absorb_blocks(function: &mut Function, region: &mut Region) {
+    for inst in std::mem::take(region) {
+        if let Some(label) = function.insts[inst].op.construct() {
+            let mut regions = std::mem::take(&mut function.constructs[label].regions);
+            regions.iter_mut().for_each(|inner| absorb_blocks(function, inner));
+            if matches!(function.insts[inst].op, Op::Block(_)) && absorb(function, label, &regions[0]) {
+                region.extend(&regions[0][..regions[0].len() - 1]);
+                continue;
+            }
+            function.constructs[label].regions = regions;
+        }
+        region.push(inst);
+    }
+}
+
+fn absorb(function: &mut Function, block: Label, region: &[InstId]) -> bool {
+    let [before @ .., last, end] = region else { return false };
+    let (Op::Loop(inner) | Op::Switch(inner) | Op::Block(inner)) = function.insts[*last].op else { return false };
+    let mut contents = Vec::new();
+    function.list(before, &mut contents);
+    let ends_plainly = matches!(function.insts[*end].op, Op::Unreachable) || function.insts[*end].op == Op::Exit(block);
+    if !ends_plainly || contents.iter().any(|inst| function.insts[*inst].op == Op::Exit(block)) {
+        return false;
+    }
+    contents.clear();
+    function.list(&[*last], &mut contents);
+    let results = std::mem::take(&mut function.constructs[block].results);
+    let own_results = std::mem::replace(&mut function.constructs[inner].results, results);
+    let own_result = |value: &Value| own_results.iter().position(|phi| Value::Inst(*phi) == *value);
+    let passed: Vec<_> = function.operands(*end).iter().map(|value| own_result(value).ok_or(*value)).collect();
+    for exit in contents {
+        if function.insts[exit].op == Op::Exit(inner) {
+            let arguments: Vec<_> = passed
+                .iter()
+                .map(|passed| passed.map_or_else(|value| value, |index| function.operand(exit, index)))
+                .collect();
+            function.set_operands(exit, &arguments);
+        } else if function.insts[exit].op == Op::Exit(block) {
+            function.insts[exit].op = Op::Exit(inner);
+        }
+    }
+    true
 }
 
 /// A loop, switch or block that is open.

@@ -2,12 +2,11 @@
 
 use spirv::{BuiltIn, Decoration, ExecutionMode};
 
-use crate::ir::{EntryPoint, Function, Handle, InstId, Module, Op, Space, StageVariable, Type};
-use crate::types::{Access, BufferKind};
+use crate::ir::{EntryPoint, Function, InstId, Module, Op, Space, StageVariable, Type};
 
 /// Gives the mode that the section needs, if there is one.
 pub(super) fn run(module: &Module, function: &mut Function, entry: &EntryPoint) -> Option<ExecutionMode> {
-    if !function.may_hold(&|inst| is_ordered(module, inst.ty)) {
+    if !function.may_hold(&|inst| module.types.is_ordered_view(inst.ty)) {
         return None;
     }
     let uses_view = |top: &InstId| {
@@ -16,7 +15,7 @@ pub(super) fn run(module: &Module, function: &mut Function, entry: &EntryPoint) 
         order.iter().flat_map(|inst| function.operands(*inst)).any(|operand| {
             let is_place = !matches!(function.definition(*operand), Some((Op::Load, _)));
             let global = function.global_behind(*operand).filter(|_| is_place);
-            global.is_some_and(|global| is_ordered(module, module.types.innermost(module.globals[global].ty)))
+            global.is_some_and(|global| module.types.is_ordered_view(module.types.innermost(module.globals[global].ty)))
         })
     };
     let (first, last) = (function.body.iter().position(uses_view)?, function.body.iter().rposition(uses_view)?);
@@ -28,16 +27,6 @@ pub(super) fn run(module: &Module, function: &mut Function, entry: &EntryPoint) 
         function.body.insert(position, inst);
     }
     Some(mode(module, function, entry))
-}
-
-fn is_ordered(module: &Module, ty: Type) -> bool {
-    match module.types.as_handle(ty) {
-        Some(Handle::Image { kind, .. }) => kind.access == Access::RasterizerOrdered,
-        Some(Handle::Buffer { kind: BufferKind::Structured(access) | BufferKind::ByteAddress(access), .. }) => {
-            access == Access::RasterizerOrdered
-        }
-        _ => false,
-    }
 }
 
 /// The section is as fine as the shader's inputs say that it runs.

@@ -79,11 +79,12 @@ impl Tracer<'_> {
 
     fn load(&mut self, builder: &mut Builder, pointer: Value) -> Option<Value> {
         let Value::Global(global) = builder.function.root(pointer) else { return None };
-        let Space::Input(StageVariable { builtin: None, .. }) = builder.module.globals[global].space else {
-            return None;
-        };
+        let Space::Input(StageVariable { builtin, .. }) = builder.module.globals[global].space else { return None };
         let ty = builder.pointee(pointer);
         if self.kind == Interpolate::Vertex {
+            if builtin.is_some() {
+                return None;
+            }
             if !self.per_vertex.contains(&global) {
                 self.per_vertex.push(global);
             }

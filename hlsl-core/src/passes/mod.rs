@@ -10,6 +10,7 @@ mod fold;
 mod inline;
 mod interlock;
 mod interpolation;
+mod lanes;
 mod large_copies;
 mod locals;
 mod mesh_outputs;
@@ -182,7 +183,7 @@ impl Pipeline<'_> {
             return Ok(function);
         }
 
-        dead_code::run(&mut function);
+        dead_code::run(self.module, &mut function);
         if has_changed || (can_be_optimized && !self.options.unoptimized) {
             let goal = if self.options.unoptimized { Goal::Legal } else { Goal::Optimized };
             simplify::run(self.module, &mut function, goal, &mut self.budget)?;

@@ -56,7 +56,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
         }
         _ => Edit::Keep,
     });
-    super::dead_code::run(function);
+    super::dead_code::run(module, function);
     has_changed
 }
 

@@ -29,12 +29,12 @@ pub(super) fn run(
     for _ in 0..ROUNDS {
         let rewritten = rewrite::run(module, function, &locals, inexact, budget)?;
         (*function, inexact) = (rewritten.function, rewritten.inexact);
-        dead_code::run(function);
-        if goal == Goal::Callee || (!rewritten.is_unfinished && function.locals.len() == 0) {
+        let is_unfinished = dead_code::run(module, function) || rewritten.is_unfinished;
+        if goal == Goal::Callee || (!is_unfinished && function.locals.len() == 0) {
             break;
         }
         locals = analyze(module, function, goal, budget)?;
-        if !rewritten.is_unfinished && !locals.any_becomes_value() {
+        if !is_unfinished && !locals.any_becomes_value() {
             break;
         }
     }

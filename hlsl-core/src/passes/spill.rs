@@ -46,5 +46,5 @@ pub(super) fn run(module: &mut Module, function: &mut Function, tables: &mut Tab
         Edit::Replace(part)
     });
     insertions.apply(function);
-    super::dead_code::run(function);
+    super::dead_code::run(module, function);
 }

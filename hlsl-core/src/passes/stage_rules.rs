@@ -1,6 +1,6 @@
 //! Refuses what an entry point's stage cannot run. Only code that survives folding counts.
 
-use spirv::{BuiltIn, ExecutionMode, Op as Core, Scope};
+use spirv::{BuiltIn, ExecutionMode, MemorySemantics, Op as Core, Scope};
 
 use crate::diagnostic::Reports;
 use crate::ir::{
@@ -73,6 +73,10 @@ fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {
             .as_number(function.operand(inst, index))
             .is_some_and(|scope| scope.bits == Scope::Workgroup as u64)
     };
+    let orders_outputs = || {
+        let semantics = module.constants.as_number(function.operand(inst, 2));
+        semantics.is_some_and(|semantics| semantics.bits as u32 & MemorySemantics::OUTPUT_MEMORY.bits() != 0)
+    };
     match function.insts[inst].op {
         Op::Access | Op::Load | Op::Store | Op::Atomic(_) => match function.operand(inst, 0) {
             Value::Global(global) => variable_rule(module, &module.globals[global]),
@@ -86,6 +90,7 @@ fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {
         Op::Interpolate(_) => rule("evaluating an attribute", PIXEL),
         op @ (Op::Spirv(core) | Op::Terminate(core)) => match core {
             _ if op.takes_derivatives() => rule("derivatives", PIXEL.union(GROUPS)),
+            Core::ControlBarrier if orders_outputs() => rule("a barrier between outputs", only(&[Hull])),
             Core::ControlBarrier if is_group_wide(1) => rule("a group barrier", GROUPS),
             Core::ControlBarrier if is_group_wide(0) => rule("a group barrier", GROUPS.union(only(&[Hull]))),
             Core::MemoryBarrier if is_group_wide(0) => rule("a group barrier", GROUPS),

@@ -91,9 +91,12 @@ impl<'m> Debug<'m> {
         });
     }
 
-    /// Describes the variables that no instruction has named.
+    /// Describes the scopes and variables that no instruction has named.
     pub fn finish(mut self, out: &mut Declarations, variables: &Variables) {
         let Some(scopes) = &mut self.scopes else { return };
+        for scope in out.ir.scopes.handles() {
+            scopes.scope(out, &mut self.files, scope);
+        }
         for variable in out.ir.variables.handles() {
             scopes.variable(out, &mut self.files, variable);
         }

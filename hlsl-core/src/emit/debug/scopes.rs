@@ -71,7 +71,7 @@ impl<'m> Scopes<'m> {
         call
     }
 
-    fn scope(&mut self, out: &mut Declarations, files: &mut Files, id: ScopeId) -> Word {
+    pub fn scope(&mut self, out: &mut Declarations, files: &mut Files, id: ScopeId) -> Word {
         let parent = match out.ir.scopes[id].kind {
             ScopeKind::Function(function) => return self.function(out, files, function),
             ScopeKind::Block { parent } => parent,

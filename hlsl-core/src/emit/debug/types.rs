@@ -89,11 +89,23 @@ impl<'m> Types<'m> {
             TypeKind::Object(Object::Buffer(buffer)) if layout.is_some() => {
                 self.get(out, files, buffer.element, layout)
             }
-            // The `@` marks a type as opaque.
-            _ => self.composite(out, files, &format!("@{}", self.source.name(ty)), Span::NONE, &[], None),
+            TypeKind::Object(Object::Texture(texture)) => {
+                let (opaque, texel) = (self.opaque(out, files, ty), self.get(out, files, texture.texel, None));
+                let [source, line, column] = files.operands(out, Span::NONE);
+                let operands =
+                    [out.writer.string("T"), texel.id, declare(out, Info::DebugInfoNone, &[]), source, line, column];
+                let parameter = declare(out, Info::DebugTypeTemplateParameter, &operands);
+                Described { id: declare(out, Info::DebugTypeTemplate, &[opaque.id, parameter]), bits: 0 }
+            }
+            _ => self.opaque(out, files, ty),
         };
         self.known.insert(key, described);
         described
+    }
+
+    /// The `@` marks a type as opaque.
+    fn opaque(&self, out: &mut Declarations, files: &mut Files, ty: Type) -> Described {
+        self.composite(out, files, &format!("@{}", self.source.name(ty)), Span::NONE, &[], None)
     }
 
     fn numeric(&mut self, out: &mut Declarations, files: &mut Files, Numeric { scalar, shape }: Numeric) -> Described {

@@ -6,6 +6,7 @@ use super::Emitter;
 use crate::constant::{BinaryOp, Number, NumberKind, UnaryOp};
 use crate::emit::requirements::Version;
 use crate::ir::{Op, Type, Value};
+use crate::options::Target;
 
 fn binary_opcode(op: BinaryOp, kind: NumberKind) -> Core {
     use Core::*;
@@ -58,7 +59,26 @@ impl Emitter<'_, '_> {
                 }
             }
         }
-        self.plain(binary_opcode(op, kind), ty, &[left, right])
+        let opcode = binary_opcode(op, kind);
+        if kind.is_integer() && !matches!(opcode, Core::UDiv | Core::UMod) {
+            return self.plain(opcode, ty, &[self.of_either_sign(left), self.of_either_sign(right)]);
+        }
+        self.plain(opcode, ty, &[left, right])
+    }
+
+    /// `integer` before any change of its sign, for an opcode that itself says how to read it. naga does not look there.
+    pub(super) fn of_either_sign(&self, integer: Value) -> Value {
+        if let Some((Op::Bitcast, cast)) = self.function.definition(integer)
+            && let original = self.function.operand(cast, 0)
+            && let (from, to) = (self.type_of(original).lane_kind(), self.function.insts[cast].ty.lane_kind())
+            && from.is_integer()
+            && to.is_integer()
+            && from.bits() == to.bits()
+            && !matches!(self.options.target, Some(Target::Wgpu))
+        {
+            return original;
+        }
+        integer
     }
 
     /// The scalar that a vector is constructed from alone.

@@ -59,10 +59,14 @@ impl Emitter<'_, '_> {
                 }
             }
             LayoutKind::Struct { members, .. } => {
-                let mut place = 0;
+                let arrangement = self.variables.layouts.arrangement(members);
                 for (member, index) in members.iter().zip(0..) {
-                    parts.push(self.unpack_part(value, place, &member.layout, types.part(ty, index)));
-                    place += u32::from(!is_opaque(&member.layout));
+                    parts.push(self.unpack_part(
+                        value,
+                        arrangement.places[index as usize],
+                        &member.layout,
+                        types.part(ty, index),
+                    ));
                 }
             }
             LayoutKind::Address => return self.compute_from(Core::ConvertPtrToU, ty, &[value]),
@@ -120,8 +124,9 @@ impl Emitter<'_, '_> {
                 parts.extend((0..types.part_count(ty)).map(|index| self.pack_part(value, index, element, ty)));
             }
             LayoutKind::Struct { members, .. } => {
-                let present = members.iter().zip(0..).filter(|(member, _)| !is_opaque(&member.layout));
-                parts.extend(present.map(|(member, index)| self.pack_part(value, index, &member.layout, ty)));
+                for &member in &self.variables.layouts.arrangement(members).members {
+                    parts.push(self.pack_part(value, member as u32, &members[member].layout, ty));
+                }
             }
             LayoutKind::Address | LayoutKind::Opaque => {
                 let pointer = self.variables.layouts.ty(self.out, layout);

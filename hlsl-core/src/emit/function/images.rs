@@ -4,6 +4,8 @@ use rspirv::dr::Operand;
 use spirv::{Capability, ImageFormat, ImageOperands as Mask, Op as Core, Word};
 
 use super::Emitter;
+use crate::constant::Number;
+use crate::emit::tables;
 use crate::emit::writer::ids;
 use crate::ir::{self, ImageOp, ImageOpKind, ImageOperand, Type, Value};
 use crate::types::{Access, Dimension};
@@ -36,8 +38,9 @@ impl Emitter<'_, '_> {
             ImageOpKind::Load | ImageOpKind::Store => self.handle_id(handle),
             _ => self.sampled_image(handle, given(ImageOperand::Sampler).map(|sampler| self.handle(sampler))),
         };
-        let mut words = vec![image, self.id(operands[1])];
+        let mut words = vec![image, self.id(self.of_either_sign(operands[1]))];
         match (given(ImageOperand::Texel).or(given(ImageOperand::Compare)), op.kind) {
+            (Some(texel), ImageOpKind::Store) => words.push(self.padded(texel, descriptor.format)),
             (Some(value), _) => words.push(self.id(value)),
             (None, ImageOpKind::Gather { component }) => words.push(self.out.u32(component.into())),
             _ => {}
@@ -77,6 +80,17 @@ impl Emitter<'_, '_> {
         }
         let ty = self.out.ty(ty);
         self.compute(if op.sparse { sparse } else { dense }, ty, operands)
+    }
+
+    /// Vulkan wants a lane for each channel that the image may have.
+    fn padded(&mut self, texel: Value, format: ImageFormat) -> Word {
+        let (ty, id, channels) = (self.type_of(texel), self.id(texel), tables::channels(format));
+        if ty.lane_count() >= channels {
+            return id;
+        }
+        let zero = self.out.number(Number::zero(ty.lane_kind()));
+        let parts = &[id, zero, zero, zero][..=usize::from(channels - ty.lane_count())];
+        self.compute_from(Core::CompositeConstruct, Type::vector(ty.lane_kind(), channels), parts)
     }
 
     /// The IR has them in SPIR-V's order.

@@ -183,10 +183,6 @@ impl Emitter<'_, '_> {
             }
             if *semantics != 0 {
                 *semantics |= (MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE).bits();
-            } else if self.stage == crate::stage::Stage::Hull {
-                let ordered =
-                    MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
-                (*scope, *semantics) = (Scope::Workgroup as u32, (ordered | MemorySemantics::OUTPUT_MEMORY).bits());
             }
         }
         let operands = words.into_iter().map(|word| Operand::IdRef(self.out.u32(word))).collect();

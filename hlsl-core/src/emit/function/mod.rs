@@ -126,7 +126,7 @@ impl Emitter<'_, '_> {
             Op::Unary(op) => self.unary(op, ty, operands[0]),
             Op::Binary(op) => self.binary(op, ty, operands[0], operands[1]),
             Op::Convert => {
-                let x = self.id(operands[0]);
+                let x = self.id(if ty.lane_kind().is_float() { self.of_either_sign(operands[0]) } else { operands[0] });
                 self.convert(x, self.type_of(operands[0]), ty)
             }
             Op::Bitcast => self.plain(Core::Bitcast, ty, operands),
@@ -219,7 +219,10 @@ impl Emitter<'_, '_> {
                 let operands = self.operands(operands);
                 self.extended(set, inline.opcode, ty, operands)
             }
-            (None, Some(op)) => self.core(op, ty, operands),
+            (None, Some(op)) => {
+                self.out.requirements.one_of(rspirv::grammar::INSTRUCTION_TABLE.get(op).capabilities.into(), op);
+                self.core(op, ty, operands)
+            }
             (None, None) => {
                 self.reports.error(self.out.requirements.span, format!("SPIR-V has no opcode {}", inline.opcode));
                 0

@@ -5,7 +5,7 @@ use spirv::{Capability, Decoration, Op as Core, Scope, StorageClass, Word};
 
 use super::control::Scoped;
 use super::{Emitter, Slot};
-use crate::emit::layouts::{Role, is_opaque, matrix_format, member_index, stored};
+use crate::emit::layouts::{Role, is_opaque, matrix_format, stored};
 use crate::interface::layout::{Layout, LayoutKind};
 use crate::ir::{Op, Space, Type, Value};
 use crate::types::MatrixOrder;
@@ -95,7 +95,7 @@ impl<'m> Emitter<'_, 'm> {
         match op {
             Op::Access => {
                 let whole = self.pointer(operands[0]);
-                self.part(whole, operands[1], pointee)
+                self.part(whole, self.of_either_sign(operands[1]), pointee)
             }
             Op::Contents => self.buffer_contents(self.handle(operands[0])),
             Op::Counter => self.counter(self.handle(operands[0])),
@@ -125,7 +125,7 @@ impl<'m> Emitter<'_, 'm> {
             Pointee::Laid(layout) | Pointee::Block(layout, _) => match &layout.kind {
                 LayoutKind::Struct { members, .. } => {
                     let number = self.out.ir.constants.as_number(index).expect("a member's number").bits as usize;
-                    let place = member_index(members, number);
+                    let place = self.variables.layouts.arrangement(members).places[number];
                     let index = if place as usize == number { self.id(index) } else { self.out.u32(place) };
                     let member = &members[number];
                     return self.add_pointer(
@@ -155,6 +155,12 @@ impl<'m> Emitter<'_, 'm> {
             self.out.requirements.capability(Capability::StorageBuffer16BitAccess);
         }
         let alignment = if alignment == 0 { layout.alignment } else { alignment };
+        if !alignment.is_power_of_two() {
+            self.reports.error(
+                self.out.requirements.span,
+                format!("an alignment must be a power of two, and {alignment} is none"),
+            );
+        }
         let memory = Memory { alignment, ..Memory::of(StorageClass::PhysicalStorageBuffer) };
         // Only a member can say how its matrices lie.
         let wrapper =

@@ -90,11 +90,6 @@ impl Folder<'_> {
 
     /// For integers and booleans.
     fn with_integer(&mut self, op: BinaryOp, x: Value, constant: Value) -> Option<Value> {
-        use BinaryOp::*;
-        if op == Subtract {
-            let negative = self.unary(UnaryOp::Negate, constant);
-            return self.regroup(Add, x, negative).or_else(|| self.with_integer_splat(op, x, constant));
-        }
         self.with_integer_splat(op, x, constant).or_else(|| self.regroup(op, x, constant))
     }
 
@@ -127,18 +122,17 @@ impl Folder<'_> {
     fn regroup(&mut self, op: BinaryOp, x: Value, constant: Value) -> Option<Value> {
         use BinaryOp::*;
         let (Op::Binary(inner_op), inner) = self.function.definition(x)? else { return None };
-        let (y, mut inner_constant @ Value::Constant(_)) =
-            (self.function.operand(inner, 0), self.function.operand(inner, 1))
-        else {
+        let (y, first @ Value::Constant(_)) = (self.function.operand(inner, 0), self.function.operand(inner, 1)) else {
             return None;
         };
-        match (inner_op, op) {
-            (Subtract, Add) => inner_constant = self.unary(UnaryOp::Negate, inner_constant),
-            (Add, Add) | (Multiply, Multiply) | (And, And) | (Or, Or) | (Xor, Xor) => {}
+        let join = match (inner_op, op) {
+            (Add, Add) | (Subtract, Subtract) => Add,
+            (Add, Subtract) | (Subtract, Add) => Subtract,
+            (Multiply, Multiply) | (And, And) | (Or, Or) | (Xor, Xor) => op,
             _ => return None,
-        }
-        let joined = self.binary(op, inner_constant, constant);
-        Some(self.binary(op, y, joined))
+        };
+        let joined = self.evaluate(Op::Binary(join), self.type_of(x), &[first, constant])?;
+        Some(self.binary(inner_op, y, joined))
     }
 
     fn with_itself(&mut self, op: BinaryOp, x: Value, ty: Type) -> Option<Value> {
@@ -160,7 +154,7 @@ impl Folder<'_> {
         if if_true == if_false {
             return if_true;
         }
-        if let Value::Constant(_) = condition {
+        if (0..ty.lane_count()).all(|lane| constants.lane(condition, lane).is_some()) {
             let mut picks = [0; 4];
             for lane in 0..ty.lane_count() {
                 let is_true = constants.lane(condition, lane).is_some_and(|number| number.bits != 0);
@@ -211,6 +205,9 @@ impl Folder<'_> {
     pub(super) fn bitcast(&mut self, x: Value, ty: Type) -> Value {
         if self.type_of(x) == ty {
             return x;
+        }
+        if self.module.constants.is_undefined(x) {
+            return self.undefined(ty);
         }
         if let Some(result) = self.evaluate(Op::Bitcast, ty, &[x]) {
             return result;

@@ -5,6 +5,11 @@ use crate::ir::{ConstantId, InstId, Op, Type, TypeKind, Value};
 
 impl Folder<'_> {
     pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
+        if matches!(parts, [Value::Constant(_), ..])
+            && parts.iter().all(|part| self.module.constants.is_undefined(*part))
+        {
+            return self.undefined(ty);
+        }
         if ty.is_vector() {
             return self.construct_vector(ty, parts);
         }

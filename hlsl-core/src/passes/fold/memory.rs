@@ -5,6 +5,7 @@ use spirv::BuiltIn;
 use super::Folder;
 use super::numbering::hash;
 use crate::ir::{GlobalId, Handle, InstId, LocalId, Op, Space, StageVariable, Type, Value};
+use crate::stage::Stage;
 
 /// Memory that no pointer into another of these can reach.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,6 +84,9 @@ impl Folder<'_> {
                     Memory::Global(global)
                 }
                 Space::Resource(_) | Space::Table(_) | Space::Specialization { .. } | Space::Input(_) => Memory::Fixed,
+                Space::TaskPayload if self.module.entry_points.iter().all(|entry| entry.stage == Stage::Mesh) => {
+                    Memory::Fixed
+                }
                 _ => Memory::Global(global),
             },
             Value::Inst(root) if matches!(self.function.insts[root].op, Op::Contents) => {

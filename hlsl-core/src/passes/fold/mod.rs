@@ -204,6 +204,9 @@ impl<'m> Folder<'m> {
 
     /// A constant index, as large as it can be where it is negative.
     fn as_index(&self, value: Value) -> Option<u32> {
-        Some(u32::try_from(self.module.constants.lane(value, 0)?.as_i64()).unwrap_or(u32::MAX))
+        match self.module.constants.as_number(value) {
+            Some(number) => Some(u32::try_from(number.as_i64()).unwrap_or(u32::MAX)),
+            None => self.module.constants.is_undefined(value).then_some(0),
+        }
     }
 }

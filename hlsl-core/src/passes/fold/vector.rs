@@ -1,6 +1,9 @@
 //! Building and taking apart vectors. Each lane is traced to where it is computed, and then gathered in one step.
 
+use spirv::GlslStd450Op;
+
 use super::Folder;
+use crate::constant::BinaryOp;
 use crate::ir::{Op, Type, Value};
 
 /// How many shuffles and inserts a lane is traced through.
@@ -64,19 +67,23 @@ impl Folder<'_> {
     }
 
     pub(super) fn extract_lane(&mut self, vector: Value, lane: u8) -> Value {
-        let lane = self.trace(vector, lane);
+        let mut lane = self.trace(vector, lane);
+        if let Lane::Of(pair, 0) = lane
+            && let Some(word) = self.upper_half_unpacked(pair)
+        {
+            lane = Lane::Of(self.numbered(Op::Glsl(GlslStd450Op::UnpackHalf2x16), self.type_of(pair), &[word]), 1);
+        }
         self.materialize(lane)
     }
 
-    /// The scalar that every lane of `vector` holds.
-    pub(super) fn splatted(&mut self, vector: Value) -> Option<Value> {
-        let first = self.trace(vector, 0);
-        for lane in 1..self.type_of(vector).lane_count() {
-            if self.trace(vector, lane) != first {
-                return None;
-            }
-        }
-        Some(self.materialize(first))
+    /// `x`, if `pair` is unpacked from `x >> 16`, as for `f16tof32(x >> 16)`.
+    fn upper_half_unpacked(&self, pair: Value) -> Option<Value> {
+        let (Op::Glsl(GlslStd450Op::UnpackHalf2x16), unpack) = self.function.definition(pair)? else { return None };
+        let (Op::Binary(BinaryOp::ShiftRight), shift) = self.function.definition(self.function.operand(unpack, 0))?
+        else {
+            return None;
+        };
+        (self.as_index(self.function.operand(shift, 1)) == Some(16)).then(|| self.function.operand(shift, 0))
     }
 
     /// `scalar` in as many lanes as `like` has.
@@ -97,6 +104,9 @@ impl Folder<'_> {
     }
 
     pub(super) fn insert_lane(&mut self, vector: Value, index: u8, scalar: Value) -> Value {
+        if self.module.constants.is_undefined(scalar) {
+            return vector;
+        }
         let ty = self.type_of(vector);
         let mut lanes = [self.trace_scalar(scalar); 4];
         for lane in 0..ty.lane_count() {
@@ -104,10 +114,27 @@ impl Folder<'_> {
                 lanes[lane as usize] = self.trace(vector, lane);
             }
         }
-        match self.gather(ty, &lanes[..ty.lane_count().into()]) {
+        match self.gather(ty, &lanes[..ty.lane_count().into()], self.rearrangements(vector)) {
             Some(gathered) => gathered,
             None => self.numbered(Op::Insert(index.into()), ty, &[vector, scalar]),
         }
+    }
+
+    /// How many inserts and shuffles lead up to `vector`, as far as three. They may go if its lanes are gathered anew.
+    fn rearrangements(&self, mut vector: Value) -> usize {
+        let mut count = 0;
+        while let Some((op @ (Op::Insert(_) | Op::Shuffle(_) | Op::Construct), inst)) = self.function.definition(vector)
+        {
+            if let Op::Construct = op {
+                return 3;
+            }
+            count += 1;
+            vector = self.function.operand(inst, 0);
+            if count == 3 {
+                break;
+            }
+        }
+        count
     }
 
     pub(super) fn shuffle(&mut self, ty: Type, first: Value, second: Value, picks: [u8; 4]) -> Value {
@@ -116,14 +143,14 @@ impl Folder<'_> {
             let (vector, lane) = self.picked(first, second, picks[index]);
             lanes[index] = self.trace(vector, lane);
         }
-        match self.gather(ty, &lanes[..ty.lane_count().into()]) {
+        match self.gather(ty, &lanes[..ty.lane_count().into()], 0) {
             Some(gathered) => gathered,
             None => self.numbered(Op::Shuffle(picks), ty, &[first, second]),
         }
     }
 
-    /// These lanes as a vector, if that takes at most one SPIR-V instruction.
-    fn gather(&mut self, ty: Type, lanes: &[Lane]) -> Option<Value> {
+    /// These lanes as a vector, if that takes one SPIR-V instruction and at most this many extracts.
+    fn gather(&mut self, ty: Type, lanes: &[Lane], mut extracts: usize) -> Option<Value> {
         if let Some(vector) = self.as_shuffle(ty, lanes) {
             return Some(vector);
         }
@@ -134,7 +161,7 @@ impl Folder<'_> {
             if let Lane::Of(vector, _) = *lane {
                 width = self.type_of(vector).lane_count();
                 if !(0..width).all(|index| rest.get(index as usize) == Some(&Lane::Of(vector, index))) {
-                    return None;
+                    (extracts, width) = (extracts.checked_sub(1)?, 1);
                 }
             }
             rest = &rest[width.into()..];

@@ -29,7 +29,7 @@ impl Adapter {
             self.buffers.run(module, function, reports);
             stage_variables::run(module, function, index);
             operations::run(module, function);
-            dead_code::run(function);
+            dead_code::run(module, function);
         }
     }
 

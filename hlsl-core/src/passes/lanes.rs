@@ -1,0 +1,58 @@
+//! Which lanes of its operands an instruction needs, for some lanes of its result. A set of lanes is a bit mask.
+
+use spirv::GlslStd450Op as Glsl;
+
+use crate::constant::BinaryOp;
+use crate::ir::{Function, InstId, Module, Op, Type};
+
+/// Also stands for the whole of what is no vector.
+pub(super) const ALL_LANES: u8 = 0b1111;
+
+pub(super) fn is_whole(ty: Type, lanes: u8) -> bool {
+    lanes != 0 && (!ty.is_vector() || lanes.trailing_ones() >= ty.lane_count().into())
+}
+
+/// Of the operand at `index`, where the lanes `used` of the result are.
+#[inline(always)]
+pub(super) fn needed(module: &Module, function: &Function, inst: InstId, index: usize, used: u8) -> u8 {
+    let data = &function.insts[inst];
+    match data.op {
+        Op::Extract(lane) if module.value_type(function, function.operand(inst, 0)).is_vector() => 1 << lane,
+        _ if !data.ty.is_vector() || used == ALL_LANES && !matches!(data.op, Op::Insert(_) | Op::Shuffle(_)) => {
+            ALL_LANES
+        }
+        _ => needed_by_vector(module, function, inst, index, used),
+    }
+}
+
+fn needed_by_vector(module: &Module, function: &Function, inst: InstId, index: usize, used: u8) -> u8 {
+    let data = &function.insts[inst];
+    let first = module.value_type(function, function.operand(inst, 0));
+    let scalar = |lane: usize| if used >> lane & 1 != 0 { ALL_LANES } else { 0 };
+    match data.op {
+        Op::Construct => scalar(index),
+        Op::Insert(lane) if index == 0 => used & !(1 << lane) & (ALL_LANES >> (4 - data.ty.lane_count())),
+        Op::Insert(lane) => scalar(lane as usize),
+        Op::Shuffle(picks) => {
+            let (mut picked, mut lane) = (0_u8, 0);
+            while lane < data.ty.lane_count() {
+                picked |= (used >> lane & 1) << picks[lane as usize];
+                lane += 1;
+            }
+            if index == 0 { picked & ((1 << first.lane_count()) - 1) } else { picked >> first.lane_count() }
+        }
+        // A divisor of zero is undefined behaviour even in a lane that nothing uses.
+        Op::Binary(BinaryOp::Divide | BinaryOp::Remainder) if data.ty.lane_kind().is_integer() => ALL_LANES,
+        Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select => used,
+        Op::Bitcast if first.lane_count() == data.ty.lane_count() => used,
+        Op::Glsl(op) if works_lane_by_lane(op) => used,
+        _ => ALL_LANES,
+    }
+}
+
+fn works_lane_by_lane(op: Glsl) -> bool {
+    let is_between = |first: Glsl, last: Glsl| first as u32 <= op as u32 && op as u32 <= last as u32;
+    is_between(Glsl::Round, Glsl::InverseSqrt)
+        || is_between(Glsl::FMin, Glsl::Fma)
+        || is_between(Glsl::NMin, Glsl::NClamp)
+}
