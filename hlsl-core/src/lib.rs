@@ -14,7 +14,6 @@
 //! ```
 
 #![forbid(unsafe_code)]
-#![allow(dead_code, unused_imports, unused_variables)]
 
 mod check;
 mod compile;

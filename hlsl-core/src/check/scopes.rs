@@ -8,6 +8,7 @@ use super::templates::TemplateId;
 use crate::handle::{Arena, Handle, handle};
 use crate::source::Span;
 use crate::symbol::Symbol;
+use crate::syntax::ast::Name;
 use crate::typed::{ConstantId, ExprId, FunctionId, GlobalId, LocalId};
 use crate::types::{MatrixOrder, StructId, Type};
 
@@ -198,10 +199,23 @@ impl Scopes {
     }
 
     /// Ends an `open_block` whose names stay in the block around it, until something there takes them.
-    pub fn leak_block(&mut self, outer: Position) {
-        let start = self.position.block.unwrap_or(self.stack.len());
-        self.stack[start..].iter_mut().for_each(|leaked| leaked.has_leaked = true);
+    /// Gives each name that now hides one of that block's own, with the place of the hidden one.
+    pub fn leak_block(&mut self, outer: Position) -> Vec<(Name, Span)> {
+        let (start, mut hiding) = (self.position.block.unwrap_or(self.stack.len()), Vec::new());
+        for index in start..self.stack.len() {
+            let BlockBinding { name, binding, hidden, .. } = self.stack[index];
+            let hidden = hidden
+                .filter(|&hidden| Some(hidden as usize) >= outer.block)
+                .map(|hidden| &self.stack[hidden as usize]);
+            hiding.extend(
+                hidden
+                    .filter(|hidden| !hidden.has_leaked)
+                    .map(|hidden| (Name { symbol: name, span: binding.span }, hidden.binding.span)),
+            );
+            self.stack[index].has_leaked = true;
+        }
         self.position = outer;
+        hiding
     }
 
     /// `using namespace`. In a block it lasts until the block ends.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use crate::diagnostic::Lint;
 use crate::options::LanguageVersion;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -147,7 +148,13 @@ impl<'a> Checker<'a> {
         // Before HLSL 2021 the variable outlives its loop, and another may take its name.
         let outer = self.scopes.open_block();
         fill(self, out);
-        self.scopes.leak_block(outer);
+        for (name, hidden) in self.scopes.leak_block(outer) {
+            let message =
+                format!("before HLSL 2021, this `{}` goes on hiding the other after its loop", self.text(name.symbol));
+            self.warn(Lint::ForRedefinition, name.span, message)
+                .note(hidden, "the other is declared here")
+                .help("rename one of the two");
+        }
     }
 
     fn repeat(&mut self, head: LoopHead<'a>, body: &'a ast::Stmt) -> StmtKind {

@@ -27,8 +27,6 @@ lints! {
     Uninitialized = "uninitialized",
     /// An `out` parameter is never written.
     ParameterUsage = "parameter-usage",
-    /// Some path through a function returns no value.
-    ReturnType = "return-type",
     /// `[unroll]` on a loop that stays a loop.
     Unroll = "unroll",
     UnknownAttributes = "unknown-attributes",

@@ -155,9 +155,9 @@ impl<'c, 'p, 'm> Converter<'c, 'p, 'm> {
 
     fn take(&mut self, pending: &mut Vec<Part>, ty: Type) -> Value {
         let need = self.types.summary(ty).leaves;
-        while need > 0 {
-            match pending.last().copied() {
-                None => break,
+        loop {
+            match pending.last().copied().filter(|_| need > 0) {
+                None => return self.fresh(ty),
                 Some(Part::Number(number)) if self.is_leaf(ty) => {
                     pending.pop();
                     return self
@@ -178,7 +178,6 @@ impl<'c, 'p, 'm> Converter<'c, 'p, 'm> {
                 Some(_) => return self.assemble(ty, &mut |this, part| this.take(pending, part)),
             }
         }
-        self.fresh(ty)
     }
 
     /// Pushes the parts of `value`, last first.

@@ -3,7 +3,6 @@
 mod entry;
 mod image_format;
 
-pub(super) use self::entry::FunctionAttributes;
 use super::Checker;
 use crate::diagnostic::Lint;
 use crate::source::Span;

@@ -8,7 +8,7 @@ use super::{Argument, Call, Mapping, Rate, SharedData, mesh};
 use crate::diagnostic::Lint;
 use crate::ir::ExecutionMode;
 use crate::stage::Stage;
-use crate::typed::{Direction, Function, FunctionId, Parameter, ParameterRole};
+use crate::typed::{Direction, FunctionId, Parameter, ParameterRole};
 use crate::types::{Object, Type};
 
 /// The call of the entry point, and that of its patch-constant function.
