@@ -23,6 +23,8 @@ pub(super) struct Frame {
     pub this: Option<Type>,
     pub loops: u32,
     pub switches: u32,
+    /// In a branch that a constant condition rules out, where an index may be out of range.
+    pub is_dead: bool,
 }
 
 impl Frame {
@@ -39,6 +41,15 @@ impl<'a> Checker<'a> {
         let result = work(self);
         self.scopes.leave(position);
         (result, std::mem::replace(&mut self.frame, outer))
+    }
+
+    /// Runs `work` in a branch, which may be one that is known never to run.
+    pub(super) fn branch<T>(&mut self, is_dead: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.frame.is_dead;
+        self.frame.is_dead |= is_dead;
+        let result = work(self);
+        self.frame.is_dead = outer;
+        result
     }
 
     pub(super) fn check_body(&mut self, id: FunctionId, definition: Definition<'a>) {
@@ -80,6 +91,7 @@ impl<'a> Checker<'a> {
             );
             let id = self.frame.add_local(local, is_const);
             if let Some(name) = name {
+                self.frame.locals[id].ty = self.storable(self.frame.locals[id].ty, name.span);
                 self.declare(name, Entity::Local(id));
             }
         }

@@ -104,15 +104,25 @@ impl<'a> Checker<'a> {
     ) -> StmtKind {
         let outer = self.scopes.open_block();
         let mut arms = Vec::with_capacity(source.len());
-        let mut declared = Vec::new();
+        let (mut declared, mut is_decided) = (Vec::new(), false);
         for (index, arm) in source.iter().enumerate() {
             let hint = if index == 0 { hint } else { self.statement_hints(&arm.attributes).branch };
             let mut before = Vec::new();
             let value = self.condition_value(&arm.condition, &mut before);
             let value = self.hoist(before, value, &mut declared);
-            arms.push(IfArm { condition: self.truth(value), body: self.block(&arm.body), hint });
+            let condition = self.truth(value);
+            let known = self.known_truth(condition);
+            arms.push(IfArm {
+                condition,
+                body: self.branch(is_decided || known == Some(false), |this| this.block(&arm.body)),
+                hint,
+            });
+            is_decided |= known == Some(true);
         }
-        let chain = StmtKind::If { arms, otherwise: otherwise.map(|otherwise| self.block(otherwise)) };
+        let chain = StmtKind::If {
+            arms,
+            otherwise: otherwise.map(|otherwise| self.branch(is_decided, |this| this.block(otherwise))),
+        };
         self.scopes.leave(outer);
         after(declared, chain, span)
     }

@@ -71,7 +71,7 @@ pub(super) struct Templates<'a> {
     deferred: VecDeque<(FunctionId, OriginId)>,
     /// The real reports, while a substitution is tried whose failure is no error.
     set_aside: Option<Reports>,
-    has_hit_limit: bool,
+    pub has_hit_limit: bool,
 }
 
 /// How many steps of an instantiation a message shows.

@@ -12,7 +12,7 @@ pub(crate) enum Action {
     Image(ImageAction),
     Memory(MemoryAction),
     Pipeline(PipelineAction),
-    /// Vulkan has nothing like it, for this reason.
+    /// Refused, for this reason, where an entry point runs it. Shared headers hold such calls for Direct3D.
     Unsupported(&'static str),
 }
 

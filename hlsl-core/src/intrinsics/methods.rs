@@ -51,6 +51,10 @@ const fn load_bytes(name: &'static str, result: Slot) -> Intrinsic {
     row(name, &[UINT], result, Memory(M::LoadBytes)).on(Bytes)
 }
 
+const fn load_with_status(name: &'static str, result: Slot, receiver: Receiver) -> Intrinsic {
+    row(name, &[UINT, STATUS], result, Unsupported("Vulkan gives a residency status only for images")).on(receiver)
+}
+
 const fn store_bytes(name: &'static str, length: u8) -> Intrinsic {
     let class = Class::Exactly(Scalar::Uint);
     row(name, &[UINT, T], VOID, Memory(M::StoreBytes)).on(WritableBytes).of(class).shaped(Shapes::Length(length))
@@ -67,7 +71,8 @@ const fn atomic(name: &'static str, class: Class, op: Atomic) -> Intrinsic {
 }
 
 const fn unsupported(name: &'static str, receiver: Receiver, why: &'static str) -> Intrinsic {
-    row(name, &[], VOID, Unsupported(why)).on(receiver)
+    let result = if matches!(receiver, Gatherable) { Gathered } else { VOID };
+    row(name, &[Slot::Unchecked], result, Unsupported(why)).on(receiver)
 }
 
 const fn on_query(name: &'static str, parameters: &'static [Slot], result: Slot, op: Op) -> Intrinsic {
@@ -133,6 +138,7 @@ pub(super) static ROWS: &[Intrinsic] = &[
     row("SubpassLoad", &[INT], Item, Image(I::SubpassLoad)).on(Receiver::Subpass { multisampled: true }),
     // Structured buffers.
     row("Load", &[INT], Item, Memory(M::LoadElement)).on(Receiver::Structured),
+    load_with_status("Load", Item, Receiver::Structured),
     row("GetDimensions", &[OUT_UINT, OUT_UINT], VOID, Memory(M::Dimensions)).on(Receiver::Elements),
     row("IncrementCounter", &[], UINT, Memory(M::Count { up: true })).on(Receiver::Counted),
     row("DecrementCounter", &[], UINT, Memory(M::Count { up: false })).on(Receiver::Counted),
@@ -143,6 +149,10 @@ pub(super) static ROWS: &[Intrinsic] = &[
     load_bytes("Load2", vector(Scalar::Uint, 2)),
     load_bytes("Load3", vector(Scalar::Uint, 3)),
     load_bytes("Load4", vector(Scalar::Uint, 4)),
+    load_with_status("Load", Explicit, Bytes),
+    load_with_status("Load2", vector(Scalar::Uint, 2), Bytes),
+    load_with_status("Load3", vector(Scalar::Uint, 3), Bytes),
+    load_with_status("Load4", vector(Scalar::Uint, 4), Bytes),
     row("Store", &[UINT, Anything], VOID, Memory(M::StoreBytes)).on(WritableBytes),
     store_bytes("Store2", 2),
     store_bytes("Store3", 3),

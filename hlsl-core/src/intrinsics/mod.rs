@@ -110,6 +110,8 @@ pub(crate) enum Slot {
     Explicit,
     /// A factor of `mul`, and its product.
     Factor,
+    /// Any arguments at all, for an intrinsic that is refused if it ever runs.
+    Unchecked,
     /// A string, and any number of scalars and vectors after it.
     Format,
     RayDesc,

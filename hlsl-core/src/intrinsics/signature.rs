@@ -65,6 +65,11 @@ impl Intrinsic {
     pub fn signature(&self, call: &CallSite, types: &mut Types) -> Result<Signature, Mismatch> {
         match self.parameters {
             [Slot::Format] => return printf(call, types),
+            [Slot::Unchecked] => {
+                let (parameters, result) =
+                    (call.arguments.iter().copied().map(input).collect(), self.result.resolve(Type::VOID, call, types));
+                return Ok(Signature { generic: Type::VOID, parameters, result });
+            }
             [Slot::Factor, _] if call.arguments.len() == 2 => return product(call, types),
             _ => {}
         }

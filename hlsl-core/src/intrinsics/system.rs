@@ -74,7 +74,7 @@ const fn legacy(name: &'static str, parameters: &'static [Slot], mode: LegacyMod
 }
 
 const fn unsupported(name: &'static str, why: &'static str) -> Intrinsic {
-    row(name, &[], VOID, Unsupported(why))
+    row(name, &[Slot::Unchecked], VOID, Unsupported(why))
 }
 
 const FLOAT_COMPARE: &str = "SPIR-V compares only integers atomically; keep the bits in a `uint`";
@@ -230,9 +230,9 @@ pub(super) static ROWS: &[Intrinsic] = &[
     legacy("texCUBEgrad", &[Combined(Cube), FLOAT3, FLOAT3, FLOAT3], LegacyMode::Gradients),
     // What Vulkan lacks.
     unsupported("abort", "a Vulkan shader cannot end its draw or dispatch"),
-    unsupported("noise", "Direct3D 10 dropped it; sample a noise texture"),
-    unsupported("GetRenderTargetSampleCount", RENDER_TARGET),
-    unsupported("GetRenderTargetSamplePosition", RENDER_TARGET),
+    Intrinsic { result: FLOAT, ..unsupported("noise", "Direct3D 10 dropped it; sample a noise texture") },
+    Intrinsic { result: UINT, ..unsupported("GetRenderTargetSampleCount", RENDER_TARGET) },
+    Intrinsic { result: FLOAT2, ..unsupported("GetRenderTargetSamplePosition", RENDER_TARGET) },
     unsupported("ProcessIsolineTessFactors", TESS_FACTORS),
     unsupported("ProcessTriTessFactorsAvg", TESS_FACTORS),
     unsupported("ProcessTriTessFactorsMax", TESS_FACTORS),

@@ -71,6 +71,15 @@ impl Lowerer<'_, '_, '_> {
                 self.builder.module.requirements.extend(&callee.requirements);
                 Op::Inline(self.builder.module.inline_instructions.push(instruction.clone()))
             }
+            None if callee.body.is_none() => {
+                let report = self
+                    .context
+                    .reports
+                    .error(self.expr(id).span, format!("`{}` is declared but never defined", callee.name));
+                report.note(callee.span, "it is declared here").help("give it a body, or include the file that does");
+                let ty = self.ty(callee.result);
+                return self.builder.undefined(ty);
+            }
             None => Op::Call(self.context.function(self.builder.module, function)),
         };
         self.builder.span = self.expr(id).span;

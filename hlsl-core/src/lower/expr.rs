@@ -109,12 +109,13 @@ impl Lowerer<'_, '_, '_> {
     /// `at` is the expression to blame.
     pub fn convert(&mut self, at: ExprId, value: Value, from: Type, to: Type) -> Value {
         self.builder.span = self.expr(at).span;
-        if from.numeric().is_none() && from != to {
-            let types = &self.context.program.types;
-            if matches!(types.as_object(from), Some(Object::HeapEntry(_))) && to != Type::VOID {
+        if (from.numeric().is_none() || to.numeric().is_none()) && from != to && to != Type::VOID {
+            if matches!(self.context.program.types.as_object(from), Some(Object::HeapEntry(_))) {
                 return self.context.globals.resources.heap_entry(self.builder, to, value);
             }
-            if to != Type::VOID && !self.may_expand(at, from) {
+            // Zeroes are one constant, however many.
+            let is_zero = self.builder.as_number(value).is_some_and(|number| number.bits == 0);
+            if !(is_zero || (self.may_expand(at, from) && self.may_expand(at, to))) {
                 let to = self.ty(to);
                 return self.builder.undefined(to);
             }
@@ -124,11 +125,15 @@ impl Lowerer<'_, '_, '_> {
 
     /// Whether `ty` is small enough to take apart. If not, that is reported.
     pub fn may_expand(&mut self, at: ExprId, ty: Type) -> bool {
-        let fits = self.context.program.types.summary(ty).leaves <= limits::EXPANDED_SCALARS;
+        let summary = self.context.program.types.summary(ty);
+        let fits = summary.leaves.max(summary.parts / 2) <= limits::EXPANDED_SCALARS;
         if !fits {
             self.refuse(
                 at,
-                format!("this takes too large a value apart: the limit is {} scalars", limits::EXPANDED_SCALARS),
+                format!(
+                    "this value is too large to handle part by part: the limit is {} scalars",
+                    limits::EXPANDED_SCALARS
+                ),
             );
         }
         fits

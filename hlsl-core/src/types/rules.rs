@@ -98,14 +98,23 @@ fn scalar_cost(from: Scalar, to: Scalar) -> Cost {
     if from.concrete() == to {
         Cost::FREE
     } else if !same_class {
-        // `float` is where an integer goes first, and `int` a float.
-        let second_choice = if matches!(to, Scalar::Float | Scalar::Int) { Cost::FREE } else { Cost::RENAME };
+        // An integer goes to `float` first, a float to `int`, and a `bool` to `int` and then `uint`.
+        let second_choice = match to {
+            Scalar::Int => Cost::FREE,
+            Scalar::Float if from != Scalar::Bool => Cost::FREE,
+            Scalar::Uint => Cost::RENAME,
+            _ => Cost::RENAME + Cost::RENAME,
+        };
         let widens = from == Scalar::Bool || (to.is_float() && from.is_integer());
         second_choice + if widens { Cost::WIDENING_CAST } else { Cost::NARROWING_CAST }
     } else if from.is_literal() {
         if width_rank(to) == width_rank(from.concrete()) { Cost::RENAME } else { Cost::RENAME + Cost::RENAME }
     } else {
-        let sign = if from.kind().is_unsigned() == to.kind().is_unsigned() { Cost::FREE } else { Cost::INTEGER_CAST };
+        let sign = match (from.kind().is_unsigned(), to.kind().is_unsigned()) {
+            (false, true) => Cost::INTEGER_CAST,
+            (true, false) => Cost::INTEGER_CAST + Cost::RENAME,
+            _ => Cost::FREE,
+        };
         match (width_rank(from), width_rank(to)) {
             (from, to) if from == to => sign,
             // The nearer width wins a tie.

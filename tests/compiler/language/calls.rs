@@ -70,3 +70,10 @@ fn a_variable_may_share_its_types_or_an_intrinsics_name() {
     let body = "Light Light = { 3 * one }; struct Light copy = Light; float length = length(float2(3, 4)); put(copy.power); put(length);";
     puts("struct Light { float power; };", body, &[3.0, 5.0]);
 }
+
+#[test]
+fn mixed_signs_choose_the_unsigned_overload() {
+    let declarations =
+        "int of(int, int) { return 1; } int of(uint, uint) { return 2; } int of(float, float) { return 3; }";
+    puts(declarations, "put(of(one, 1u)); put(of(true, false)); put(of(one, 0.5));", &[2.0, 1.0, 3.0]);
+}

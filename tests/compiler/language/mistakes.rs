@@ -91,7 +91,7 @@ fn calls_say_why_they_fail() {
         ["color = albedo.Sample(uv);", "Sample", "Sample(SamplerState, float2[, int2, float, out uint])"],
         ["color = albedo.Sample(uv, smooth);", "uv", "expected `SamplerState`"],
         ["color = abs(sun);", "sun", "must be a scalar, vector or matrix"],
-        ["abort();", "abort", "not supported"],
+        ["abort();", "abort()", "not supported"],
         ["IgnoreHit();", "IgnoreHit()", "only in anyhit shaders"],
     ]);
     declarations_fail(&[
@@ -129,6 +129,7 @@ fn sizes_and_depths_have_limits() {
     let doubling: String = (1..=40).map(|level| format!("struct S{level} {{ S{0} a; S{0} b; }};", level - 1)).collect();
     for (declarations, body, words) in [
         ("", "float huge[2000000000];", "too large"),
+        ("", "color = ((float[16000000])uv.x)[count];", "too large"),
         (&format!("struct S0 {{ float x; }}; {doubling}"), "", "too large"),
         (
             "template <int N> struct Up { static const int value = Up<N + 1>::value; };",
@@ -137,8 +138,7 @@ fn sizes_and_depths_have_limits() {
         ),
         ("template <int N> int up() { return up<N + 1>(); }", "color = up<0>();", "nest too deeply"),
     ] {
-        let messages = diagnose("-T ps_6_6", &in_main(declarations, body));
-        assert!(messages[0].text.contains(words), "{messages:?}");
+        expect_error("-T ps_6_6", &in_main(declarations, body), words);
     }
 }
 
@@ -161,4 +161,13 @@ fn sound_code_is_not_warned_of() {
         float low; split(1, low); float2 parts; parts.x = low; uint width, height; albedo.GetDimensions(width, height); color.xy = parts * width;";
     let declarations = "int pick(int x) { switch (x) { case 0: return 1; default: return 2; } } int spin() { while (true) { if (count) return 1; } }";
     assert!(diagnose("-T ps_6_6", &in_main(declarations, body)).is_empty());
+}
+
+#[test]
+fn what_never_runs_may_be_beyond_vulkan_undefined_or_out_of_range() {
+    let declarations = "
+        float elsewhere(float x);
+        uint for_direct3d() { uint status; abort(); return bytes.Load(0, status) + GetRenderTargetSampleCount(); }
+        template <int N> float third(vector<float, N> v) { if (N > 2) return v[2] + elsewhere(1); return N > 3 ? v[3] : 0; }";
+    assert!(diagnose("-T ps_6_6", &in_main(declarations, "color *= third(uv);")).is_empty());
 }

@@ -67,3 +67,13 @@ fn alike_structs_convert_before_hlsl_2021() {
         &[1.0],
     );
 }
+
+#[test]
+fn a_struct_may_be_named_before_it_is_complete() {
+    let declarations = "
+        struct Angle; float radians_of(Angle angle);
+        struct Angle { float turns; static const Angle HALF; };
+        const Angle Angle::HALF = { 0.5 };
+        float radians_of(Angle angle) { return angle.turns * 6; }";
+    puts(declarations, "put(radians_of(Angle::HALF));", &[3.0]);
+}

@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
             });
         }
         for parameter in &source.parameters {
-            parameters.push(self.parameter(parameter, owner));
+            parameters.push(self.parameter(parameter));
         }
         let attributes = self.function_attributes(source);
         let default = |parameter: &'a ast::Parameter| {
@@ -177,13 +177,12 @@ impl<'a> Checker<'a> {
         Signature { function, info }
     }
 
-    fn parameter(&mut self, source: &'a ast::Parameter, owner: Option<Type>) -> Parameter {
+    fn parameter(&mut self, source: &'a ast::Parameter) -> Parameter {
         let (modifiers, span) = (source.spec.modifiers, source.name.map_or(source.span, |name| name.span));
         let element = self.resolve_spec(&source.spec).ty;
-        // A method may take its own struct, which is not complete yet.
-        let is_own = Some(element) == owner && source.dimensions.is_empty();
         let mut ty = self.with_dimensions(element, &source.dimensions);
-        if !is_own && !self.is_resource_array(ty) {
+        // A struct need not be complete until the body.
+        if self.types().as_struct(ty).is_none() && !self.is_resource_array(ty) {
             ty = self.sized(ty, span);
         }
         let markings = self.markings(&source.attributes, modifiers, &source.annotations);

@@ -59,7 +59,9 @@ impl<'a> Checker<'a> {
     ) -> Option<Declared> {
         let shared = shared?;
         let ty = self.with_dimensions(shared.ty, &declarator.dimensions);
-        Some(Declared { ty: self.storable(ty, declarator.name.span), ..shared })
+        // A static member may have its own struct's type, which is not complete yet.
+        let is_own = self.scopes.scopes[self.scopes.current()].owner == Some(ty) && declarator.initializer.is_none();
+        Some(Declared { ty: if is_own { ty } else { self.storable(ty, declarator.name.span) }, ..shared })
     }
 
     /// What a `const` variable stands for, if its value is known now.
@@ -89,7 +91,9 @@ impl<'a> Checker<'a> {
         if variable.declared.is_const && variable.initializer.is_none() && variable.declared.ty != Type::ERROR {
             let name = variable.declarator.name;
             let message = format!("`{}` is `const` and has no value, so it is zero", self.text(name.symbol));
-            self.warn(Lint::GlslangDialect, name.span, message).help("give it a value");
+            if self.types().summary(variable.declared.ty).leaves > 0 {
+                self.warn(Lint::GlslangDialect, name.span, message).help("give it a value");
+            }
             variable.initializer = Some(self.zero(variable.declared.ty, name.span));
         }
     }

@@ -224,6 +224,7 @@ impl<'a> Checker<'a> {
         let index = self.array_index(index);
         if let (Some(number), Some(length)) = (self.known_number(index), length)
             && !(0..length.into()).contains(&number.as_i64())
+            && !self.frame.is_dead
             && !self.is_open_ended(base)
         {
             let message = format!("the index {number} is out of range for `{}`", self.type_name(ty));

@@ -57,14 +57,11 @@ impl<'a> Checker<'a> {
         };
         let (mut best, mut unconvertible, mut mismatches) = (None::<Chosen>, None, Vec::new());
         for &row in rows {
-            match row.action {
-                _ if !is_offered(row) || site.explicit == Some(Type::ERROR) => continue,
-                Action::Unsupported(why) if must_fit => {
-                    self.error(name.span, format!("`{}` is not supported", row.name)).help(why);
-                    return None;
-                }
-                Action::Unsupported(_) => continue,
-                _ => {}
+            if !is_offered(row)
+                || site.explicit == Some(Type::ERROR)
+                || (!must_fit && row.parameters == [Slot::Unchecked])
+            {
+                continue;
             }
             match row.signature(&site, &mut self.program.types) {
                 Ok(signature) => match self.signature_cost(&signature, &arguments) {

@@ -199,6 +199,10 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub(super) fn known_truth(&self, condition: ExprId) -> Option<bool> {
+        self.known_number(condition).map(Number::as_bool)
+    }
+
     /// `what` says, for a message, what must be constant.
     pub(super) fn constant_integer(&mut self, source: &'a ast::Expr, what: &str) -> Option<i64> {
         let named = self.frame.uses.globals.len();

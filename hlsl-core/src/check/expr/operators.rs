@@ -225,7 +225,10 @@ impl<'a> Checker<'a> {
         otherwise: &'a ast::Expr,
         span: Span,
     ) -> ExprId {
-        let (condition, then, otherwise) = (self.expr(condition), self.expr(then), self.expr(otherwise));
+        let condition = self.expr(condition);
+        let known = self.known_truth(condition);
+        let then = self.branch(known == Some(false), |this| this.expr(then));
+        let otherwise = self.branch(known == Some(true), |this| this.expr(otherwise));
         let Some(ty) = self.choice_type(then, otherwise, span) else { return self.poison(span) };
         let lanes =
             self.type_of(condition).numeric().map(|numeric| numeric.shape).filter(|shape| shape.components() > 1);
@@ -260,7 +263,7 @@ impl<'a> Checker<'a> {
             );
         }
         let (condition, then, otherwise) = (self.truth(condition), self.operand(then, ty), self.operand(otherwise, ty));
-        let chosen = self.known_number(condition).map(|known| if known.as_bool() { then } else { otherwise });
+        let chosen = known.map(|known| if known { then } else { otherwise });
         match chosen.and_then(|chosen| self.known_number(chosen)) {
             Some(number) => self.literal(number, ty, span),
             None => self.add(ExprKind::Conditional { condition, then, otherwise }, ty, span),

@@ -143,6 +143,7 @@ impl<'a> Checker<'a> {
         let (name, span) = (self.text(callable.name.symbol), callable.name.span);
         let notes: Vec<_> = misfits.iter().take(CANDIDATES_SHOWN).map(|misfit| self.describe(misfit, types)).collect();
         let message = match misfits[..] {
+            _ if self.templates.has_hit_limit => return None,
             [] => format!("`{name}` is not a template"),
             // Passing the argument reports it at its own place, with help.
             [Misfit::Argument(function, _)] => return Some(Choice::Function(function)),

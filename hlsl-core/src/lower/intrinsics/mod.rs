@@ -62,7 +62,7 @@ impl Lowerer<'_, '_, '_> {
         }
         call.outputs = outputs.len();
         self.builder.span = expr.span;
-        let mut results = self.act(row.action, &call).into_iter();
+        let mut results = self.act(row, &call).into_iter();
         let value = if expr.ty == Type::VOID { None } else { results.next() };
         for ((argument, slot, place), value) in outputs.into_iter().zip(results) {
             let value =
@@ -75,11 +75,11 @@ impl Lowerer<'_, '_, '_> {
         })
     }
 
-    fn act(&mut self, action: Action, call: &Call) -> Results {
-        if matches!(action, Action::Lanes(_) | Action::Whole(_)) {
+    fn act(&mut self, row: &Intrinsic, call: &Call) -> Results {
+        if matches!(row.action, Action::Lanes(_) | Action::Whole(_)) {
             self.builder.precision = precision_of(call.result);
         }
-        let results = match action {
+        let results = match row.action {
             Action::Lanes(action) => self.lanewise(action, call),
             Action::Whole(action) => {
                 let (result, shapes) =
@@ -90,7 +90,13 @@ impl Lowerer<'_, '_, '_> {
             Action::Image(action) => self.image(action, call),
             Action::Memory(action) => self.memory(action, call),
             Action::Pipeline(action) => self.pipeline(action, call),
-            Action::Unsupported(_) => unreachable!("the checker refuses it"),
+            Action::Unsupported(why) => {
+                self.context
+                    .reports
+                    .error(self.builder.span, format!("this call of `{}` is not supported", row.name))
+                    .help(why);
+                Results::new()
+            }
         };
         self.builder.precision = Precision::Default;
         results
