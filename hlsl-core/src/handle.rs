@@ -30,6 +30,11 @@ macro_rules! handle {
 }
 pub(crate) use handle;
 
+/// `vec![value; count]`, filled by `memcpy`: the macro clones one item at a time at `opt-level = 0`.
+pub(crate) fn table<T: Copy>(value: T, count: usize) -> Vec<T> {
+    [value].repeat(count)
+}
+
 /// A growing list whose items are named by handles of one type.
 #[derive(Clone, Debug)]
 pub(crate) struct Arena<H, T> {

@@ -22,6 +22,7 @@ pub(super) struct Declarations<'m> {
     /// 0 until it is declared.
     types: Vec<Word>,
     constants: Vec<Word>,
+    small_numbers: [Word; 16],
     /// Of each struct that is declared, by id, how many structs deep it is.
     depths: rustc_hash::FxHashMap<Word, u32>,
     pub has_too_large_struct: bool,
@@ -35,6 +36,7 @@ impl<'m> Declarations<'m> {
             requirements,
             types: vec![0; ir.types.len()],
             constants: vec![0; ir.constants.list.len()],
+            small_numbers: [0; 16],
             depths: Default::default(),
             has_too_large_struct: false,
         }
@@ -212,7 +214,14 @@ impl<'m> Declarations<'m> {
     }
 
     pub fn u32(&mut self, value: u32) -> Word {
-        self.number(Number::u32(value))
+        if value < 16 && self.small_numbers[value as usize] != 0 {
+            return self.small_numbers[value as usize];
+        }
+        let id = self.number(Number::u32(value));
+        if value < 16 {
+            self.small_numbers[value as usize] = id;
+        }
+        id
     }
 
     /// `number` in every lane of `ty`.

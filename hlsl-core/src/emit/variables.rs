@@ -7,6 +7,7 @@ use super::layouts::{Layouts, Role};
 use super::requirements::Version;
 use super::tables;
 use super::types::Declarations;
+use crate::handle::table;
 use crate::ir::{self, Descriptor, DescriptorPlace, Global, GlobalId, Handle, Space, StageVariable, Type, TypeKind};
 use crate::options::Options;
 use crate::types::BufferKind;
@@ -39,7 +40,7 @@ impl<'m> Variables<'m> {
             has_own_sampler[texture.0 as usize] = true;
         }
         let (layouts, used) = Default::default();
-        Self { layouts, options, declared: vec![None; count], has_own_sampler, used, is_used: vec![false; count] }
+        Self { layouts, options, declared: table(None, count), has_own_sampler, used, is_used: vec![false; count] }
     }
 
     /// The variables that have been used since the last call.

@@ -5,6 +5,8 @@ use rspirv::grammar;
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, Op, Word};
 
+use crate::handle::table;
+
 /// SPIR-V's own limits.
 pub(super) const LONGEST_INSTRUCTION: usize = 65_535;
 pub(super) const LARGEST_ID: Word = 4_194_303;
@@ -15,7 +17,7 @@ pub(super) const LONGEST_STRING: usize = (LONGEST_INSTRUCTION - 8) * 4;
 pub(super) struct Writer {
     pub module: dr::Module,
     next_id: Word,
-    /// By opcode. rspirv searches its whole grammar for each.
+    /// By opcode.
     classes: Vec<Option<&'static grammar::Instruction<'static>>>,
     /// By opcode, result type, stride and operands.
     declared: FxHashMap<Vec<Word>, Word>,
@@ -43,9 +45,24 @@ pub(super) fn with_literals(mut first: Vec<Operand>, literals: &[u32]) -> Vec<Op
     first
 }
 
+/// rspirv's own search is linear, though its grammar is nearly all in order.
+fn class_of(op: Op) -> &'static grammar::Instruction<'static> {
+    let (mut low, mut high) = (0, op as usize + 1);
+    while low < high {
+        let middle = (low + high) / 2;
+        match grammar::INSTRUCTION_TABLE.iter().nth(middle) {
+            Some(class) if class.opcode as u32 == op as u32 => return class,
+            Some(class) if (class.opcode as u32) < op as u32 => low = middle + 1,
+            _ => high = middle,
+        }
+    }
+    grammar::INSTRUCTION_TABLE.get(op)
+}
+
 impl Writer {
     pub fn new() -> Self {
-        let (module, classes, declared, imports, strings) = Default::default();
+        let (module, imports, strings) = Default::default();
+        let (classes, declared) = (table(None, 400), FxHashMap::with_capacity_and_hasher(200, Default::default()));
         Self { module, next_id: 1, classes, declared, imports, strings, too_long: None }
     }
 
@@ -71,11 +88,11 @@ impl Writer {
             self.too_long = Some(op);
         }
         if self.classes.len() <= op as usize {
-            self.classes.resize(op as usize + 1, None);
+            self.classes.extend_from_slice(&table(None, op as usize + 1 - self.classes.len()));
         }
         let class = match &mut self.classes.as_mut_slice()[op as usize] {
             Some(class) => *class,
-            unknown => *unknown.insert(grammar::INSTRUCTION_TABLE.get(op)),
+            unknown => *unknown.insert(class_of(op)),
         };
         dr::Instruction { class, result_type, result_id, operands }
     }

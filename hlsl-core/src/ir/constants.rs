@@ -25,12 +25,18 @@ pub(crate) enum ConstantKind {
     Undefined,
 }
 
-#[derive(Default)]
 pub(crate) struct Constants {
     pub list: Arena<ConstantId, Constant>,
     interned: FxHashMap<Constant, ConstantId>,
     /// The first `u32`s, which most indices are.
     small: [Option<ConstantId>; 32],
+}
+
+impl Default for Constants {
+    fn default() -> Self {
+        let interned = FxHashMap::with_capacity_and_hasher(100, Default::default());
+        Self { list: Arena::default(), interned, small: [None; 32] }
+    }
 }
 
 impl Constants {

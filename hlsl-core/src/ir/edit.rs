@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Builder, Function, InstId, Module, Origin, Region, Value};
+use crate::handle::table;
 
 /// What becomes of an instruction. Whatever was built while deciding goes before it.
 pub(crate) enum Edit {
@@ -15,7 +16,7 @@ pub(crate) enum Edit {
 /// Calls `change` on every instruction in [`Function::order`], once its operands have been replaced.
 pub(crate) fn edit(module: &mut Module, function: &mut Function, change: &mut dyn FnMut(&mut Builder, InstId) -> Edit) {
     let body = std::mem::take(&mut function.body);
-    let replacements = vec![None; function.insts.len()];
+    let replacements = table(None, function.insts.len());
     let mut editor = Editor { builder: Builder::new(module, std::mem::take(function)), replacements, change };
     let body = editor.region(body);
     *function = Function { body, ..editor.builder.function };
@@ -30,17 +31,22 @@ struct Editor<'e> {
 impl Editor<'_> {
     fn region(&mut self, region: Region) -> Region {
         let outer = std::mem::take(&mut self.builder.region);
-        for inst in region {
-            self.instruction(inst);
+        self.builder.region.insts.reserve(region.len());
+        let mut region = region.as_slice();
+        while let [inst, rest @ ..] = region {
+            region = rest;
+            self.instruction(*inst);
         }
         std::mem::replace(&mut self.builder.region, outer).insts
     }
 
     fn instruction(&mut self, inst: InstId) {
         let builder = &mut self.builder;
-        for operand in builder.function.operands_mut(inst) {
+        let (mut operands, replacements) = (builder.function.operands_mut(inst), self.replacements.as_slice());
+        while let [operand, rest @ ..] = operands {
+            operands = rest;
             if let Value::Inst(used) = *operand
-                && let Some(&Some(replacement)) = self.replacements.get(used.0 as usize)
+                && let Some(replacement) = replacements[used.0 as usize]
             {
                 *operand = replacement;
             }
@@ -70,11 +76,14 @@ impl Insertions {
         self.0.entry(value).or_default().push(new);
     }
 
-    pub fn apply(mut self, function: &mut Function) {
-        if !self.0.is_empty() {
-            let body = std::mem::take(&mut function.body);
-            function.body = self.region(function, body, Vec::new());
+    /// False if there were none.
+    pub fn apply(mut self, function: &mut Function) -> bool {
+        if self.0.is_empty() {
+            return false;
         }
+        let body = std::mem::take(&mut function.body);
+        function.body = self.region(function, body, Vec::new());
+        true
     }
 
     fn take(&mut self, values: &[InstId]) -> Region {
@@ -84,7 +93,9 @@ impl Insertions {
     fn region(&mut self, function: &mut Function, region: Region, mut out: Region) -> Region {
         for inst in region {
             out.push(inst);
-            out.extend(self.take(&[inst]));
+            if let Some(mut new) = self.0.remove(&inst) {
+                out.append(&mut new);
+            }
             if let Some(label) = function.insts[inst].op.construct() {
                 for inner in std::mem::take(&mut function.constructs[label].regions) {
                     let start = self.take(&function.constructs[label].parameters);

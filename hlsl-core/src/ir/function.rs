@@ -181,7 +181,16 @@ impl Function {
     #[inline(always)]
     fn pool(&mut self, operands: &[Value]) -> Operands {
         let start = self.operand_pool.len() as u32;
-        self.operand_pool.extend_from_slice(operands);
+        // At `opt-level = 0`, two pushes cost less than `extend_from_slice`.
+        match *operands {
+            [] => {}
+            [only] => self.operand_pool.push(only),
+            [first, second] => {
+                self.operand_pool.push(first);
+                self.operand_pool.push(second);
+            }
+            _ => self.operand_pool.extend_from_slice(operands),
+        }
         Operands { start, count: operands.len() as u32 }
     }
 

@@ -3,6 +3,7 @@
 //! A vector is followed lane by lane. What only feeds an unused lane is replaced with an undefined value.
 
 use super::lanes::{self, ALL_LANES};
+use crate::handle::table;
 use crate::ir::{Effect, Function, InstId, Label, Module, Op, Region, Value, is_wave_operation};
 
 /// Returns whether it left undefined operands, which folding can make use of.
@@ -11,7 +12,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
         module,
         function,
         used: vec![0; function.insts.len()],
-        places: vec![Place::default(); function.insts.len()],
+        places: table(Place::default(), function.insts.len()),
         exits: vec![Vec::new(); function.constructs.len()],
         stores: vec![Vec::new(); function.locals.len()],
         pending: Vec::new(),
@@ -160,6 +161,13 @@ impl Liveness<'_> {
                 Op::Phi => self.spread_from_phi(place, used),
                 // Their operands live only through the phis that they are passed to.
                 Op::Exit(_) | Op::Loop(_) => {}
+                _ if !lanes::matter(op, function.insts[inst].ty, used) => {
+                    let mut operands = function.operands(inst);
+                    while let [operand, rest @ ..] = operands {
+                        operands = rest;
+                        self.mark_value(*operand, ALL_LANES);
+                    }
+                }
                 _ => {
                     let mut index = 0;
                     while index < function.insts[inst].operands.count as usize {

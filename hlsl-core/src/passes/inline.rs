@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Budget, Refusal};
-use crate::handle::Arena;
+use crate::handle::{Arena, table};
 use crate::ir::{
     CallSiteId, Construct, Function, FunctionId, Inst, InstId, Label, Module, Op, Operands, Origin, Region, Type, Value,
 };
@@ -57,9 +57,9 @@ impl<'m> Instance<'m> {
         Self {
             source,
             arguments,
-            values: vec![Value::Literal(0); source.insts.len()],
-            locals: vec![None; source.locals.len()],
-            labels: vec![Label(0); source.constructs.len()],
+            values: table(Value::Literal(0), source.insts.len()),
+            locals: table(None, source.locals.len()),
+            labels: table(Label(0), source.constructs.len()),
             loop_depth,
             call_site,
             inner_sites: FxHashMap::default(),

@@ -12,24 +12,20 @@ pub(super) fn is_whole(ty: Type, lanes: u8) -> bool {
     lanes != 0 && (!ty.is_vector() || lanes.trailing_ones() >= ty.lane_count().into())
 }
 
-/// Of the operand at `index`, where the lanes `used` of the result are.
+/// Whether [`needed`] can be less than all.
 #[inline(always)]
-pub(super) fn needed(module: &Module, function: &Function, inst: InstId, index: usize, used: u8) -> u8 {
-    let data = &function.insts[inst];
-    match data.op {
-        Op::Extract(lane) if module.value_type(function, function.operand(inst, 0)).is_vector() => 1 << lane,
-        _ if !data.ty.is_vector() || used == ALL_LANES && !matches!(data.op, Op::Insert(_) | Op::Shuffle(_)) => {
-            ALL_LANES
-        }
-        _ => needed_by_vector(module, function, inst, index, used),
-    }
+pub(super) fn matter(op: Op, ty: Type, used: u8) -> bool {
+    matches!(op, Op::Extract(_) | Op::Shuffle(_))
+        || ty.is_vector() && (used != ALL_LANES || matches!(op, Op::Insert(_)))
 }
 
-fn needed_by_vector(module: &Module, function: &Function, inst: InstId, index: usize, used: u8) -> u8 {
+/// Of the operand at `index`, where the lanes `used` of the result are.
+pub(super) fn needed(module: &Module, function: &Function, inst: InstId, index: usize, used: u8) -> u8 {
     let data = &function.insts[inst];
     let first = module.value_type(function, function.operand(inst, 0));
     let scalar = |lane: usize| if used >> lane & 1 != 0 { ALL_LANES } else { 0 };
     match data.op {
+        Op::Extract(lane) if first.is_vector() => 1 << lane,
         Op::Construct => scalar(index),
         Op::Insert(lane) if index == 0 => used & !(1 << lane) & (ALL_LANES >> (4 - data.ty.lane_count())),
         Op::Insert(lane) => scalar(lane as usize),

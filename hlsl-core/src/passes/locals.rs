@@ -1,5 +1,6 @@
 //! Which locals can become values, and which of those each construct must pass on.
 
+use crate::handle::table;
 use crate::ir::{Function, InstId, Label, LocalId, Module, Op, Type, TypeKind, Value};
 
 /// The most leaves of an array, or members of a struct, that is rebuilt as a value whenever one part is stored.
@@ -55,8 +56,8 @@ impl Locals {
             carrier: None,
         };
         let locals = Self {
-            uses: vec![unused; function.locals.len()],
-            roots: vec![None; function.insts.len()],
+            uses: table(unused, function.locals.len()),
+            roots: table(None, function.insts.len()),
             positions: vec![0; function.insts.len()],
             ends: vec![0; function.constructs.len()],
             changed: vec![Vec::new(); function.constructs.len()],
@@ -81,7 +82,7 @@ impl Locals {
     fn list_changes(&mut self, events: &[Event]) {
         let mut stored: Vec<LocalId> = Vec::new();
         let mut starts = Vec::new();
-        let mut listed_in = vec![u32::MAX; self.uses.len()];
+        let mut listed_in = table(u32::MAX, self.uses.len());
         for event in events {
             match *event {
                 Event::Open => starts.push(stored.len()),

@@ -183,7 +183,9 @@ impl Pipeline<'_> {
             return Ok(function);
         }
 
-        dead_code::run(self.module, &mut function);
+        if has_changed {
+            dead_code::run(self.module, &mut function);
+        }
         if has_changed || (can_be_optimized && !self.options.unoptimized) {
             let goal = if self.options.unoptimized { Goal::Legal } else { Goal::Optimized };
             simplify::run(self.module, &mut function, goal, &mut self.budget)?;

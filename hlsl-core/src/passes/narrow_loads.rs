@@ -3,6 +3,7 @@
 //! Where it does not change, folding has done so already.
 
 use crate::constant::Number;
+use crate::handle::table;
 use crate::ir::{Edit, Function, Insertions, InstId, Module, Op, Value, edit};
 
 /// Up to this many leaves, one load is as cheap as several.
@@ -24,7 +25,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
             }
         }
     }
-    let mut narrowed: Vec<Option<Narrowed>> = vec![None; function.insts.len()];
+    let mut narrowed: Vec<Option<Narrowed>> = table(None, function.insts.len());
     let mut insertions = Insertions::default();
     for inst in order {
         let data = function.insts[inst];
@@ -47,17 +48,15 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
             _ => None,
         };
     }
-    insertions.apply(function);
-    let mut has_changed = false;
+    if !insertions.apply(function) {
+        return false;
+    }
     edit(module, function, &mut |_, inst| match narrowed.get(inst.0 as usize) {
-        Some(&Some(Narrowed { load, .. })) if load != inst => {
-            has_changed = true;
-            Edit::Replace(Value::Inst(load))
-        }
+        Some(&Some(Narrowed { load, .. })) if load != inst => Edit::Replace(Value::Inst(load)),
         _ => Edit::Keep,
     });
     super::dead_code::run(module, function);
-    has_changed
+    true
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Function, InstId, Module, Op, Precision, Value};
+use crate::ir::{Function, Module, Op, Precision, Value};
 
 /// With `everything`, as under `-Gis`, all arithmetic is precise.
 pub(super) fn run(module: &Module, function: &mut Function, everything: bool) {
@@ -13,11 +13,6 @@ pub(super) fn run(module: &Module, function: &mut Function, everything: bool) {
     let mut pending: Vec<Value> = Vec::new();
     pending.extend(function.locals.iter().filter(|(_, local)| local.precise).map(|(id, _)| Value::Local(id)));
     pending.extend(module.globals.iter().filter(|(_, global)| global.precise).map(|(id, _)| Value::Global(id)));
-    for index in 0..function.insts.len() as u32 {
-        if matches!(function.insts[InstId(index)].precision, Precision::Precise) {
-            pending.push(Value::Inst(InstId(index)));
-        }
-    }
     if pending.is_empty() {
         return;
     }

@@ -6,6 +6,7 @@
 use super::locals::WIDEST_VALUE;
 use crate::constant::{BinaryOp, NumberKind};
 use crate::diagnostic::Reports;
+use crate::handle::table;
 use crate::ir::{
     Builder, Edit, Function, Global, GlobalId, InstId, Module, Op, Space, Type, TypeKind, Types, Value, edit,
 };
@@ -84,9 +85,12 @@ struct Families {
 impl Families {
     fn trace(module: &mut Module, function: &Function, order: &[InstId]) -> Self {
         let count = function.insts.len() + function.locals.len();
-        let (parents, provenances) = ((0..count as u32).collect(), vec![Provenance::Unassigned; count]);
+        let (parents, provenances) = ((0..count as u32).collect(), table(Provenance::Unassigned, count));
         let mut families = Self { parents, provenances, first_local: function.insts.len() as u32 };
         for &inst in order {
+            if function.insts[inst].ty.has_lanes() {
+                continue;
+            }
             for (phi, operand) in function.receivers(inst).iter().zip(function.operands(inst)) {
                 if is_handles(&module.types, function.insts[*phi].ty) {
                     families.join(Value::Inst(*phi), *operand);
@@ -199,6 +203,9 @@ struct Legalizer {
 impl Legalizer {
     fn instruction(&mut self, builder: &mut Builder, inst: InstId) -> Edit {
         let data = builder.function.insts[inst];
+        if data.ty.has_lanes() && !takes_handles(data.op) {
+            return Edit::Keep;
+        }
         if takes_handles(data.op) {
             self.pass_descriptors(builder, inst);
             return Edit::Keep;
@@ -212,6 +219,7 @@ impl Legalizer {
             (Op::NewRayQuery, _) | (Op::Load, Value::Global(_)) if is_handles(types, data.ty) => {
                 return Edit::Replace(self.loaded(builder, inst));
             }
+            (Op::Access, Value::Global(global)) if builder.module.descriptor(global).is_some() => return Edit::Remove,
             (Op::Access, Value::Local(_)) | (Op::Load, Value::Local(_)) if self.is_of_handles(root) => {
                 self.retype(builder, inst)
             }
@@ -265,7 +273,10 @@ impl Legalizer {
         let (global, index) = match (data.op, self.families.provenance(Value::Inst(inst))) {
             (Op::NewRayQuery, Provenance::One(source)) => (source.global, None),
             (_, Provenance::One(source)) => (source.global, element_index(builder, builder.function.operand(inst, 0))),
-            _ => return builder.undefined(data.ty),
+            _ => {
+                self.has_choice = true;
+                return builder.undefined(data.ty);
+            }
         };
         if builder.module.types.is_aggregate(data.ty) {
             return index_array(builder, data.ty, index);

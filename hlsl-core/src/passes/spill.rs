@@ -11,7 +11,10 @@ use crate::ir::{
 pub(super) type Tables = FxHashMap<ConstantId, GlobalId>;
 
 pub(super) fn run(module: &mut Module, function: &mut Function, tables: &mut Tables) {
-    if !function.may_hold(&|inst| matches!(inst.op, Op::Index)) {
+    if !function.may_hold(&|inst| {
+        matches!(inst.op, Op::Index)
+            && !module.value_type(function, function.operand_pool[inst.operands.start as usize]).is_vector()
+    }) {
         return;
     }
     // Where each value that has been spilled, or loaded from what has been, lies.
@@ -21,8 +24,10 @@ pub(super) fn run(module: &mut Module, function: &mut Function, tables: &mut Tab
         let op @ (Op::Index | Op::Extract(_)) = builder.function.insts[inst].op else { return Edit::Keep };
         let whole = builder.function.operand(inst, 0);
         let ty = builder.type_of(whole);
+        if ty.is_vector() {
+            return Edit::Keep;
+        }
         let home = match (op, homes.get(&whole), whole) {
-            _ if ty.is_vector() => return Edit::Keep,
             (Op::Index, Some(&home), _) => home,
             (Op::Index, None, Value::Constant(constant)) => {
                 Value::Global(*tables.entry(constant).or_insert_with(|| {
@@ -46,5 +51,4 @@ pub(super) fn run(module: &mut Module, function: &mut Function, tables: &mut Tab
         Edit::Replace(part)
     });
     insertions.apply(function);
-    super::dead_code::run(module, function);
 }

@@ -1,9 +1,10 @@
 //! Makes each `static` a local of the entry function, which by now holds all the code that can name it.
 
+use crate::handle::table;
 use crate::ir::{Function, Local, Module, Space, Value};
 
 pub(super) fn run(module: &Module, function: &mut Function) {
-    let mut locals = vec![None; module.globals.len()];
+    let mut locals = table(None, module.globals.len());
     let mut pool = std::mem::take(&mut function.operand_pool);
     for operand in &mut pool {
         if let Value::Global(id) = *operand

@@ -35,7 +35,7 @@ impl Code {
     pub fn push(&mut self, instruction: dr::Instruction) {
         if let Some(id) = instruction.result_id {
             if self.places.len() <= id as usize {
-                self.places.resize(id as usize * 2, 0);
+                self.places.extend_from_slice(&vec![0; id as usize + 256]);
             }
             self.places.as_mut_slice()[id as usize] = self.instructions.len() as u32 + 1;
         }

@@ -8,7 +8,7 @@ use super::pointers::{Memory, Path, Pointee};
 use super::{Emitter, Slot};
 use crate::emit::writer::ids;
 use crate::interface::layout::LayoutKind;
-use crate::ir::{self, Function, GlobalId, InstId, Op, Type, Value};
+use crate::ir::{self, Function, GlobalId, Op, Type, Value};
 use crate::types::{Access, BufferKind, Dimension};
 
 #[derive(Clone, Copy)]
@@ -20,39 +20,43 @@ pub(super) struct Handle {
     loaded: Option<Scoped>,
 }
 
+/// After this many passes, whatever a loop or a local carries counts as non-uniform, which is safe and ends the search.
+const PRECISE_PASSES: u32 = 8;
+
 /// For each instruction, whether it depends on an [`Op::NonUniform`]. Empty if there is none.
 pub(super) fn find_non_uniform(function: &Function) -> Vec<bool> {
     if !function.may_hold(&|inst| matches!(inst.op, Op::NonUniform)) {
         return Vec::new();
     }
-    let mut users: Vec<Vec<InstId>> = vec![Vec::new(); function.insts.len() + function.locals.len()];
-    let place = |value| match value {
-        Value::Inst(inst) => Some(inst.0 as usize),
-        Value::Local(local) => Some(function.insts.len() + local.0 as usize),
-        _ => None,
-    };
-    let mut pending = Vec::new();
-    for inst in function.order() {
-        let (op, operands) = (function.insts[inst].op, function.operands(inst));
-        for (position, operand) in operands.iter().enumerate() {
-            let user = match op {
-                Op::Store => {
-                    place(function.root(operands[0])).filter(|_| matches!(function.root(operands[0]), Value::Local(_)))
+    let (order, first_local) = (function.order(), function.insts.len());
+    let mut is_non_uniform = vec![false; first_local + function.locals.len()];
+    for pass in 0.. {
+        // Whether something has been marked that earlier code may depend on.
+        let mut goes_back = false;
+        for &inst in &order {
+            let data = &function.insts[inst];
+            is_non_uniform.as_mut_slice()[inst.0 as usize] |= matches!(data.op, Op::NonUniform);
+            let mut index = 0;
+            while index < data.operands.count as usize {
+                let is_source = match function.operand(inst, index) {
+                    Value::Inst(used) => is_non_uniform.as_slice()[used.0 as usize],
+                    Value::Local(local) => is_non_uniform[first_local + local.0 as usize],
+                    _ => false,
+                };
+                if is_source || (pass == PRECISE_PASSES && matches!(data.op, Op::Continue(_) | Op::Store)) {
+                    let user = match (data.op, function.root(function.operand(inst, 0))) {
+                        (Op::Store, Value::Local(local)) => first_local + local.0 as usize,
+                        _ => function.receivers(inst).get(index).unwrap_or(&inst).0 as usize,
+                    };
+                    let is_new = !std::mem::replace(&mut is_non_uniform[user], true);
+                    goes_back |= is_new && (user >= first_local || matches!(data.op, Op::Continue(_)));
                 }
-                _ => Some(function.receivers(inst).get(position).unwrap_or(&inst).0 as usize),
-            };
-            if let (Some(used), Some(user)) = (place(*operand), user) {
-                users[used].push(InstId(user as u32));
+                index += 1;
             }
         }
-        if let Op::NonUniform = op {
-            pending.push(inst);
+        if !goes_back {
+            break;
         }
-    }
-    let mut is_non_uniform = vec![false; users.len()];
-    while let Some(inst) = pending.pop() {
-        is_non_uniform[inst.0 as usize] = true;
-        pending.append(&mut users[inst.0 as usize]);
     }
     is_non_uniform
 }

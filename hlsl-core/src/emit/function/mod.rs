@@ -24,6 +24,7 @@ use super::types::Declarations;
 use super::variables::Variables;
 use super::writer::ids;
 use crate::diagnostic::Reports;
+use crate::handle::table;
 use crate::ir::{EntryPoint, Function, InstId, LocalId, Op, Precision, Type, Value, VariableId};
 use crate::options::Options;
 use crate::stage::Stage;
@@ -53,7 +54,7 @@ pub(super) fn emit<'m>(
         code: Code::new(debug.is_some()),
         debug,
         flow: Flow::new(function),
-        slots: vec![Slot::Id(0); function.insts.len()],
+        slots: table(Slot::Id(0), function.insts.len()),
         locals: vec![0; function.locals.len()],
         pointers: Vec::new(),
         handles: Vec::new(),

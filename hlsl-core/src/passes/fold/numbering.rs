@@ -2,6 +2,7 @@
 //!
 //! It is a hash table whose buckets are stacks, so leaving a region only pops what the region pushed.
 
+use crate::handle::table;
 use crate::ir::{InstId, Op, Type, Value};
 
 const END: u32 = u32::MAX;
@@ -43,7 +44,7 @@ impl Iterator for Candidates<'_> {
 
 impl Numbering {
     pub fn with_room_for(count: usize) -> Self {
-        Self { heads: vec![END; count.next_power_of_two()], entries: Vec::new() }
+        Self { heads: table(END, count.next_power_of_two()), entries: Vec::new() }
     }
 
     #[inline(always)]
@@ -58,7 +59,7 @@ impl Numbering {
 
     pub fn insert(&mut self, hash: u32, inst: InstId) {
         if self.entries.len() > self.heads.len() {
-            self.heads = vec![END; self.heads.len() * 4];
+            self.heads = table(END, self.heads.len() * 4);
             for entry in std::mem::take(&mut self.entries) {
                 self.insert(entry.hash, entry.inst);
             }

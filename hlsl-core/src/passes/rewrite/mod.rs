@@ -12,6 +12,7 @@ use self::variables::Variables;
 use super::fold::{Folder, Inexact};
 use super::locals::Locals;
 use super::{Budget, Refusal};
+use crate::handle::table;
 use crate::ir::{Function, InstId, Label, Local, Module, Op, Type, Value};
 
 pub(super) struct Rewritten {
@@ -36,8 +37,8 @@ pub(super) fn run(
         folder: Folder::new(module, source, inexact),
         merger: Merger::default(),
         variables: Variables::new(source.locals.len()),
-        values: vec![Value::Literal(0); source.insts.len()],
-        kept_locals: vec![None; source.locals.len()],
+        values: table(Value::Literal(0), source.insts.len()),
+        kept_locals: table(None, source.locals.len()),
         targets: (0..source.constructs.len()).map(|_| None).collect(),
         operands: Vec::new(),
         is_unfinished: false,

@@ -1,5 +1,6 @@
 //! The present value of each local that becomes a value, and a way back to earlier ones.
 
+use crate::handle::table;
 use crate::ir::{LocalId, Value};
 
 pub(super) struct Variables {
@@ -14,7 +15,7 @@ struct Change {
 
 impl Variables {
     pub fn new(count: usize) -> Self {
-        Self { values: vec![None; count], history: Vec::new() }
+        Self { values: table(None, count), history: Vec::new() }
     }
 
     #[inline(always)]
