@@ -58,7 +58,7 @@ pub(crate) const STAGE_VARIABLES: u32 = 4096;
 pub(crate) const GROWTH: usize = 1 << 20;
 
 /// Iterations of a loop that is unrolled.
-pub(crate) const UNROLLED_ITERATIONS: u32 = 4096;
+pub(crate) const UNROLLED_ITERATIONS: usize = 4096;
 
 /// Instructions that unrolling may add to a module. Past this, loops stay loops.
 pub(crate) const UNROLLED_INSTRUCTIONS: usize = 1 << 18;

@@ -39,6 +39,17 @@ fn calls_that_double() {
 }
 
 #[test]
+fn a_struct_that_doubles_is_not_copied() {
+    let structs = repeated(22, |n| format!("struct S{} {{ S{n} a, b; }};", n + 1));
+    let declarations = format!("struct S0 {{ uint a; }}; {structs} RWStructuredBuffer<S22> all;");
+    expect_error(
+        "-T cs_6_0",
+        &shader(&declarations, "S22 s = all[0]; if (x > 0) s = all[1]; all[2] = s;"),
+        "grows past",
+    );
+}
+
+#[test]
 fn unrolling_runs_out_of_fuel() {
     expect_warning(
         "-T cs_6_0",

@@ -131,11 +131,13 @@ pub(crate) struct Member {
 pub(crate) struct Summary {
     /// How many scalars, vectors, matrices and handles. It saturates.
     pub leaves: u32,
+    /// The same, where an array counts as one element.
+    pub pieces: u32,
     pub has_handle: bool,
 }
 
 impl Summary {
-    const LEAF: Self = Self { leaves: 1, has_handle: false };
+    const LEAF: Self = Self { leaves: 1, pieces: 1, has_handle: false };
 }
 
 pub(crate) struct Types {
@@ -228,10 +230,11 @@ impl Types {
                 summary.leaves = summary.leaves.max(1).saturating_mul(length.unwrap_or(u32::MAX));
             }
             TypeKind::Struct(id) => {
-                summary.leaves = 0;
+                (summary.leaves, summary.pieces) = (0, 0);
                 for member in &self.structs[id].members {
                     let inner = self.summary(member.ty);
-                    summary.leaves = summary.leaves.saturating_add(inner.leaves);
+                    summary.leaves = summary.leaves.saturating_add(inner.leaves.max(1));
+                    summary.pieces = summary.pieces.saturating_add(inner.pieces.max(1));
                     summary.has_handle |= inner.has_handle;
                 }
             }

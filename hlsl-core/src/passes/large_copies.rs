@@ -1,5 +1,6 @@
 //! Copies large arrays to and from buffers in loops. The emitter would convert their layout element by element.
 
+use super::{Budget, Refusal};
 use crate::constant::BinaryOp;
 use crate::ir::{Builder, Edit, Function, Module, Op, Type, TypeKind, Value, edit};
 use crate::typed::LoopHint;
@@ -7,13 +8,13 @@ use crate::typed::LoopHint;
 /// The most leaves that are converted without a loop.
 const LARGEST_DIRECT: u32 = 64;
 
-pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
+pub(super) fn run(module: &mut Module, function: &mut Function, budget: &mut Budget) -> Result<bool, Refusal> {
     let is_large = |module: &Module, ty: Type| module.types.summary(ty).leaves > LARGEST_DIRECT;
     let points_to_large = |ty| matches!(module.types.kind(ty), TypeKind::Pointer(pointee) if is_large(module, pointee));
     if !function.may_hold(&|inst| points_to_large(inst.ty)) {
-        return false;
+        return Ok(false);
     }
-    let mut has_changed = false;
+    let mut outcome = Ok(false);
     edit(module, function, &mut |builder, inst| {
         let op @ (Op::Load | Op::Store) = builder.function.insts[inst].op else { return Edit::Keep };
         let pointer = builder.function.operand(inst, 0);
@@ -21,7 +22,12 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
         if !is_large(builder.module, ty) || !matches!(builder.function.root(pointer), Value::Inst(_)) {
             return Edit::Keep;
         }
-        has_changed = true;
+        // Each piece takes a load, a store and their pointers, in this function and as the emitter converts it.
+        let cost = builder.module.types.summary(ty).pieces as usize * 4;
+        outcome = outcome.and_then(|_| budget.spend(cost, builder.span)).map(|()| true);
+        if outcome.is_err() {
+            return Edit::Keep;
+        }
         let temporary = builder.temporary(ty);
         if let Op::Load = op {
             copy(builder, pointer, temporary);
@@ -31,7 +37,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
         copy(builder, temporary, pointer);
         Edit::Remove
     });
-    has_changed
+    outcome
 }
 
 fn copy(builder: &mut Builder, from: Value, to: Value) {

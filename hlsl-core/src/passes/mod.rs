@@ -48,7 +48,8 @@ pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports)
     match pipeline.run() {
         Ok(()) => {}
         Err(Refusal::TooLarge(span)) => {
-            let message = format!("the shader grows past {} instructions once its calls are inlined", limits::GROWTH);
+            let message =
+                format!("the shader grows past {} instructions once its calls and copies are expanded", limits::GROWTH);
             reports.error(span, message);
         }
         Err(Refusal::TooDeep(span)) => {
@@ -60,6 +61,7 @@ pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports)
 }
 
 /// A limit that has been reached, and where.
+#[derive(Clone, Copy)]
 enum Refusal {
     TooLarge(Span),
     TooDeep(Span),
@@ -173,7 +175,7 @@ impl Pipeline<'_> {
         mesh_outputs::run(self.module, &mut function, self.reports);
         let mut has_changed = self.module.entry_points[index].stage == Stage::Mesh;
         has_changed |= narrow_loads::run(self.module, &mut function);
-        has_changed |= large_copies::run(self.module, &mut function);
+        has_changed |= large_copies::run(self.module, &mut function, &mut self.budget)?;
         has_changed |= resources::run(self.module, &mut function, self.reports);
         let kept = self.module.entry_points[index].kept_variables.clone();
         has_changed |= interpolation::run(self.module, &mut function, &kept, self.reports);

@@ -11,11 +11,10 @@ impl Rewriter<'_> {
     pub(super) fn repeat(&mut self, head: InstId, label: Label) -> Result<Flow, Refusal> {
         let Some(back_edge) = self.source.back_edge(label) else { return self.unroll(head, label, 1) };
         if let ConstructKind::Loop(LoopHint::Unroll) = self.source.constructs[label].kind {
-            let size = (self.locals.end(label) - self.locals.position(head)) as usize;
-            let affordable = (self.budget.unrolled / size).min(crate::limits::UNROLLED_ITERATIONS as usize + 1);
             let constants = &self.folder.module.constants;
-            if let Some(trips) = trip_count(self.source, head, self.locals, &self.values, constants, affordable) {
-                self.budget.unrolled -= trips * size;
+            if let Some(trips) =
+                trip_count(self.source, head, self.locals, &self.values, constants, &mut self.budget.unrolled)
+            {
                 return self.unroll(head, label, trips);
             }
             // Its counter may only now become a value.

@@ -7,6 +7,9 @@ use crate::ir::{InstId, Label, Op, Region, Type, TypeKind, Value};
 use crate::passes::fold::Folder;
 use crate::passes::locals::WIDEST_VALUE;
 
+/// The most [`crate::ir::Summary::pieces`] of a struct that is joined part by part.
+const MOST_PIECES: u32 = 1 << 14;
+
 /// A construct of the new function, while it is open.
 pub(super) struct Target {
     pub label: Label,
@@ -55,7 +58,8 @@ fn is_split(folder: &Folder, value: Value) -> bool {
 
 fn is_small(folder: &Folder, ty: Type) -> bool {
     let types = &folder.module.types;
-    matches!(types.kind(ty), TypeKind::Struct(_)) || types.summary(ty).leaves <= WIDEST_VALUE
+    types.summary(ty).leaves <= WIDEST_VALUE
+        || (matches!(types.kind(ty), TypeKind::Struct(_)) && types.summary(ty).pieces <= MOST_PIECES)
 }
 
 impl Merger {

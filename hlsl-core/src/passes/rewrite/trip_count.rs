@@ -2,25 +2,27 @@
 
 use crate::constant::{BinaryOp, Number, NumberKind};
 use crate::ir::{Constants, Function, InstId, Op, Value};
+use crate::limits;
 use crate::passes::fold::evaluate_lane;
 use crate::passes::locals::Locals;
 
 /// The most instructions that are looked at for one value.
 const STEPS: u32 = 64;
 
-/// How many times at most the body of the loop `head` is entered, if that is known and no more than `most`.
-/// `outer_values` tells what the instructions before the loop have folded to.
+/// How many times at most the body of the loop `head` is entered, if that is known and `fuel` pays for as many copies.
+/// `outer_values` tells what the instructions before the loop have folded to. Trying takes some fuel too.
 pub(super) fn trip_count(
     function: &Function,
     head: InstId,
     locals: &Locals,
     outer_values: &[Value],
     constants: &Constants,
-    most: usize,
+    fuel: &mut usize,
 ) -> Option<usize> {
     let label = function.insts[head].op.construct()?;
     let (construct, back_edge) = (&function.constructs[label], function.back_edge(label)?);
-    let mut run = Run { function, head, locals, outer_values, constants, parameters: Vec::new(), steps: 0 };
+    let mut run =
+        Run { function, head, locals, outer_values, constants, parameters: Vec::new(), steps: 0, has_answer: false };
     let guards: Vec<_> = construct.regions[0].iter().filter_map(|inst| Guard::at(function, *inst)).collect();
     run.parameters = construct
         .parameters
@@ -28,15 +30,15 @@ pub(super) fn trip_count(
         .zip(function.operands(head))
         .filter_map(|(phi, first)| Some(Known { phi: *phi, number: run.evaluate(*first)? }))
         .collect();
-    for trips in 1..=most {
-        let mut has_test = false;
-        for guard in &guards {
-            match run.evaluate(guard.condition) {
-                Some(answer) if answer.as_bool() == guard.leaves_on => return Some(trips),
-                answer => has_test |= answer.is_some(),
-            }
+    let size = (locals.end(label) - locals.position(head)) as usize;
+    for trips in 1..=limits::UNROLLED_ITERATIONS + 1 {
+        *fuel = fuel.checked_sub(1).filter(|fuel| *fuel >= trips * size)?;
+        run.has_answer = false;
+        if guards.iter().any(|guard| run.evaluate(guard.condition) == Some(Number::bool(guard.leaves_on))) {
+            *fuel -= trips * size;
+            return Some(trips);
         }
-        if !has_test && run.parameters.is_empty() {
+        if !run.has_answer {
             return None;
         }
         let mut next = Vec::new();
@@ -77,6 +79,8 @@ struct Run<'f> {
     /// Those whose value in this iteration is known.
     parameters: Vec<Known>,
     steps: u32,
+    /// Some comparison has been decided.
+    has_answer: bool,
 }
 
 impl Run<'_> {
@@ -110,7 +114,9 @@ impl Run<'_> {
             }
             (op, operands) => {
                 let numbers: Option<Vec<_>> = operands.iter().map(|operand| self.scalar(*operand)).collect();
-                evaluate_lane(op, data.ty, &numbers?)
+                let result = evaluate_lane(op, data.ty, &numbers?)?;
+                self.has_answer |= result.kind == NumberKind::Bool;
+                Some(result)
             }
         }
     }
