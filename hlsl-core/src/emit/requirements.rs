@@ -172,10 +172,8 @@ impl Requirements {
                 reports.error(*span, format!("wgpu has no `{capability:?}`, which this needs"));
             }
         }
-        let allowed = &options.allowed_extensions;
         for UsedExtension { name, span } in &self.extensions {
-            let allows = |allowed: &String| allowed == name || (allowed == "KHR" && name.starts_with("SPV_KHR_"));
-            if !allowed.is_empty() && !allowed.iter().any(allows) {
+            if !options.allows_extension(name) {
                 reports
                     .error(*span, format!("this needs the extension `{name}`, which is not among those allowed"))
                     .help(format!("add `-fspv-extension={name}`"));

@@ -71,6 +71,8 @@ pub(crate) enum Lanewise {
     WaveArithmetic(ByClass<Op>, GroupOperation),
     WaveAllEqual,
     QuadSwap(u32),
+    /// `And` for `QuadAll`, `Or` for `QuadAny`.
+    QuadVote(BinaryOp),
     InterpolateAtCentroid,
     InterpolateAtSample,
     InterpolateSnapped,
@@ -103,7 +105,6 @@ pub(crate) enum Whole {
     Unpack,
     WaveCountBits(GroupOperation),
     WaveMatch,
-    QuadReduce(BinaryOp),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -134,8 +134,8 @@ pub(super) static ROWS: &[Intrinsic] = &[
     row("QuadReadAcrossX", &[T], T, Lanes(L::QuadSwap(0))),
     row("QuadReadAcrossY", &[T], T, Lanes(L::QuadSwap(1))),
     row("QuadReadAcrossDiagonal", &[T], T, Lanes(L::QuadSwap(2))),
-    row("QuadAll", &[BOOL], BOOL, Whole(W::QuadReduce(BinaryOp::And))),
-    row("QuadAny", &[BOOL], BOOL, Whole(W::QuadReduce(BinaryOp::Or))),
+    row("QuadAll", &[BOOL], BOOL, Lanes(L::QuadVote(BinaryOp::And))),
+    row("QuadAny", &[BOOL], BOOL, Lanes(L::QuadVote(BinaryOp::Or))),
     // Memory.
     barrier("AllMemoryBarrier", true, true, false),
     barrier("AllMemoryBarrierWithGroupSync", true, true, true),

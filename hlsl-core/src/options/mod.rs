@@ -101,6 +101,11 @@ impl Options {
     pub(crate) fn is_for_wgpu(&self) -> bool {
         self.target == Some(Target::Wgpu)
     }
+
+    pub(crate) fn allows_extension(&self, name: &str) -> bool {
+        let allows = |allowed: &String| allowed == name || (allowed == "KHR" && name.starts_with("SPV_KHR_"));
+        self.allowed_extensions.is_empty() || self.allowed_extensions.iter().any(allows)
+    }
 }
 
 /// `-fvk-use-*-layout`.

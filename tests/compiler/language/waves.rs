@@ -1,6 +1,6 @@
 //! Wave and quad operations, in one quad, which every wave size holds.
 
-use hlsl_tests::Run;
+use hlsl_tests::{Run, compile};
 
 /// Asserts what `expression` gives in each of four lanes, where `x` is 1 to 4.
 #[track_caller]
@@ -43,4 +43,12 @@ fn votes_and_reads() {
         ("QuadReadAcrossX(x) + 10 * QuadReadAcrossY(x) + 100 * QuadReadAcrossDiagonal(x)", [432, 341, 214, 123]),
         ("QuadReadLaneAt(x, 2) + 10 * QuadAny(x == 1) + 100 * QuadAll(x == 1)", [13; 4]),
     ]);
+}
+
+#[test]
+fn a_quad_vote_uses_its_extension_where_that_is_allowed() {
+    let source = "float main(float x : X) : SV_Target { return QuadAny(x > 0); }";
+    compile("-T ps_6_7 -fspv-target-env=vulkan1.1", source).assert_has("OpGroupNonUniformQuadAnyKHR");
+    compile("-T ps_6_7 -fspv-target-env=vulkan1.1 -fspv-extension=SPV_KHR_multiview", source)
+        .assert_has("OpGroupNonUniformQuadSwap");
 }

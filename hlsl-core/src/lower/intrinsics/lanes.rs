@@ -60,6 +60,7 @@ pub(super) fn apply(
         Lanewise::Wave(_) | Lanewise::WaveArithmetic(..) | Lanewise::WaveAllEqual | Lanewise::QuadSwap(_) => {
             wave(builder, action, inputs, result)
         }
+        Lanewise::QuadVote(op) => quad_vote(builder, op, x, options),
         _ => formula(builder, action, inputs, kind),
     };
     vec![value]
@@ -147,7 +148,21 @@ fn wave(builder: &mut Builder, action: Lanewise, inputs: &[Value], result: ir::T
     }
 }
 
-pub(super) fn quad_swap(builder: &mut Builder, value: Value, direction: u32) -> Value {
+/// With a target we use DXC's instruction. Without one, swaps do the same on every device.
+fn quad_vote(builder: &mut Builder, op: BinaryOp, vote: Value, options: &Options) -> Value {
+    if options.target.is_some() && !options.is_for_wgpu() && options.allows_extension("SPV_KHR_quad_control") {
+        let op = if op == BinaryOp::And {
+            spirv::Op::GroupNonUniformQuadAllKHR
+        } else {
+            spirv::Op::GroupNonUniformQuadAnyKHR
+        };
+        return core(builder, op, ir::Type::BOOL, &[vote]);
+    }
+    let votes = (0..3).map(|direction| quad_swap(builder, vote, direction)).chain([vote]).collect();
+    super::vectors::fold(builder, op, votes)
+}
+
+fn quad_swap(builder: &mut Builder, value: Value, direction: u32) -> Value {
     let (ty, direction) = (builder.type_of(value), builder.u32(direction));
     subgroup(builder, spirv::Op::GroupNonUniformQuadSwap, ty, &[value, direction])
 }

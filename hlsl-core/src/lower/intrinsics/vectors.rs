@@ -2,7 +2,7 @@
 
 use spirv::GlslStd450Op as Glsl;
 
-use super::lanes::{quad_swap, with_constant};
+use super::lanes::with_constant;
 use super::{bits, core, filled_like, glsl, matrices, scalars, subgroup};
 use crate::constant::BinaryOp::{self, Add, And, Less, Multiply, NotEqual, Subtract};
 use crate::constant::NumberKind::{self, F32, I32, U32};
@@ -87,11 +87,6 @@ pub(super) fn whole(
                 .map(|row| core(builder, spirv::Op::GroupNonUniformPartitionEXT, BALLOT, &[row]))
                 .collect();
             fold(builder, And, masks)
-        }
-        Whole::QuadReduce(op) => {
-            let neighbours =
-                (0..3).map(|direction| quad_swap(builder, inputs[0], direction)).chain([inputs[0]]).collect();
-            fold(builder, op, neighbours)
         }
     }
 }
