@@ -3,6 +3,7 @@
 use nom::error::{ErrorKind, ParseError};
 
 use super::input::{Input, Parsed};
+use super::lookahead::ends_declarator;
 use crate::limits;
 use crate::preprocess::{Token, TokenKind};
 use crate::source::Span;
@@ -63,6 +64,8 @@ fn report(error: Error, input: Input<'_>) {
         && (found.has(Token::STARTS_LINE) || matches!(error.expected, Expected::Token(TokenKind::Semicolon)));
     let (span, message) = if found.is(TokenKind::End) {
         (previous.span, format!("expected {expected}, but the file ends here"))
+    } else if matches!(error.expected, Expected::Name) && word::is_reserved(previous.symbol) && ends_declarator(input) {
+        (previous.span, format!("`{}` is a keyword, so it cannot be a name", previous.text(input.context.symbols)))
     } else if is_missing_end {
         (previous.span, format!("expected {expected} after `{}`", previous.text(input.context.symbols)))
     } else {

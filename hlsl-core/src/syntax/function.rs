@@ -1,7 +1,7 @@
 //! Functions, methods and overloaded operators.
 
 use super::annotation::annotations;
-use super::ast::{Decl, Function, Modifiers, Name, Parameter, Path, Segment, TypeName, TypeSpec};
+use super::ast::{Decl, Function, Modifiers, Name, Parameter, Path, Segment, TypeName, TypeSpec, TypeSpecKind};
 use super::declaration::{Place, Setting};
 use super::error::{Error, Expected};
 use super::expression::initializer;
@@ -80,7 +80,8 @@ pub(super) fn function(open: Input<'_>, head: Head) -> Parsed<'_, Decl> {
     }
     let mark = scopes.enter(None);
     owner.as_ref().inspect(|owner| import_owners(owner, scopes));
-    let (input, parameters) = open.nested(parameters).map_err(|error| explained(error, open, place, &name))?;
+    let (input, parameters) =
+        open.nested(parameters).map_err(|error| explained(error, open, place, &head.result, &name))?;
     let is_const = input.is_word(word::CONST);
     let (input, dimensions) = dimensions(if is_const { input.next() } else { input })?;
     let (input, annotations) = annotations(input, false, &mut attributes)?;
@@ -101,11 +102,13 @@ pub(super) fn function(open: Input<'_>, head: Head) -> Parsed<'_, Decl> {
 }
 
 /// In a block, `float3 v(1, 2, 3);` is C++'s way to initialize, not a function with faulty parameters.
-fn explained(error: nom::Err<Error>, open: Input<'_>, place: Place, name: &Segment) -> nom::Err<Error> {
+fn explained(error: nom::Err<Error>, open: Input<'_>, place: Place, ty: &TypeSpec, name: &Segment) -> nom::Err<Error> {
     if place != Place::Block || !matches!(error, nom::Err::Error(_)) {
         return error;
     }
-    let help = format!("write `{} = TYPE(...)`", open.context.symbols.text(name.name.symbol));
+    let symbols = open.context.symbols;
+    let ty = if let TypeSpecKind::Name(ty) = ty.kind { symbols.text(ty.symbol) } else { "" };
+    let help = format!("write `{} = {ty}(...)`", symbols.text(name.name.symbol));
     open.reports().error(open.span(), "a variable takes its value after `=`, not in parentheses").help(help);
     nom::Err::Failure(Error { at: open.index(), expected: Expected::Reported })
 }

@@ -140,7 +140,7 @@ pub(super) fn starts_declaration(input: Input<'_>) -> bool {
                 TokenKind::Word if meaning.is_type() => true,
                 // An unknown type, unless a `;` is missing at the end of a line.
                 TokenKind::Word => {
-                    rest.is_name() && (!rest.token().has(Token::STARTS_LINE) || is_declarator_end(rest.next()))
+                    rest.is_name() && (!rest.token().has(Token::STARTS_LINE) || ends_declarator(rest.next()))
                 }
                 _ => meaning.is_type() && !skip_dimensions(rest).is(TokenKind::OpenParen),
             }
@@ -149,6 +149,6 @@ pub(super) fn starts_declaration(input: Input<'_>) -> bool {
     }
 }
 
-fn is_declarator_end(input: Input<'_>) -> bool {
+pub(super) fn ends_declarator(input: Input<'_>) -> bool {
     matches!(input.kind(), TokenKind::Assign | TokenKind::Semicolon | TokenKind::Comma)
 }

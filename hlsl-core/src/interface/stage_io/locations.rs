@@ -86,7 +86,7 @@ fn check_semantics(variables: &Variables, reports: &mut Reports) -> bool {
         if let Some(earlier) = seen.insert((variable.flow, identity), span) {
             let what = if variable.flow == Flow::In { "inputs" } else { "outputs" };
             let report = reports.error(span, format!("two {what} have the semantic `{}`", variable.label()));
-            report.note(earlier, "the other is here");
+            report.note(earlier, "the other is here").help("give one of them another name or index");
         }
     }
     reports.error_count() == errors

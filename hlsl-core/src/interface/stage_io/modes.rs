@@ -141,7 +141,7 @@ pub(super) fn workgroup_size(function: &Function, stage: Stage, reports: &mut Re
             required(threads, "numthreads(32, 1, 1)", function, stage, reports)?
         }
         (_, threads) => {
-            reports.warn(Lint::IgnoredAttributes, threads?.span, format!("a {stage} shader has no `numthreads`"));
+            reports.warn(Lint::IgnoredAttributes, threads?.span, format!("{stage} shaders have no `numthreads`"));
             return None;
         }
     };

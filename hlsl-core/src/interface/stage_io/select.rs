@@ -120,7 +120,7 @@ fn stage(program: &Program, id: FunctionId, asked: Option<Stage>, path: &Path, r
     {
         reports.error(
             marked.span,
-            format!("`{}` is a {} shader, but a {asked} shader is asked for", function.name, marked.value),
+            format!("`{}` is marked for the {} stage, but the {asked} stage is asked for", function.name, marked.value),
         );
         return None;
     }

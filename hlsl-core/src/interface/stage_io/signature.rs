@@ -85,7 +85,7 @@ fn call(flattener: &mut Flattener<'_>, id: FunctionId, sites: Sites, special: Sp
             }
             (None, _) => {
                 let message =
-                    format!("`{}` has a modifier that means nothing in a {} shader", parameter.name, flattener.stage);
+                    format!("`{}` has a modifier that means nothing in {} shaders", parameter.name, flattener.stage);
                 flattener.reports.error(parameter.span, message);
                 Argument::Plain { input: None, output: None }
             }
@@ -111,7 +111,7 @@ fn output(flattener: &mut Flattener<'_>, item: Item<'_>, site: Option<Site>) -> 
         Stage::Mesh => "its outputs are arrays, such as `out vertices Vertex vertices[64]`",
         _ => "write to a buffer or a texture instead",
     };
-    let message = format!("a {} shader has no result and no plain `out` parameter", flattener.stage);
+    let message = format!("{} shaders have no result and no plain `out` parameter", flattener.stage);
     flattener.reports.error(item.span, message).help(help);
     Mapping::Nowhere
 }
@@ -208,7 +208,7 @@ fn ray_call(flattener: &mut Flattener<'_>, id: FunctionId) -> Call {
     };
     let help = format!("declare it as `void {}({parameters})`", function.name);
     if function.result != Type::VOID || function.parameters.len() != shared.len() {
-        let message = format!("`{}` does not have the signature of a {stage} shader", function.name);
+        let message = format!("`{}` does not have the signature that {stage} shaders need", function.name);
         flattener.reports.error(function.span, message).help(&help);
     }
     for (parameter, &data) in function.parameters.iter().zip(shared) {
