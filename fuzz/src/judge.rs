@@ -9,6 +9,7 @@ use crate::seeds::Seed;
 
 pub enum Verdict {
     Module,
+    /// There is no module to validate.
     Refused,
     Failure(Failure),
 }
@@ -46,6 +47,10 @@ impl Judge {
             }
         }
         let Some(shader) = output.value else { return Verdict::Refused };
+        // Inline SPIR-V goes into the module as it is written, right or wrong.
+        if String::from_utf8_lossy(&input.text).contains("ext_") {
+            return Verdict::Refused;
+        }
         let mut hasher = DefaultHasher::new();
         shader.words.hash(&mut hasher);
         if !self.valid.contains(&hasher.finish()) {

@@ -25,7 +25,7 @@ The same seed and shaders give the same mutants. One example of each kind of fai
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Each mutant gets one of these.
-const VARIATIONS: [&str; 8] = [
+const VARIATIONS: [&str; 12] = [
     "",
     "",
     "-Od",
@@ -34,6 +34,10 @@ const VARIATIONS: [&str; 8] = [
     "-enable-16bit-types -fvk-use-dx-layout",
     "-fspv-target-env=vulkan1.3 -fvk-invert-y",
     "-fspv-debug=vulkan-with-source",
+    "-fspv-debug=vulkan -Od -fspv-target-env=vulkan1.2",
+    "-fspv-target-env=wgpu",
+    "-fspv-use-vulkan-memory-model -fvk-use-scalar-layout -Zpr -Zi",
+    "-fspv-flatten-resource-arrays -fspv-reflect -Gis -HV 202x",
 ];
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

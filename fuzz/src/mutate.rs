@@ -6,10 +6,19 @@ use hlsl_tests::Random;
 
 use crate::seeds::Seed;
 
+const TYPES: &str = "float float2 float3 float4 int int2 int3 int4 uint uint2 uint3 uint4 bool bool2 bool4 \
+    half half3 double double2 double4 float16_t2 int16_t uint16_t3 float1x3 double2x2 \
+    float1 float1x1 float2x2 float3x4 float4x1 float4x4 int2x3 bool2x2 min16float min16uint2 uint64_t int64_t2 void";
+
+const RESOURCES: &str = "Texture1D Texture2D Texture3D TextureCube Texture2DArray Texture2DMS RWTexture2D RWTexture3D Buffer RWBuffer \
+    StructuredBuffer RWStructuredBuffer AppendStructuredBuffer ConstantBuffer ByteAddressBuffer RWByteAddressBuffer";
+
+const SEMANTICS: &str = "SV_Position SV_Target SV_Target1 SV_Depth SV_ClipDistance SV_CullDistance1 SV_Coverage SV_PrimitiveID SV_VertexID \
+    SV_InstanceID SV_IsFrontFace SV_GroupIndex SV_DispatchThreadID SV_TessFactor SV_ViewportArrayIndex SV_ViewID COLOR";
+
 /// A token is swapped for another of its family.
 const FAMILIES: [&str; 12] = [
-    "float float2 float3 float4 int int2 int3 int4 uint uint2 uint3 uint4 bool bool2 bool4 half half3 double double2 \
-     float1 float1x1 float2x2 float3x4 float4x1 float4x4 int2x3 bool2x2 min16float min16uint2 uint64_t int64_t2 void",
+    TYPES,
     "+ - * / % & | ^ << >> < > <= >= == != && || , =",
     "= += -= *= /= %= &= |= ^= <<= >>=",
     "++ -- ! ~ -",
@@ -18,10 +27,8 @@ const FAMILIES: [&str; 12] = [
     "in out inout const static uniform groupshared precise nointerpolation sample row_major globallycoherent",
     "break continue discard return",
     "if while switch",
-    "Texture1D Texture2D Texture3D TextureCube Texture2DArray Texture2DMS RWTexture2D RWTexture3D Buffer RWBuffer \
-     StructuredBuffer RWStructuredBuffer AppendStructuredBuffer ConstantBuffer ByteAddressBuffer RWByteAddressBuffer",
-    "SV_Position SV_Target SV_Target1 SV_Depth SV_ClipDistance SV_CullDistance1 SV_Coverage SV_PrimitiveID SV_VertexID \
-     SV_InstanceID SV_IsFrontFace SV_GroupIndex SV_DispatchThreadID SV_TessFactor SV_ViewportArrayIndex SV_ViewID COLOR",
+    RESOURCES,
+    SEMANTICS,
     "abs all any asfloat asuint countbits ddx determinant firstbithigh frac isnan length normalize saturate sign sqrt \
      transpose WaveActiveSum WaveReadLaneFirst NonUniformResourceIndex dot min max mul pow step cross fmod ldexp",
 ];
@@ -45,14 +52,41 @@ const PHRASES: [&str; 16] = [
     "template <typename T>",
 ];
 
+/// What a name `#` is put into, with some type `T`.
+const WRAPPERS: [&str; 10] =
+    ["((T)#)", "((T)0)", "(#, #)", "(# ? # : #)", "(# = #)", "(#++)", "#[0]", "#[#]", "#.xx", "(# * (T)2)"];
+
 /// `text` with a few changes, some of which borrow from `donor`.
 pub fn mutate(text: &[u8], donor: &[u8], random: &mut Random) -> Vec<u8> {
     let mut text = text.to_vec();
     for _ in 0..random.pick(&[1, 1, 1, 2, 2, 3, 6]) {
-        let (range, replacement) = change(&text, donor, random);
-        text.splice(range, replacement);
+        if random.below(5) == 0 {
+            swap_everywhere(&mut text, random);
+        } else {
+            let (range, replacement) = change(&text, donor, random);
+            text.splice(range, replacement);
+        }
     }
     text
+}
+
+/// Replaces every use of one token, which keeps declarations and uses in step.
+fn swap_everywhere(text: &mut Vec<u8>, random: &mut Random) {
+    let family = random.pick(&[TYPES, TYPES, RESOURCES, SEMANTICS]);
+    let (members, replacement) = members(text, family, random);
+    let chosen = text[one_of(&members, random)].to_vec();
+    for member in members.into_iter().rev() {
+        if text[member.clone()] == chosen {
+            text.splice(member, replacement.iter().copied());
+        }
+    }
+}
+
+/// Where `text` has tokens of `family`, and one token of it.
+fn members(text: &[u8], family: &str, random: &mut Random) -> (Vec<Range<usize>>, Vec<u8>) {
+    let family: Vec<_> = family.split_whitespace().map(str::as_bytes).collect();
+    let members = tokens(text).into_iter().filter(|token| family.contains(&&text[token.clone()]));
+    (members.collect(), random.pick(&family).to_vec())
 }
 
 /// What to replace, and with what.
@@ -60,7 +94,7 @@ fn change(text: &[u8], donor: &[u8], random: &mut Random) -> (Range<usize>, Vec<
     let (tokens, statements) = (tokens(text), statements(text));
     let (token, statement) = (one_of(&tokens, random), one_of(&statements, random));
     let at = random.below(text.len() + 1);
-    match random.below(20) {
+    match random.below(24) {
         0 => (at..text.len().min(at + random.below(2)), vec![random.below(256) as u8]),
         1 => (at..text.len().min(at + random.pick(&[1, 2, 8, usize::MAX / 2])), Vec::new()),
         2 => (token, Vec::new()),
@@ -74,18 +108,18 @@ fn change(text: &[u8], donor: &[u8], random: &mut Random) -> (Range<usize>, Vec<
             let header = random.pick(&["if (#)", "while (#)", "for (int i = 0; i < 2; i++)", "switch (#) case 1:"]);
             (statement.clone(), [header.replace('#', &name).as_bytes(), b" {", &text[statement], b"}"].concat())
         }
+        14..=16 => {
+            let (name, ty) = (one_of(&names(text, &tokens), random), members(text, TYPES, random).1);
+            let wrapper = random.pick(&WRAPPERS).replace('T', &String::from_utf8_lossy(&ty));
+            (name.clone(), wrapper.replace('#', &String::from_utf8_lossy(&text[name])).into())
+        }
         11..=13 => {
             let names = names(text, &tokens);
             (one_of(&names, random), text[one_of(&names, random)].to_vec())
         }
         _ => {
-            let family: Vec<_> = random.pick(&FAMILIES).split_whitespace().map(str::as_bytes).collect();
-            let members: Vec<_> = tokens.into_iter().filter(|token| family.contains(&&text[token.clone()])).collect();
-            if members.is_empty() {
-                (0..0, Vec::new())
-            } else {
-                (one_of(&members, random), random.pick(&family).to_vec())
-            }
+            let (members, replacement) = members(text, random.pick(&FAMILIES), random);
+            if members.is_empty() { (0..0, Vec::new()) } else { (one_of(&members, random), replacement) }
         }
     }
 }

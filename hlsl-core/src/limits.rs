@@ -39,6 +39,9 @@ pub(crate) const WARNINGS: usize = 200;
 /// Bytes of source in one program. A header counts each time that it is read.
 pub(crate) const SOURCE_BYTES: usize = 32 << 20;
 
+/// Tokens in one program after preprocessing.
+pub(crate) const TOKENS: usize = 1 << 21;
+
 /// Includes inside one another.
 pub(crate) const INCLUDE_DEPTH: usize = 200;
 

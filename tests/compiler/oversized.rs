@@ -49,14 +49,20 @@ fn long_flat_code_is_not_nested() {
     let sum = format!("int a = {}1;", "1 + ".repeat(MANY));
     let branches = format!("void f() {{ {} ; }}", "if (a) b; else ".repeat(20_000));
     let cases = format!("void f() {{ switch (a) {{ {} }} }}", "case 1: ".repeat(20_000));
-    for source in [sum, branches, cases, nested("#if 1\n", "", "#endif\n", MANY)] {
+    let structs = (0..20_000).map(|n| format!("struct S{n} {{ typedef int T; T half; }};")).collect();
+    for source in [sum, branches, cases, structs, nested("#if 1\n", "", "#endif\n", MANY)] {
         assert!(Tree::new("a.hlsl", source).dump("", Dump::Ast).value.is_some());
     }
 }
 
 #[test]
+fn a_program_of_millions_of_tokens() {
+    check(&";".repeat(3_000_000), "longer than 2097152 tokens");
+}
+
+#[test]
 fn macros_that_double() {
-    check(&(doubling("#define A0 x", "#define A{n} A{m} A{m}") + "A40"), "macros expand to more than");
+    check(&(doubling("#define A0 x", "#define A{n} A{m} A{m}") + "A40"), "tokens");
     check(&(doubling("#define F0(x) x x", "#define F{n}(x) F{m}(x x)") + "F40(1)"), "macros expand to more than");
     check(&(doubling("#define F0(x) x", "#define F{n}(x) F{m}(x##x)") + "F40(a)"), "macros expand to more than");
 }

@@ -145,6 +145,7 @@ fn misuses_are_errors_at_their_place() {
             "b",
         ),
         ("", "[numthreads(1, 1, 1)] void main(uint id : ID) {}", "`SV_DispatchThreadID`", "id"),
+        ("", "[numthreads(65536, 65536, 1)] void main() {}", "too many", "numthreads"),
         ("", "[numthreads(1, 1, 1)] void main(uint4 id : SV_GroupID) {}", "at most 3", "SV_GroupID"),
         ("-T gs_6_0", "void main(point float v[1] : A, inout PointStream<float> s : B) {}", "maxvertexcount", "main"),
         ("", "[maxvertexcount(1)] void main(line float v : A, inout PointStream<float> s : B) {}", "array of 2", "v"),

@@ -61,7 +61,7 @@ pub(crate) fn preprocess(
         headers: Headers::new(files, &options.include_dirs),
         expander: Expander::default(),
         pragmas: Pragmas::default(),
-        tokens: Vec::with_capacity(text.len().min(limits::SOURCE_BYTES) / 8),
+        tokens: Vec::with_capacity((text.len() / 8).min(limits::TOKENS)),
         has_stopped: false,
         sources,
         symbols,
@@ -140,6 +140,9 @@ impl Preprocessor<'_> {
                     self.has_stopped |= is_misread_file || self.reports.error_count() >= limits::ERRORS;
                 }
                 _ => self.tokens.push(token),
+            }
+            if self.tokens.len() > limits::TOKENS {
+                self.stop(token.span, format!("the program is longer than {} tokens", limits::TOKENS));
             }
             is_expanding = is_expanding && !self.expander.pending.is_empty();
         }

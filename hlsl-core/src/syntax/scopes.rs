@@ -4,14 +4,19 @@
 
 use std::cell::{Cell, RefCell};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::handle::{Arena, handle};
-use crate::symbol::{Symbol, Symbols};
+use crate::symbol::{Symbol, Symbols, word};
 use crate::types::BuiltinType;
 
 handle!(ScopeId);
 
 /// The scopes that one lookup follows through bases and `using namespace`.
 const MOST_IMPORTS: usize = 64;
+
+/// The scopes that an unqualified name is sought in. With these two bounds, no search grows with the program.
+const MOST_VISIBLE: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -62,25 +67,17 @@ enum Known {
     Declared,
 }
 
+/// Something in sight. Of two, the inner has the higher rank.
 #[derive(Clone, Copy)]
-struct Declaration {
-    scope: ScopeId,
-    meaning: Meaning,
-}
-
-#[derive(Default)]
-struct Scope {
-    /// 0 while its names are out of sight. Of two visible scopes, the inner has the higher rank.
+struct Ranked<T> {
+    item: T,
     rank: usize,
-    /// Its bases, or the namespaces that it uses.
-    imports: Vec<ScopeId>,
 }
 
 enum Undo {
-    Rank(ScopeId, usize),
-    Current(Option<ScopeId>),
-    /// A declaration in a block, which no qualified name reaches.
-    Declaration(Symbol, ScopeId),
+    Visible,
+    Current(Option<Ranked<ScopeId>>),
+    Local(Symbol),
 }
 
 /// A state to go back to.
@@ -90,17 +87,20 @@ pub(super) struct Mark(usize);
 pub(super) struct Scopes<'a> {
     symbols: &'a Symbols,
     known: Box<[Cell<Known>]>,
-    /// The length of `Table::undo`, which every block asks for.
-    undo_length: Cell<usize>,
     table: RefCell<Table>,
 }
 
+#[derive(Default)]
 struct Table {
-    scopes: Arena<ScopeId, Scope>,
-    /// By symbol.
-    declarations: rustc_hash::FxHashMap<Symbol, Vec<Declaration>>,
-    /// The namespace or struct that takes declarations. `None` in a block, which gets a scope only when it needs one.
-    current: Option<ScopeId>,
+    /// For each struct its bases, and for each namespace those that it uses.
+    imports: Arena<ScopeId, Vec<ScopeId>>,
+    members: FxHashMap<(ScopeId, Symbol), Meaning>,
+    /// What blocks and template headers declare, innermost last. No qualified name reaches these.
+    locals: FxHashMap<Symbol, Vec<Ranked<Meaning>>>,
+    value_templates: FxHashSet<Symbol>,
+    visible: Vec<Ranked<ScopeId>>,
+    /// The namespace or struct that takes declarations. `None` in a block.
+    current: Option<Ranked<ScopeId>>,
     undo: Vec<Undo>,
 }
 
@@ -109,13 +109,12 @@ impl<'a> Scopes<'a> {
     const VK: ScopeId = ScopeId(1);
 
     pub fn new(symbols: &'a Symbols) -> Self {
-        let mut scopes = Arena::default();
-        scopes.push(Scope { rank: 1, imports: Vec::new() });
-        scopes.push(Scope::default());
-        let table = Table { scopes, declarations: Default::default(), current: Some(Self::ROOT), undo: Vec::new() };
         let known = vec![Cell::new(Known::Unasked); symbols.len()].into();
-        let scopes = Self { symbols, known, undo_length: Cell::new(0), table: RefCell::new(table) };
-        scopes.declare(crate::symbol::word::VK, Meaning::Namespace(Self::VK));
+        let scopes = Self { symbols, known, table: RefCell::default() };
+        let [root, vk] = [None, None].map(|name| scopes.scope_for(name));
+        debug_assert_eq!([root, vk], [Self::ROOT, Self::VK]);
+        scopes.enter(Some(root));
+        scopes.declare(word::VK, Meaning::Namespace(vk));
         scopes
     }
 
@@ -136,27 +135,25 @@ impl<'a> Scopes<'a> {
             return meaning;
         }
         let table = self.table.borrow();
-        let (mut best, mut best_rank) = (None, 1);
-        for declaration in &table.declarations[&name] {
-            let rank = table.scopes[declaration.scope].rank;
-            if rank >= best_rank {
-                (best, best_rank) = (Some(declaration.meaning), rank);
+        let mut best = table.locals.get(&name).and_then(|locals| locals.last().copied());
+        for scope in &table.visible {
+            if best.is_none_or(|best| scope.rank > best.rank)
+                && let Some(&item) = table.members.get(&(scope.item, name))
+            {
+                best = Some(Ranked { item, rank: scope.rank });
             }
         }
-        best.unwrap_or_else(builtin)
+        best.map_or_else(builtin, |best| best.item)
     }
 
     /// What `owner::name` means.
     pub fn member(&self, owner: Option<ScopeId>, name: Symbol) -> Meaning {
         let Some(owner) = owner else { return Meaning::Value };
         let table = self.table.borrow();
-        let declared = table.with_imports(owner).into_iter().find_map(|scope| table.declared_in(scope, name));
-        declared.unwrap_or_else(|| match owner {
+        let declared = table.with_imports(owner).into_iter().find_map(|scope| table.members.get(&(scope, name)));
+        declared.copied().unwrap_or_else(|| match owner {
             Self::ROOT => Meaning::of_builtin(BuiltinType::named(self.symbols.text(name))),
-            Self::VK => match BuiltinType::named_in_vk(self.symbols.text(name)) {
-                None => Meaning::Value,
-                builtin => Meaning::of_builtin(builtin),
-            },
+            Self::VK => Meaning::of_builtin(BuiltinType::named_in_vk(self.symbols.text(name))),
             _ => Meaning::Value,
         })
     }
@@ -164,7 +161,7 @@ impl<'a> Scopes<'a> {
     /// Whether any struct or namespace has a function template of this name.
     pub fn may_be_method_template(&self, name: Symbol) -> bool {
         matches!(self.known[name.0 as usize].get(), Known::Declared)
-            && self.table.borrow().declarations[&name].iter().any(|entry| entry.meaning == Meaning::ValueTemplate)
+            && self.table.borrow().value_templates.contains(&name)
     }
 
     /// Declares a variable or function, which matters only if it hides something else.
@@ -176,45 +173,42 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn declare(&self, name: Symbol, meaning: Meaning) {
-        let table = &mut *self.table.borrow_mut();
-        let scope = table.current.unwrap_or_else(|| {
-            let scope = table.scopes.push(Scope { rank: table.undo.len() + 2, imports: Vec::new() });
-            table.undo.push(Undo::Declaration(name, scope));
-            scope
-        });
-        let declarations = table.declarations.entry(name).or_default();
-        match declarations.iter_mut().rfind(|earlier| earlier.scope == scope) {
-            // An overload does not stop a name from taking template arguments.
-            Some(Declaration { meaning: Meaning::ValueTemplate, .. }) if meaning == Meaning::Value => {}
-            Some(earlier) => earlier.meaning = meaning,
-            None => declarations.push(Declaration { scope, meaning }),
-        }
         self.known[name.0 as usize].set(Known::Declared);
-        self.undo_length.set(table.undo.len());
+        let table = &mut *self.table.borrow_mut();
+        table.value_templates.extend((meaning == Meaning::ValueTemplate).then_some(name));
+        let Some(scope) = table.current else {
+            table.undo.push(Undo::Local(name));
+            return table.locals.entry(name).or_default().push(Ranked { item: meaning, rank: table.undo.len() });
+        };
+        let declared = table.members.entry((scope.item, name)).or_insert(meaning);
+        // An overload does not stop a name from taking template arguments.
+        if (*declared, meaning) != (Meaning::ValueTemplate, Meaning::Value) {
+            *declared = meaning;
+        }
     }
 
     /// The scope of the struct or namespace `name` that is declared right here, or else a new one.
     pub fn scope_for(&self, name: Option<Symbol>) -> ScopeId {
         let table = &mut *self.table.borrow_mut();
-        let earlier = table.current.zip(name).and_then(|(scope, name)| table.declared_in(scope, name)?.scope());
-        earlier.unwrap_or_else(|| table.scopes.push(Scope::default()))
+        let earlier = table.current.zip(name).and_then(|(scope, name)| table.members.get(&(scope.item, name))?.scope());
+        earlier.unwrap_or_else(|| table.imports.push(Vec::new()))
     }
 
-    #[inline(always)]
     pub fn mark(&self) -> Mark {
-        Mark(self.undo_length.get())
+        Mark(self.table.borrow().undo.len())
     }
 
     /// Starts a block, or with a scope the body of its struct or namespace. Returns what `leave` takes.
     pub fn enter(&self, scope: Option<ScopeId>) -> Mark {
-        let mark = self.mark();
         let table = &mut *self.table.borrow_mut();
+        let mark = Mark(table.undo.len());
         table.undo.push(Undo::Current(table.current));
-        table.current = scope;
-        if let Some(scope) = scope {
-            table.reveal(scope, table.undo.len() + 2);
+        table.current = None;
+        if let Some(item) = scope {
+            let rank = mark.0 + 1;
+            table.current = Some(Ranked { item, rank });
+            table.reveal(item, rank);
         }
-        self.undo_length.set(table.undo.len());
         mark
     }
 
@@ -229,46 +223,33 @@ impl<'a> Scopes<'a> {
     /// Makes the names of `imported` visible in the current scope, and through it.
     pub fn import(&self, imported: ScopeId) {
         let table = &mut *self.table.borrow_mut();
-        let rank = match table.current {
-            Some(current) => {
-                let scope = &mut table.scopes[current];
-                if scope.imports.len() < MOST_IMPORTS && !scope.imports.contains(&imported) {
-                    scope.imports.push(imported);
-                }
-                scope.rank
-            }
-            None => table.undo.len() + 2,
-        };
-        table.reveal(imported, rank);
-        self.undo_length.set(table.undo.len());
+        let Some(current) = table.current else { return table.reveal(imported, table.undo.len()) };
+        let imports = &mut table.imports[current.item];
+        if imports.len() < MOST_IMPORTS && !imports.contains(&imported) {
+            imports.push(imported);
+        }
+        table.reveal(imported, current.rank);
     }
 
     pub fn leave(&self, mark: Mark) {
         let table = &mut *self.table.borrow_mut();
         while table.undo.len() > mark.0 {
             match table.undo.pop() {
-                Some(Undo::Rank(scope, rank)) => table.scopes[scope].rank = rank,
+                Some(Undo::Visible) => drop(table.visible.pop()),
                 Some(Undo::Current(scope)) => table.current = scope,
-                Some(Undo::Declaration(name, scope)) => {
-                    table.declarations.entry(name).or_default().retain(|entry| entry.scope != scope);
-                }
+                Some(Undo::Local(name)) => drop(table.locals.entry(name).or_default().pop()),
                 None => {}
             }
         }
-        self.undo_length.set(table.undo.len());
     }
 }
 
 impl Table {
-    fn declared_in(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
-        self.declarations.get(&name)?.iter().rfind(|entry| entry.scope == scope).map(|entry| entry.meaning)
-    }
-
     /// `scope`, then all that it imports, nearest first.
     fn with_imports(&self, scope: ScopeId) -> Vec<ScopeId> {
         let (mut found, mut index) = (vec![scope], 0);
         while index < found.len() && found.len() < MOST_IMPORTS {
-            for import in &self.scopes[found[index]].imports {
+            for import in &self.imports[found[index]] {
                 if !found.contains(import) {
                     found.push(*import);
                 }
@@ -279,10 +260,12 @@ impl Table {
     }
 
     fn reveal(&mut self, scope: ScopeId, rank: usize) {
-        for scope in self.with_imports(scope) {
-            let earlier = self.scopes[scope].rank;
-            self.scopes[scope].rank = earlier.max(rank);
-            self.undo.push(Undo::Rank(scope, earlier));
+        for item in self.with_imports(scope) {
+            let is_visible = self.visible.iter().any(|known| known.item == item && known.rank >= rank);
+            if !is_visible && self.visible.len() < MOST_VISIBLE {
+                self.visible.push(Ranked { item, rank });
+                self.undo.push(Undo::Visible);
+            }
         }
     }
 }

@@ -145,8 +145,9 @@ pub(super) fn workgroup_size(function: &Function, stage: Stage, reports: &mut Re
             return None;
         }
     };
-    if threads.value.contains(&Extent::Fixed(0)) {
-        reports.error(threads.span, "each count in `numthreads` must be at least 1");
+    let counts = threads.value.map(|extent| if let Extent::Fixed(count) = extent { count } else { 1 });
+    if counts.into_iter().try_fold(1, u32::checked_mul).is_none() {
+        reports.error(threads.span, "the threads of a group are too many to count in 32 bits");
     }
     Some(threads.value)
 }
