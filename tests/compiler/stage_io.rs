@@ -171,6 +171,22 @@ fn misuses_are_errors_at_their_place() {
 }
 
 #[test]
+fn what_wgpu_lacks_is_an_error_at_its_place() {
+    let cases = [
+        ("float main(float c : SV_ClipDistance) : SV_Target { return c; }", "ClipDistance", "c"),
+        ("float main(nointerpolation float a : A) : SV_Target { return GetAttributeAtVertex(a, 1); }", "AtVertex", "a"),
+        (
+            "float main() : SV_Target { Buffer<float> b = ResourceDescriptorHeap[0]; return b[0]; }",
+            "texel",
+            "ResourceDescriptorHeap[0]",
+        ),
+    ];
+    for (source, words, marked) in cases {
+        assert_eq!(expect_error("-fspv-target-env=wgpu", source, words).marked, marked);
+    }
+}
+
+#[test]
 fn what_only_glslang_takes_gets_a_warning() {
     expect_warning("", "float4 main(float4 c) : SV_Target { return c; }", "has no semantic");
     expect_warning("-T ps_6_0", "float4 main() : COLOR1 { return 0; }", "use `SV_Target`");

@@ -12,7 +12,6 @@ use std::rc::Rc;
 
 pub(crate) use files::decode;
 pub use files::{Disk, Files};
-pub(crate) use lines::Position;
 
 use crate::diagnostic::PragmaLevels;
 use crate::handle::{Arena, handle};

@@ -147,7 +147,6 @@ pub(crate) struct Enum {
     pub underlying: Option<TypeSpec>,
     /// `None` in `enum E e;`.
     pub enumerators: Option<Vec<Enumerator>>,
-    pub span: Span,
 }
 
 #[derive(Debug)]

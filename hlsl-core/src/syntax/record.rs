@@ -74,7 +74,6 @@ pub(super) fn enumeration(start: Input<'_>) -> Parsed<'_, Enum> {
     let scopes = &start.context.scopes;
     let is_scoped = matches!(start.next().symbol(), word::CLASS | word::STRUCT);
     let (input, name) = opt(name).parse(if is_scoped { start.next().next() } else { start.next() })?;
-    let span = input.span_from(start.span());
     let (input, underlying) = opt(preceded(token(TokenKind::Colon), cut(type_spec))).parse(input)?;
     let (input, enumerators) = opt(preceded(token(TokenKind::OpenBrace), cut(enumerators))).parse(input)?;
     match name {
@@ -85,7 +84,7 @@ pub(super) fn enumeration(start: Input<'_>) -> Parsed<'_, Enum> {
     if !is_scoped {
         enumerators.iter().flatten().for_each(|enumerator| scopes.declare_value(enumerator.name.symbol));
     }
-    Ok((input, Enum { is_scoped, name, underlying, enumerators, span }))
+    Ok((input, Enum { is_scoped, name, underlying, enumerators }))
 }
 
 fn enumerators(input: Input<'_>) -> Parsed<'_, Vec<Enumerator>> {

@@ -176,7 +176,7 @@ pub(crate) struct Uses {
     pub calls: Vec<Spanned<FunctionId>>,
     pub globals: Vec<GlobalId>,
     /// The resource types that it takes from a descriptor heap.
-    pub heap_types: Vec<Type>,
+    pub heap_types: Vec<Spanned<Type>>,
     /// Buffers whose counter it may use.
     pub counters: Vec<CounterUse>,
 }
@@ -208,7 +208,7 @@ pub(crate) struct Reach {
     /// In the order of their declarations.
     pub globals: Vec<GlobalId>,
     /// These two are in the order of discovery, without repeats.
-    pub heap_types: Vec<Type>,
+    pub heap_types: Vec<Spanned<Type>>,
     pub counters: Vec<CounterUse>,
 }
 

@@ -35,8 +35,8 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
         };
         pending.extend(uses.calls.iter().rev().map(|call| Visit::Function(call.value)));
         globals.extend(&uses.globals);
-        add_new(&mut reach.heap_types, &uses.heap_types);
-        add_new(&mut reach.counters, &uses.counters);
+        add_new(&mut reach.heap_types, &uses.heap_types, |a, b| a.value == b.value);
+        add_new(&mut reach.counters, &uses.counters, PartialEq::eq);
     }
     reach.globals = program.globals.handles().filter(|id| seen_globals[id.index()]).collect();
     reach
@@ -58,9 +58,9 @@ fn add_roots(program: &Program, entry_point: FunctionId, pending: &mut Vec<Visit
     pending.push(Visit::Function(entry_point));
 }
 
-fn add_new<T: Copy + PartialEq>(list: &mut Vec<T>, items: &[T]) {
+fn add_new<T: Copy>(list: &mut Vec<T>, items: &[T], is_same: fn(&T, &T) -> bool) {
     for item in items {
-        if !list.contains(item) {
+        if !list.iter().any(|known| is_same(known, item)) {
             list.push(*item);
         }
     }

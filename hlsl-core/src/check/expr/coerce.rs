@@ -6,7 +6,7 @@ use crate::diagnostic::Lint;
 use crate::intrinsics::{Action, Lanewise};
 use crate::source::Span;
 use crate::typed::{CounterUse, ExprId, ExprKind, Picks};
-use crate::types::{BufferKind, Numeric, Object, Scalar, Shape, Type, TypeKind, rules};
+use crate::types::{BufferKind, Numeric, Object, Scalar, Shape, Spanned, Type, TypeKind, rules};
 
 impl Checker<'_> {
     /// Converts as an assignment does.
@@ -110,7 +110,9 @@ impl Checker<'_> {
         }
         match (self.types().kind(from), self.types().kind(to)) {
             (TypeKind::Error, _) | (_, TypeKind::Error) => return self.poison(span),
-            (TypeKind::Object(Object::HeapEntry(_)), TypeKind::Object(_)) => self.frame.uses.heap_types.push(to),
+            (TypeKind::Object(Object::HeapEntry(_)), TypeKind::Object(_)) => {
+                self.frame.uses.heap_types.push(Spanned { value: to, span })
+            }
             (TypeKind::Object(Object::Buffer(_)), TypeKind::Struct(_)) => {
                 let contents = self.contents(expr);
                 return self.converted(contents, to);

@@ -294,12 +294,13 @@ impl Collector<'_> {
     }
 
     fn add_heaps(&mut self, reach: &Reach) {
-        for &ty in &reach.heap_types {
+        for &Spanned { value: ty, span } in &reach.heap_types {
             let (name, wish) = match self.program.types.as_object(ty) {
                 Some(Object::Sampler { .. }) => ("SamplerDescriptorHeap", Wish::SamplerHeap),
                 _ => ("ResourceDescriptorHeap", Wish::ResourceHeap),
             };
             let heap = self.add_object(name.into(), None, Role::Heap(ty), ty, vec![None]);
+            self.interface.resources[heap].span = span;
             self.interface.heaps.insert(ty, heap);
             self.requests.push(Request::single(heap, wish));
             if self.can_count(heap) {

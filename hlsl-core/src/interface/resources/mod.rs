@@ -188,7 +188,7 @@ impl Interface {
             }
         }
         for ty in &reach.heap_types {
-            mark(self.heaps[ty], None);
+            mark(self.heaps[&ty.value], None);
         }
         self.resources.handles().filter(|id| is_used[id.index()]).collect()
     }

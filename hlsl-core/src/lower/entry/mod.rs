@@ -5,7 +5,7 @@ mod variables;
 
 use spirv::{BuiltIn, MemorySemantics, Scope};
 
-use self::variables::{Variables, builtin_input};
+use self::variables::Variables;
 use super::Context;
 use crate::constant::BinaryOp;
 use crate::interface::stage_io::{Argument, Call, EntryPoint, SharedData};
@@ -44,8 +44,8 @@ pub(super) fn wrap(context: &mut Context<'_>, module: &mut ir::Module, declared:
     context.initialize_statics(&mut builder, entry_point.function);
     builder.span = span;
     let control_point = (entry_point.stage == Stage::Hull).then(|| {
-        let id = builtin_input(builder.module, BuiltIn::InvocationId, ir::Type::U32);
-        builder.load(Value::Global(id))
+        let id = builder.builtin_input(BuiltIn::InvocationId, ir::Type::U32);
+        builder.load(id)
     });
     let mut wrapper = Wrapper { context, builder, declared: &declared, control_point };
     wrapper.call(&entry_point.call, control_point);

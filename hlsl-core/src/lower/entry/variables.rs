@@ -7,6 +7,7 @@ use crate::handle::Handle;
 use crate::interface::stage_io::{EntryPoint, Flow, Mapping, Place, Rate, Storage, Variable};
 use crate::ir::{self, Adjustment, Port, Space, StageVariable, Wiring};
 use crate::lower::Context;
+use crate::source::Span;
 use crate::stage::Stage;
 use crate::types::{RawDecoration, Scalar, Type, TypeKind};
 
@@ -81,7 +82,7 @@ fn declare(context: &mut Context<'_>, module: &mut ir::Module, variable: &Variab
     let spelling = variable.semantic.as_ref().map(|semantic| &semantic.spelling);
     let semantic = spelling.filter(|_| context.options.stage_io.reflect).cloned();
     if let (Flow::In, Some(builtin), [], None) = (variable.flow, variable.builtin(), &decorations[..], &semantic) {
-        return builtin_input(module, builtin, ty);
+        return builtin_input(module, builtin, ty, variable.span);
     }
     let described = StageVariable { builtin: variable.builtin(), semantic };
     let (prefix, space) = match variable.flow {
@@ -94,8 +95,8 @@ fn declare(context: &mut Context<'_>, module: &mut ir::Module, variable: &Variab
 }
 
 /// The one input that intrinsics and all entry points share for a built-in.
-pub(super) fn builtin_input(module: &mut ir::Module, builtin: BuiltIn, ty: ir::Type) -> ir::GlobalId {
-    match ir::Builder::new(module, ir::Function::default()).builtin_input(builtin, ty) {
+fn builtin_input(module: &mut ir::Module, builtin: BuiltIn, ty: ir::Type, span: Span) -> ir::GlobalId {
+    match ir::Builder::new(module, ir::Function { span, ..Default::default() }).builtin_input(builtin, ty) {
         ir::Value::Global(id) => id,
         _ => unreachable!("a built-in is a global"),
     }
@@ -150,7 +151,7 @@ fn decorations(context: &Context<'_>, variable: &Variable) -> Vec<RawDecoration>
 
 fn adjustment(context: &Context<'_>, module: &mut ir::Module, variable: &Variable, stage: Stage) -> Adjustment {
     let options = &context.options.stage_io;
-    let mut subtract = |base| Adjustment::Subtract(builtin_input(module, base, ir::Type::U32));
+    let mut subtract = |base| Adjustment::Subtract(builtin_input(module, base, ir::Type::U32, variable.span));
     match variable.builtin() {
         Some(BuiltIn::Position) if options.invert_y && variable.flow == Flow::Out && stage != Stage::Hull => {
             Adjustment::NegateY

@@ -56,6 +56,9 @@ fn of_global(module: &Module, global: &Global) -> Option<String> {
     use BuiltIn::*;
     let is_array = module.types.is_aggregate(global.ty);
     let what = match &global.space {
+        _ if global.decorations.iter().any(|raw| raw.decoration == spirv::Decoration::PerVertexKHR) => {
+            "way to take `GetAttributeAtVertex` from SPIR-V"
+        }
         Space::Input(variable) | Space::Output(variable) => match variable.builtin? {
             Position | FragCoord | FragDepth | FrontFacing | PrimitiveId | SampleId | PointSize | VertexIndex
             | InstanceIndex | ViewIndex => return None,
