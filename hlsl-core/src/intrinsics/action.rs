@@ -149,6 +149,7 @@ pub(crate) enum LegacyMode {
 pub(crate) enum MemoryAction {
     Atomic(Atomic),
     AtomicOnBytes(Atomic),
+    WideAtomicOnBytes(Atomic),
     Barrier {
         device: bool,
         group: bool,

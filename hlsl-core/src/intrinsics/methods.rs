@@ -62,17 +62,13 @@ const fn store_bytes(name: &'static str, length: u8) -> Intrinsic {
 
 const fn atomic(name: &'static str, class: Class, op: Atomic) -> Intrinsic {
     let parameters: &[Slot] = if matches!(op, Atomic::CompareExchange) { &[UINT, T, T] } else { &[UINT, T] };
-    let shapes = Shapes::Length(1);
-    row(name, parameters, VOID, Memory(M::AtomicOnBytes(op)))
-        .on(WritableBytes)
-        .then(&[Out(&T)])
-        .of(class)
-        .shaped(shapes)
+    let is_wide = matches!(class, Class::Exactly(Scalar::Int64 | Scalar::Uint64));
+    let (action, shapes) = (if is_wide { M::WideAtomicOnBytes(op) } else { M::AtomicOnBytes(op) }, Shapes::Length(1));
+    row(name, parameters, VOID, Memory(action)).on(WritableBytes).then(&[Out(&T)]).of(class).shaped(shapes)
 }
 
-const fn unsupported(name: &'static str, receiver: Receiver, why: &'static str) -> Intrinsic {
-    let result = if matches!(receiver, Gatherable) { Gathered } else { VOID };
-    row(name, &[Slot::Unchecked], result, Unsupported(why)).on(receiver)
+const fn gather_compared_in_color(name: &'static str) -> Intrinsic {
+    row(name, &[Slot::Unchecked], Gathered, Unsupported("Vulkan compares only the red component")).on(Gatherable)
 }
 
 const fn on_query(name: &'static str, parameters: &'static [Slot], result: Slot, op: Op) -> Intrinsic {
@@ -89,8 +85,8 @@ const fn committed(name: &'static str, result: Slot, op: Op) -> Intrinsic {
 
 const WORD: Class = Class::Exactly(Scalar::Uint);
 const FLOAT_BITS: Class = Class::Exactly(Scalar::Float);
-const RED_ONLY: &str = "Vulkan compares only the red component";
-const WORDS_ONLY: &str = "a byte-address buffer is an array of 32-bit words; use a `RWStructuredBuffer<uint64_t>`";
+const WIDE: Class = Class::Exactly(Scalar::Uint64);
+const WIDE_SIGNED: Class = Class::Exactly(Scalar::Int64);
 const RECORD_OFFSET: Op = Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR;
 
 pub(super) static ROWS: &[Intrinsic] = &[
@@ -120,9 +116,9 @@ pub(super) static ROWS: &[Intrinsic] = &[
         parameters: &[COMPARER, Coordinate, FLOAT, Offset, Offset, Offset, Offset],
         ..gather_apart("GatherCmpRed", 0)
     },
-    unsupported("GatherCmpGreen", Gatherable, RED_ONLY),
-    unsupported("GatherCmpBlue", Gatherable, RED_ONLY),
-    unsupported("GatherCmpAlpha", Gatherable, RED_ONLY),
+    gather_compared_in_color("GatherCmpGreen"),
+    gather_compared_in_color("GatherCmpBlue"),
+    gather_compared_in_color("GatherCmpAlpha"),
     query_lod("CalculateLevelOfDetail", &[SAMPLER, Direction], 0),
     query_lod("CalculateLevelOfDetail", &[COMPARER, Direction], 0),
     query_lod("CalculateLevelOfDetailUnclamped", &[SAMPLER, Direction], 1),
@@ -170,15 +166,17 @@ pub(super) static ROWS: &[Intrinsic] = &[
     atomic("InterlockedExchangeFloat", FLOAT_BITS, Atomic::Exchange),
     atomic("InterlockedCompareStoreFloatBitwise", FLOAT_BITS, Atomic::CompareExchange).then(&[]),
     atomic("InterlockedCompareExchangeFloatBitwise", FLOAT_BITS, Atomic::CompareExchange),
-    unsupported("InterlockedAdd64", WritableBytes, WORDS_ONLY),
-    unsupported("InterlockedAnd64", WritableBytes, WORDS_ONLY),
-    unsupported("InterlockedOr64", WritableBytes, WORDS_ONLY),
-    unsupported("InterlockedXor64", WritableBytes, WORDS_ONLY),
-    unsupported("InterlockedMin64", WritableBytes, WORDS_ONLY),
-    unsupported("InterlockedMax64", WritableBytes, WORDS_ONLY),
-    unsupported("InterlockedExchange64", WritableBytes, WORDS_ONLY),
-    unsupported("InterlockedCompareStore64", WritableBytes, WORDS_ONLY),
-    unsupported("InterlockedCompareExchange64", WritableBytes, WORDS_ONLY),
+    atomic("InterlockedAdd64", WIDE, Atomic::Add),
+    atomic("InterlockedAnd64", WIDE, Atomic::And),
+    atomic("InterlockedOr64", WIDE, Atomic::Or),
+    atomic("InterlockedXor64", WIDE, Atomic::Xor),
+    atomic("InterlockedMin64", WIDE, Atomic::Min),
+    atomic("InterlockedMin64", WIDE_SIGNED, Atomic::Min),
+    atomic("InterlockedMax64", WIDE, Atomic::Max),
+    atomic("InterlockedMax64", WIDE_SIGNED, Atomic::Max),
+    atomic("InterlockedExchange64", WIDE, Atomic::Exchange),
+    atomic("InterlockedCompareStore64", WIDE, Atomic::CompareExchange).then(&[]),
+    atomic("InterlockedCompareExchange64", WIDE, Atomic::CompareExchange),
     row("Get", &[], Item, Memory(M::Dereference)).on(Receiver::Pointer),
     // Geometry streams.
     row("Append", &[Item], VOID, Pipeline(P::Emit)).on(Receiver::Stream).only_in(StageSet::of(&[Stage::Geometry])),

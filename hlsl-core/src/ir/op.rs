@@ -53,7 +53,7 @@ pub(crate) enum Op {
     Atomic(AtomicOp),
     /// `[index]` into an array of any rank, or nothing: a handle. After legalization there is no other.
     Descriptor(GlobalId),
-    /// `[buffer]`: the pointer to its contents.
+    /// `[buffer]`: the pointer to its contents. Those of a byte-address buffer may be taken as 64-bit words.
     Contents,
     /// `[buffer]`: the pointer to its counter, an `i32`.
     Counter,

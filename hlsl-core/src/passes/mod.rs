@@ -26,6 +26,7 @@ mod stage_rules;
 mod statics;
 mod watch;
 pub(crate) mod wgpu;
+mod wide_views;
 
 use self::simplify::Goal;
 use crate::diagnostic::{Lint, Reports};
@@ -43,8 +44,15 @@ const LONGEST_CHAIN: u32 = 256;
 pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports) {
     let source_size: usize = module.functions.iter().map(|(_, function)| function.size()).sum();
     let budget = Budget { instructions: limits::GROWTH + 2 * source_size, unrolled: limits::UNROLLED_INSTRUCTIONS };
-    let mut pipeline =
-        Pipeline { module, options, reports, budget, tables: spill::Tables::default(), wgpu: wgpu::Adapter::default() };
+    let mut pipeline = Pipeline {
+        module,
+        options,
+        reports,
+        budget,
+        tables: spill::Tables::default(),
+        views: wide_views::Views::default(),
+        wgpu: wgpu::Adapter::default(),
+    };
     match pipeline.run() {
         Ok(()) => {}
         Err(Refusal::TooLarge(span)) => {
@@ -86,6 +94,7 @@ struct Pipeline<'p> {
     reports: &'p mut Reports,
     budget: Budget,
     tables: spill::Tables,
+    views: wide_views::Views,
     wgpu: wgpu::Adapter,
 }
 
@@ -177,6 +186,7 @@ impl Pipeline<'_> {
         has_changed |= narrow_loads::run(self.module, &mut function);
         has_changed |= large_copies::run(self.module, &mut function, &mut self.budget)?;
         has_changed |= resources::run(self.module, &mut function, self.reports);
+        wide_views::run(self.module, &mut function, &mut self.views);
         let kept = self.module.entry_points[index].kept_variables.clone();
         has_changed |= interpolation::run(self.module, &mut function, &kept, self.reports);
         has_changed |= offsets::run(self.module, &mut function, self.reports);

@@ -64,3 +64,13 @@ fn resources_sit_in_structs_locals_and_results() {
     .uniform(2, &[3f32, 0.0, 0.0, 0.0])
     .expect(0, &[3.5f32, 6.0]);
 }
+
+#[test]
+fn a_byte_address_buffer_has_wide_atomics() {
+    let body = "
+        uint64_t old; int64_t before; bytes.Store2(8, uint2(~0u, 0));
+        bytes.InterlockedAdd64(8 * one, 2, old); put(old >> 31); put2(bytes.Load2(8));
+        bytes.InterlockedMin64(8, (int64_t)-5); bytes.InterlockedCompareExchange64(8, -5, 7, before); put(before); put(bytes.Load(8));";
+    let run = running("", "RWByteAddressBuffer bytes : register(u2);", body).buffer(2, &[0u32; 4]);
+    run.expect(0, &[1.0f32, 1.0, 1.0, -5.0, 7.0]);
+}

@@ -23,6 +23,7 @@ impl Lowerer<'_, '_, '_> {
         let known = |this: &Self, index: usize| this.builder.as_number(*inputs.get(index)?).map(|number| number.bits);
         match action {
             MemoryAction::Atomic(op) => return self.atomic(op, call),
+            MemoryAction::WideAtomicOnBytes(op) => return vec![self.atomic_on_wide_bytes(op, call)],
             MemoryAction::AtomicOnBytes(op) => return vec![atomic_on_bytes(self.builder, op, inputs, call.generic)],
             MemoryAction::Barrier { device, group, sync } => barrier(self.builder, device, group, sync),
             MemoryAction::BarrierByFlags => {
@@ -92,6 +93,22 @@ impl Lowerer<'_, '_, '_> {
             }
             _ => vec![with_integer(self.builder, BinaryOp::Multiply, length, 4)],
         }
+    }
+
+    fn atomic_on_wide_bytes(&mut self, op: Atomic, call: &Call) -> Value {
+        if self.context.options.is_for_wgpu() {
+            return self.refuse(
+                call.id,
+                "wgpu cannot see a byte-address buffer as 64-bit words; use a `RWStructuredBuffer`".into(),
+            );
+        }
+        let word = self.ty(call.generic);
+        let words = self.builder.module.types.array(word, None);
+        let words = self.builder.module.types.pointer(words);
+        let words = self.builder.emit(Op::Contents, words, &call.inputs[..1]);
+        let index = with_integer(self.builder, BinaryOp::ShiftRight, call.inputs[1], 3);
+        let pointer = self.builder.access(words, index);
+        atomic(self.builder, operation(op), pointer, &call.inputs[2..])
     }
 
     fn atomic(&mut self, op: Atomic, call: &Call) -> Results {

@@ -1,0 +1,66 @@
+//! Gives a byte-address buffer a second variable on its binding, where a 64-bit atomic needs it as wider words.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::interface::layout::{Layout, LayoutKind};
+use crate::ir::{Descriptor, Edit, Function, Global, GlobalId, Handle, Module, Op, Space, Type, TypeKind, Types, edit};
+use crate::types::RawDecoration;
+
+/// The views that have been made, by their buffer and the type of their contents.
+#[derive(Default)]
+pub(super) struct Views(FxHashMap<(GlobalId, Type), GlobalId>);
+
+pub(super) fn run(module: &mut Module, function: &mut Function, views: &mut Views) {
+    if !function.may_hold(&|inst| matches!(inst.op, Op::Atomic(_)) && inst.ty.lane_kind().bits() == 64) {
+        return;
+    }
+    edit(module, function, &mut |builder, inst| {
+        let Op::Contents = builder.function.insts[inst].op else { return Edit::Keep };
+        let (buffer, wanted) =
+            (builder.function.operand(inst, 0), builder.module.types.pointee(builder.function.insts[inst].ty));
+        let Some((Op::Descriptor(global), descriptor)) = builder.function.definition(buffer) else { return Edit::Keep };
+        let Some(Handle::Buffer { kind, contents }) =
+            builder.module.types.as_handle(builder.function.insts[descriptor].ty)
+        else {
+            return Edit::Keep;
+        };
+        if contents == wanted {
+            return Edit::Keep;
+        }
+        let handle = builder.module.types.handle(Handle::Buffer { kind, contents: wanted });
+        let view = *views.0.entry((global, wanted)).or_insert_with(|| add_view(builder.module, global, handle, wanted));
+        let index = builder.function.operands(descriptor).to_vec();
+        let view = builder.emit(Op::Descriptor(view), handle, &index);
+        Edit::Replace(builder.contents(view))
+    });
+}
+
+fn add_view(module: &mut Module, buffer: GlobalId, handle: Type, contents: Type) -> GlobalId {
+    let aliased = RawDecoration { decoration: spirv::Decoration::Aliased, literals: Vec::new() };
+    if !module.globals[buffer].decorations.contains(&aliased) {
+        module.globals[buffer].decorations.push(aliased);
+    }
+    let word = module.types.part(contents, 0).lane_kind();
+    let element = Rc::new(Layout { size: word.bytes(), alignment: word.bytes(), kind: LayoutKind::Scalar(word) });
+    let layout = Layout {
+        size: 0,
+        alignment: word.bytes(),
+        kind: LayoutKind::Array { element, length: None, stride: word.bytes() },
+    };
+    let ty = with_innermost(&mut module.types, module.globals[buffer].ty, handle);
+    let (original, descriptor) =
+        (&module.globals[buffer], module.descriptor(buffer).expect("a buffer has a descriptor"));
+    let space = Space::Resource(Box::new(Descriptor { layout: Some(Rc::new(layout)), ..*descriptor }));
+    let view =
+        Global { decorations: original.decorations.clone(), ..Global::new(&original.name, original.span, ty, space) };
+    module.globals.push(view)
+}
+
+/// `innermost`, in the array dimensions of `ty`.
+fn with_innermost(types: &mut Types, ty: Type, innermost: Type) -> Type {
+    let TypeKind::Array { element, length } = types.kind(ty) else { return innermost };
+    let element = with_innermost(types, element, innermost);
+    types.array(element, length)
+}
