@@ -10,7 +10,7 @@ use crate::ir::{
     Builder, Descriptor, DescriptorPlace, Edit, Function, Global, GlobalId, Handle, InstId, Module, Op, Space, Type,
     Value, edit,
 };
-use crate::types::{BufferKind, MatrixOrder};
+use crate::types::{BufferKind, MatrixOrder, RawDecoration};
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -123,6 +123,10 @@ fn replace(storage: &mut Storage, module: &mut Module, id: GlobalId, reports: &m
     let mut new =
         Global::new(&old.name, old.span, module.types.handle(Handle::Buffer { kind, contents: stored.ty }), space);
     (new.keep, new.decorations) = (std::mem::take(&mut old.keep), old.decorations.clone());
+    // naga reads this of the variable, not of the members, where the emitter puts it.
+    if kind != BufferKind::Constant && !kind.is_writable() {
+        new.decorations.push(RawDecoration { decoration: spirv::Decoration::NonWritable, literals: Vec::new() });
+    }
     Some(Replacement { global: module.globals.push(new), stored })
 }
 

@@ -2,10 +2,11 @@
 
 use spirv::{BuiltIn, ExecutionMode, ImageFormat};
 
+use super::used_globals;
 use crate::diagnostic::Reports;
 use crate::ir::{
-    AtomicOp, EntryPoint, Extent, Function, Global, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op,
-    Space,
+    AtomicOp, EntryPoint, Extent, Function, Global, GlobalId, Handle, ImageOp, ImageOpKind, ImageOperand, InstId,
+    Module, Op, Space, Value,
 };
 use crate::stage::Stage;
 use crate::types::{Access, Dimension, TextureKind};
@@ -16,10 +17,17 @@ pub(super) fn check(module: &Module, function: &Function, entry: &EntryPoint, re
         return lacks(function.span, &what);
     }
     let kept = module.globals.iter().filter(|(_, global)| global.keep && matches!(global.space, Space::Resource(_)));
-    let mut globals: Vec<_> =
-        function.globals().chain(entry.kept_variables.iter().copied()).chain(kept.map(|(id, _)| id)).collect();
+    let mut globals: Vec<_> = used_globals(function)
+        .into_iter()
+        .chain(entry.kept_variables.iter().copied())
+        .chain(kept.map(|(id, _)| id))
+        .collect();
     globals.sort();
     globals.dedup();
+    let is_position = |&id: &GlobalId| matches!(&module.globals[id].space, Space::Output(it) if it.builtin == Some(BuiltIn::Position));
+    if entry.stage == Stage::Vertex && !globals.iter().any(is_position) {
+        lacks(function.span, "later stage that could give a position, so a vertex shader must write `SV_Position`");
+    }
     for global in globals.into_iter().map(|id| &module.globals[id]) {
         of_global(module, global).inspect(|what| lacks(global.span, what));
     }
@@ -48,7 +56,7 @@ fn of_entry_point(entry: &EntryPoint) -> Option<String> {
                 is_specialized.then(|| "way to take a workgroup size from a specialization constant in SPIR-V".into())
             )
         }
-        other => Some(format!("way to take a {other} shader from SPIR-V")),
+        other => Some(format!("way to take {other} shaders from SPIR-V")),
     }
 }
 
@@ -108,6 +116,9 @@ fn of_instruction(module: &Module, function: &Function, inst: InstId) -> Option<
         Op::Image(image) => of_image_operation(module, function, inst, image)?,
         Op::TexelPointer => "way to take atomic operations on a texture from SPIR-V",
         Op::Atomic(AtomicOp::SignedMin | AtomicOp::SignedMax) => "signed minimum or maximum on a byte-address buffer",
+        Op::Atomic(_) if is_in_vector(module, function, operands[0]) => {
+            "atomic operations on a component of a vector or matrix"
+        }
         Op::Dereference { .. } => "buffer addresses",
         Op::Interpolate(_) => "way to evaluate an attribute at another place",
         Op::Printf(_) => "`printf`",
@@ -127,8 +138,15 @@ fn of_instruction(module: &Module, function: &Function, inst: InstId) -> Option<
     Some(what.into())
 }
 
+fn is_in_vector(module: &Module, function: &Function, pointer: Value) -> bool {
+    let Some((Op::Access, access)) = function.definition(pointer) else { return false };
+    let whole = function.operand(access, 0);
+    let ty = module.value_type(function, whole);
+    if matches!(whole, Value::Inst(_)) { module.types.pointee(ty) } else { ty }.is_vector()
+}
+
 /// naga gives the size of an array texture without its last lane.
-fn takes_layers(module: &Module, function: &Function, user: InstId, size: crate::ir::Value) -> bool {
+fn takes_layers(module: &Module, function: &Function, user: InstId, size: Value) -> bool {
     let Some((Op::Spirv(spirv::Op::ImageQuerySize | spirv::Op::ImageQuerySizeLod), query)) = function.definition(size)
     else {
         return false;
@@ -150,12 +168,9 @@ fn of_image_operation(module: &Module, function: &Function, inst: InstId, image:
         |value| function.definition(value).is_some_and(|(_, descriptor)| !function.operands(descriptor).is_empty());
     let has_other_level = given(Lod).is_some_and(|lod| !is_zero(lod)) || given(Bias).or(given(GradientX)).is_some();
     Some(match image.kind {
-        _ if image.sparse => "sparse textures",
         ImageOpKind::QueryLod => "way to ask which level would be sampled",
         _ if given(MinLod).is_some() => "clamp on the level of detail",
-        _ if given(Offsets).is_some()
-            || given(Offset).is_some_and(|it| !matches!(it, crate::ir::Value::Constant(_))) =>
-        {
+        _ if given(Offsets).is_some() || given(Offset).is_some_and(|it| !matches!(it, Value::Constant(_))) => {
             "offsets but a single constant one"
         }
         _ if given(Compare).is_some() && has_other_level => {

@@ -12,7 +12,7 @@ mod usage;
 pub(crate) use self::usage::{Usage, Usages};
 use super::dead_code;
 use crate::diagnostic::Reports;
-use crate::ir::{Function, Module};
+use crate::ir::{Function, GlobalId, Module, Op, Value};
 
 /// What the entry points of one module share.
 #[derive(Default)]
@@ -37,4 +37,18 @@ impl Adapter {
     pub fn finish(&mut self, module: &mut Module, reports: &mut Reports) {
         self.buffers.replace_kept(module, reports);
     }
+}
+
+/// The globals that live code names, with repeats.
+fn used_globals(function: &Function) -> Vec<GlobalId> {
+    let mut globals = Vec::new();
+    for inst in function.order() {
+        if let Op::Descriptor(global) = function.insts[inst].op {
+            globals.push(global);
+        }
+        globals.extend(
+            function.operands(inst).iter().filter_map(|it| if let Value::Global(id) = it { Some(*id) } else { None }),
+        );
+    }
+    globals
 }

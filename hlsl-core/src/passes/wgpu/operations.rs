@@ -2,7 +2,7 @@
 
 use spirv::GlslStd450Op as Glsl;
 
-use crate::constant::{BinaryOp, Number, NumberKind};
+use crate::constant::{BinaryOp, Number, NumberKind, UnaryOp};
 use crate::ir::{
     Builder, Edit, Function, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Type, Value, edit,
 };
@@ -19,6 +19,23 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
             Op::Glsl(Glsl::FrexpStruct) => frexp(builder, x, ty),
             Op::Spirv(test @ (spirv::Op::IsNan | spirv::Op::IsInf)) => classify(builder, x, test == spirv::Op::IsNan),
             Op::Bitcast if builder.type_of(x).lane_count() != ty.lane_count() => regroup_bits(builder, x, ty),
+            Op::Unary(UnaryOp::Negate) if ty.lane_kind().is_unsigned() => {
+                let zero = builder.zero(ty);
+                builder.binary(BinaryOp::Subtract, zero, x)
+            }
+            // wgpu has no sparse textures, so every texel is resident.
+            Op::Spirv(spirv::Op::ImageSparseTexelsResident) => builder.number(Number::bool(true)),
+            Op::Image(image) if image.sparse => {
+                adapt_image_operands(builder, inst, image);
+                let (operands, texel) = (builder.function.operands(inst).to_vec(), builder.module.types.part(ty, 1));
+                let parts =
+                    [builder.u32(0), builder.emit(Op::Image(ImageOp { sparse: false, ..image }), texel, &operands)];
+                builder.construct(ty, &parts)
+            }
+            Op::Spirv(op) if is_wave_operation(op) => {
+                (0..builder.function.operands(inst).len()).for_each(|position| copy_operand(builder, inst, position));
+                return Edit::Keep;
+            }
             Op::Image(image) => {
                 adapt_image_operands(builder, inst, image);
                 return Edit::Keep;
@@ -26,6 +43,18 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
             _ => return Edit::Keep,
         })
     });
+}
+
+fn is_wave_operation(op: spirv::Op) -> bool {
+    (spirv::Op::GroupNonUniformElect as u32..=spirv::Op::GroupNonUniformQuadSwap as u32).contains(&(op as u32))
+}
+
+/// naga fails on some operands if they come from another block.
+fn copy_operand(builder: &mut Builder, inst: InstId, position: usize) {
+    if let operand @ Value::Inst(_) = builder.function.operand(inst, position) {
+        let ty = builder.type_of(operand);
+        builder.function.operands_mut(inst)[position] = builder.emit(Op::Spirv(spirv::Op::CopyObject), ty, &[operand]);
+    }
 }
 
 /// naga has no literal for an infinity or a NaN.
@@ -137,6 +166,9 @@ fn regroup_bits(builder: &mut Builder, x: Value, to: Type) -> Value {
 
 /// naga truncates the layer that Vulkan rounds, and stores only texels of four lanes.
 fn adapt_image_operands(builder: &mut Builder, inst: InstId, image: ImageOp) {
+    if let Some(position) = image.operands.position(ImageOperand::Sample) {
+        copy_operand(builder, inst, position);
+    }
     let handle = builder.type_of(builder.function.operand(inst, 0));
     let is_arrayed = matches!(builder.module.types.as_handle(handle), Some(Handle::Image { kind, .. }) if kind.arrayed);
     if let Some(position) = image.operands.position(ImageOperand::Texel) {

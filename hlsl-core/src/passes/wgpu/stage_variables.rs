@@ -2,6 +2,7 @@
 
 use spirv::Decoration;
 
+use super::used_globals;
 use crate::ir::{
     Builder, Edit, Function, Global, GlobalId, Module, Op, Origin, Space, StageVariable, Type, Value, edit,
 };
@@ -16,7 +17,7 @@ struct Split {
 
 pub(super) fn run(module: &mut Module, function: &mut Function, index: usize) {
     let mut wide: Vec<_> =
-        function.globals().chain(module.entry_points[index].kept_variables.iter().copied()).collect();
+        used_globals(function).into_iter().chain(module.entry_points[index].kept_variables.iter().copied()).collect();
     wide.retain(|&id| is_wide(&module.globals[id]));
     wide.sort();
     wide.dedup();
