@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use hlsl_core::reflect::Reflection;
 use hlsl_core::{Compiler, Options, Output, Severity, Shader, Source};
 
 /// A module that `spirv-val` has accepted.
@@ -73,6 +74,13 @@ pub fn try_compile(flags: &str, source: &str) -> Output<Shader> {
 #[track_caller]
 pub fn compile(flags: &str, source: &str) -> Module {
     Module { words: try_compile(flags, source).into_result().unwrap().words }
+}
+
+/// The interface of `source`, with all that it declares.
+#[track_caller]
+pub fn reflect(flags: &str, source: &str) -> Reflection {
+    let output = Compiler::new(options(flags).keep_unused(true)).reflect(&Source::text("test.hlsl", source));
+    output.into_result().unwrap().reflection
 }
 
 /// Every error and warning that `source` gets.

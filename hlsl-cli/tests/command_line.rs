@@ -1,0 +1,79 @@
+//! `hlslc` as a build system runs it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+const SHADER: &str = "// Linear light.\ncbuffer Tint : register(b2) { float3 tint; };\n\
+    float4 main(float4 color : COLOR) : SV_Target { return float4(tint, GAIN) * color; }";
+
+/// A new folder that holds `tint.frag`.
+fn folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("hlslc").join(name);
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("tint.frag"), SHADER).unwrap();
+    folder
+}
+
+fn hlslc(folder: &Path, arguments: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_hlslc")).current_dir(folder).args(arguments.split_whitespace()).output().unwrap()
+}
+
+fn printed(folder: &Path, arguments: &str) -> String {
+    let output = hlslc(folder, arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn it_writes_each_form_of_the_module() {
+    let folder = folder("forms");
+    assert_eq!(printed(&folder, "-spirv /T ps_6_0 -Emain -D GAIN=2 tint.frag -Fo a.spv -Fca.txt -Fh a.h -Vn tint"), "");
+    assert_eq!(fs::read(folder.join("a.spv")).unwrap()[..4], [3, 2, 0x23, 7]);
+    assert!(fs::read_to_string(folder.join("a.h")).unwrap().starts_with("const unsigned char tint[] = {\n 0x03, 0x02,"));
+    let listing = fs::read_to_string(folder.join("a.txt")).unwrap();
+    assert!(listing.contains("OpEntryPoint Fragment"));
+    assert_eq!(printed(&folder, "tint.frag -DGAIN=2"), listing);
+}
+
+#[test]
+fn it_prints_each_stage() {
+    let folder = folder("stages");
+    assert!(printed(&folder, "tint.frag -DGAIN=2 -P").contains("float4(tint, 2)"));
+    for stage in ["ast", "typed", "lowered", "ir"] {
+        assert!(printed(&folder, &format!("tint.frag -DGAIN=2 --dump={stage}")).contains("main"), "{stage}");
+    }
+}
+
+#[test]
+fn it_reflects_as_json() {
+    let json = printed(&folder("reflect"), "tint.frag -DGAIN=2 --reflect");
+    for part in [
+        r#""binding": 2,"#,
+        r#""kind": "UniformBuffer","#,
+        r#""documentation": "Linear light.","#,
+        r#""contents": {"type": "float3", "size": 12}"#,
+        r#"{"name": "color", "semantic": "COLOR0", "location": 0, "type": "float4"}"#,
+    ] {
+        assert!(json.contains(part), "no {part} in {json}");
+    }
+}
+
+#[test]
+fn a_failure_exits_with_1_and_writes_no_module() {
+    let folder = folder("failures");
+    for (arguments, words) in [
+        ("tint.frag -Fo a.spv", "tint.frag:3:69"),
+        ("tnit.frag -Fo a.spv", "did you mean `tint.frag`?"),
+        ("tint.frag -Fo", "`-Fo` needs a value"),
+        ("tint.frag -Oconfig=-O", "`-Oconfig` is not supported"),
+        ("-Od", "no input file"),
+        ("tint.frag -DGAIN=2 -Fo missing/a.spv", "cannot write missing/a.spv"),
+    ] {
+        let output = hlslc(&folder, arguments);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && said.contains(words), "{arguments}: {said}");
+    }
+    assert!(!folder.join("a.spv").exists());
+}
