@@ -31,7 +31,9 @@ fn it_writes_each_form_of_the_module() {
     let folder = folder("forms");
     assert_eq!(printed(&folder, "-spirv /T ps_6_0 -Emain -D GAIN=2 tint.frag -Fo a.spv -Fca.txt -Fh a.h -Vn tint"), "");
     assert_eq!(fs::read(folder.join("a.spv")).unwrap()[..4], [3, 2, 0x23, 7]);
-    assert!(fs::read_to_string(folder.join("a.h")).unwrap().starts_with("const unsigned char tint[] = {\n 0x03, 0x02,"));
+    assert!(
+        fs::read_to_string(folder.join("a.h")).unwrap().starts_with("const unsigned char tint[] = {\n 0x03, 0x02,")
+    );
     let listing = fs::read_to_string(folder.join("a.txt")).unwrap();
     assert!(listing.contains("OpEntryPoint Fragment"));
     assert_eq!(printed(&folder, "tint.frag -DGAIN=2"), listing);

@@ -26,7 +26,10 @@ fn stated_numbers_come_first_and_the_rest_fill_the_gaps() {
 fn shifts_apply_to_registers() {
     let declarations = "Texture2D a : register(t1); Texture2D b : register(t1, space1); SamplerState c : register(s1); RWBuffer<int> d;";
     assert_eq!(places("-fvk-t-shift 20 1 -fvk-t-shift 10 all", declarations, ""), "d@0.0 c@0.1 a@0.11 b@1.21");
-    assert_eq!(places("-fvk-u-shift 50 0 -fvk-s-shift 5 0 -fvk-auto-shift-bindings", declarations, ""), "a@0.1 c@0.6 d@0.50 b@1.1");
+    assert_eq!(
+        places("-fvk-u-shift 50 0 -fvk-s-shift 5 0 -fvk-auto-shift-bindings", declarations, ""),
+        "a@0.1 c@0.6 d@0.50 b@1.1"
+    );
     assert_eq!(places("--bindings=auto", declarations, ""), "d@0.0 c@0.33 a@0.129 b@1.129");
     assert_eq!(places("-fvk-bind-register t4 0 2 3", "Texture2D a : register(t4);", ""), "a@3.2");
 }
@@ -59,13 +62,19 @@ fn heaps_take_the_first_free_numbers() {
     let body = "SamplerState s = SamplerDescriptorHeap[0]; Texture2D t = ResourceDescriptorHeap[1]; o[0] = t.SampleLevel(s, 0, 0);";
     let declarations = "RWStructuredBuffer<float4> o : register(u1);";
     assert_eq!(places("", declarations, body), "ResourceDescriptorHeap@0.0 o@0.1 SamplerDescriptorHeap@0.2");
-    assert_eq!(places("-fvk-bind-resource-heap 4 2", declarations, body), "SamplerDescriptorHeap@0.0 o@0.1 ResourceDescriptorHeap@2.4");
+    assert_eq!(
+        places("-fvk-bind-resource-heap 4 2", declarations, body),
+        "SamplerDescriptorHeap@0.0 o@0.1 ResourceDescriptorHeap@2.4"
+    );
 }
 
 #[test]
 fn a_storage_image_takes_the_format_of_its_texel() {
     let image = |flags: &str, declaration: &str| {
-        compile(&format!("{flags} -fspv-preserve-bindings"), &format!("{declaration} it; [numthreads(1, 1, 1)] void main() {{}}"))
+        compile(
+            &format!("{flags} -fspv-preserve-bindings"),
+            &format!("{declaration} it; [numthreads(1, 1, 1)] void main() {{}}"),
+        )
     };
     image("", "RWTexture2D<uint2>").assert_has("Rg32ui");
     image("", "RWTexture2D<half4>").assert_has("Rgba16f");
@@ -76,18 +85,44 @@ fn a_storage_image_takes_the_format_of_its_texel() {
 #[test]
 fn mistakes_are_errors_at_their_spans() {
     let error = |flags, declarations: &str, result: &str, words| {
-        expect_error(flags, &format!("struct S {{ float x; }}; {declarations} float4 main() : SV_Target {{ return {result}; }}"), words).marked
+        expect_error(
+            flags,
+            &format!("struct S {{ float x; }}; {declarations} float4 main() : SV_Target {{ return {result}; }}"),
+            words,
+        )
+        .marked
     };
     assert!(error("", "RWBuffer<int> a : register(t0);", "0", "`a` needs a `u` register, not `t`").contains("t0"));
-    assert_eq!(error("", "[[vk::push_constant]] S a; [[vk::push_constant]] S b;", "a.x + b.x", "only one block of push constants"), "b");
-    assert!(error("", "[[vk::push_constant, vk::binding(1)]] S a;", "0", "a push constant has no binding").contains("binding"));
+    assert_eq!(
+        error(
+            "",
+            "[[vk::push_constant]] S a; [[vk::push_constant]] S b;",
+            "a.x + b.x",
+            "only one block of push constants"
+        ),
+        "b"
+    );
+    assert!(
+        error("", "[[vk::push_constant, vk::binding(1)]] S a;", "0", "a push constant has no binding")
+            .contains("binding")
+    );
     error("", "[[vk::binding(1)]] float a;", "0", "a member of `$Globals`");
     error("", "struct T { Texture2D t; }; ConstantBuffer<T> a;", "0", "holds a resource");
     error("", "[[vk::image_format(\"r32i\")]] RWTexture2D<float> a;", "0", "this format holds `int`");
     error("", "[[vk::combinedImageSampler]] SamplerState a;", "0", "no texture to combine with");
     error("-fvk-bind-register t0 0 0 0", "Texture2D a : register(t1);", "0", "no `-fvk-bind-register` binds `a`");
     let clash = "ConstantBuffer<S> a : register(b0); Texture2D b : register(t0);";
-    assert_eq!(error("--bindings=checked", clash, "a.x * b.Load(0)", "`b` and `a` are both on binding 0 of set 0"), "b");
-    compile("--bindings=checked", &format!("struct S {{ float x; }}; {clash} float4 main() : SV_Target {{ return a.x; }}"));
-    expect_warning("", "float a : register(b1); float4 main() : SV_Target { return a; }", "this register has no effect");
+    assert_eq!(
+        error("--bindings=checked", clash, "a.x * b.Load(0)", "`b` and `a` are both on binding 0 of set 0"),
+        "b"
+    );
+    compile(
+        "--bindings=checked",
+        &format!("struct S {{ float x; }}; {clash} float4 main() : SV_Target {{ return a.x; }}"),
+    );
+    expect_warning(
+        "",
+        "float a : register(b1); float4 main() : SV_Target { return a; }",
+        "this register has no effect",
+    );
 }

@@ -37,7 +37,10 @@ fn each_rule_places_members_in_its_own_way() {
 #[test]
 fn a_vector_moves_on_rather_than_straddle_a_register() {
     assert_eq!(offsets("", "cbuffer It { float2 a; float3 b; float c; float d; float2 e; };"), [0, 16, 28, 32, 36, 48]);
-    assert_eq!(offsets("-enable-16bit-types", "cbuffer It { float3 a; half b; half2 c; half d; };"), [0, 12, 16, 20, 32]);
+    assert_eq!(
+        offsets("-enable-16bit-types", "cbuffer It { float3 a; half b; half2 c; half d; };"),
+        [0, 12, 16, 20, 32]
+    );
 }
 
 #[test]
@@ -55,7 +58,11 @@ fn loose_globals_follow_the_last_register() {
 #[test]
 fn stated_offsets_must_be_possible() {
     let error = |members: &str, words| expect_error("", &format!("cbuffer It {{ {members} }}; {MAIN}"), words).marked;
-    assert!(error("float4 a : packoffset(c0); float b : packoffset(c0.z);", "`b` at byte 8 overlaps `a`").contains("c0.z"));
-    assert!(error("[[vk::offset(8)]] float3 a;", "cannot lie at byte 8 of this buffer; the next place is 16").contains('8'));
+    assert!(
+        error("float4 a : packoffset(c0); float b : packoffset(c0.z);", "`b` at byte 8 overlaps `a`").contains("c0.z")
+    );
+    assert!(
+        error("[[vk::offset(8)]] float3 a;", "cannot lie at byte 8 of this buffer; the next place is 16").contains('8')
+    );
     error("[[vk::offset(4294967292)]] float a[2];", "byte 4294967292");
 }

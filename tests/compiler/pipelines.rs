@@ -13,7 +13,8 @@ fn pipeline(flags: &str, vertex: &str, fragment: &str) -> Result<Pipeline, Strin
 
 #[test]
 fn a_stage_may_declare_only_the_start_of_a_block() {
-    let reflection = pipeline("-DUSE=a", "cbuffer B { float4 a; };", "cbuffer B { float4 a; float b; };").unwrap().reflection;
+    let reflection =
+        pipeline("-DUSE=a", "cbuffer B { float4 a; };", "cbuffer B { float4 a; float b; };").unwrap().reflection;
     let [descriptor] = &reflection.descriptors[..] else { panic!("{reflection:?}") };
     assert_eq!((&descriptor.stages[..], descriptor.resources.len()), (&[Stage::Vertex, Stage::Fragment][..], 1));
     assert!(reflection.outline().contains("`B::b`"));
@@ -29,8 +30,16 @@ fn stages_that_disagree_are_refused() {
     refused("cbuffer B { float a; };", "cbuffer B { int a; };", binding);
     refused("cbuffer B { float a, b; };", "cbuffer B { float b, a; };", binding);
     refused("cbuffer B { float a; };", "Buffer<float> t; static float a = t[0];", binding);
-    refused("[[vk::push_constant]] cbuffer B { float a; };", "[[vk::push_constant]] cbuffer B { int a; };", "overlap `B` of the vertex shader");
-    refused("[[vk::constant_id(0)]] const int a = 1;", "[[vk::constant_id(0)]] const float a = 1;", "constant id 0 is also `a`");
+    refused(
+        "[[vk::push_constant]] cbuffer B { float a; };",
+        "[[vk::push_constant]] cbuffer B { int a; };",
+        "overlap `B` of the vertex shader",
+    );
+    refused(
+        "[[vk::constant_id(0)]] const int a = 1;",
+        "[[vk::constant_id(0)]] const float a = 1;",
+        "constant id 0 is also `a`",
+    );
 }
 
 #[test]
@@ -43,15 +52,27 @@ fn an_error_names_its_variant() {
 
 #[test]
 fn what_wgpu_lacks_is_named() {
-    let lacks = |flags: &str, source: &str, words| hlsl_tests::expect_error(&format!("-fspv-target-env=wgpu {flags}"), source, words).marked;
-    let pixel = |declarations: &str, result: &str| format!("{declarations} float4 main(float x : X) : SV_Target {{ return {result}; }}");
+    let lacks = |flags: &str, source: &str, words| {
+        hlsl_tests::expect_error(&format!("-fspv-target-env=wgpu {flags}"), source, words).marked
+    };
+    let pixel = |declarations: &str, result: &str| {
+        format!("{declarations} float4 main(float x : X) : SV_Target {{ return {result}; }}")
+    };
     assert_eq!(lacks("", &pixel("Buffer<float> b;", "b[0]"), "wgpu has no texel buffers"), "b");
     assert_eq!(lacks("", &pixel("SubpassInput s;", "s.SubpassLoad()"), "wgpu has no subpass inputs"), "s");
     lacks("", &pixel("Texture2D t; SamplerState s;", "t.Sample(s, x, 0, x)"), "no clamp on the level of detail");
     lacks("", &pixel("Texture2D t; SamplerComparisonState s;", "t.SampleCmpLevel(s, x, x, 1)"), "a level other than 0");
     lacks("", &pixel("", "QuadReadAcrossX(x)"), "wgpu has no `GroupNonUniformQuad`");
     lacks("-fvk-use-scalar-layout", &pixel("cbuffer B { float a; float3 b; };", "b.x"), "`b` at byte 4");
-    lacks("", &pixel("[[vk::binding(0)]] Texture2D a; [[vk::binding(0)]] Texture3D b;", "a.Load(0) + b.Load(0)"), "both on binding 0");
+    lacks(
+        "",
+        &pixel("[[vk::binding(0)]] Texture2D a; [[vk::binding(0)]] Texture3D b;", "a.Load(0) + b.Load(0)"),
+        "both on binding 0",
+    );
     lacks("-T vs_6_0", "float4 main() : COLOR { return 0; }", "must write `SV_Position`");
-    lacks("", "[maxvertexcount(1)] void main(point float p[1] : P, inout PointStream<float4> s : Q) {}", "no geometry shaders");
+    lacks(
+        "",
+        "[maxvertexcount(1)] void main(point float p[1] : P, inout PointStream<float4> s : Q) {}",
+        "no geometry shaders",
+    );
 }

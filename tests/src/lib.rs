@@ -19,7 +19,8 @@ mod values;
 
 pub use ash::vk;
 pub use compile::{
-    Message, Module, compile, diagnose, expect_error, expect_warning, options, reflect, try_compile, validate, validation,
+    Message, Module, compile, diagnose, expect_error, expect_warning, options, reflect, try_compile, validate,
+    validation,
 };
 pub use rays::{RayStages, Scene};
 pub use run::{Results, Run};

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ash::ext::debug_utils;
@@ -13,8 +14,6 @@ const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 /// With this variable set, the validation layer must be installed, and any message from it fails the program.
 const VALIDATION_VARIABLE: &str = "HLSL_VULKAN_VALIDATION";
-
-static VALIDATION_MESSAGES: AtomicUsize = AtomicUsize::new(0);
 
 type Cleanup = Box<dyn FnOnce(&ash::Device)>;
 
@@ -29,6 +28,8 @@ pub struct Gpu {
     pub(crate) queue: vk::Queue,
     pub(crate) commands: vk::CommandPool,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
+    /// How many messages the layer has given. The messenger holds its address.
+    messages: Arc<AtomicUsize>,
     cleanups: RefCell<Vec<Cleanup>>,
     entry: ash::Entry,
 }
@@ -43,12 +44,13 @@ impl Gpu {
         unsafe {
             let entry = ash::Entry::load().map_err(|error| advice(&error))?;
             let instance = create_instance(&entry, validate).map_err(|error| advice(&error))?;
-            let messenger = validate.then(|| create_messenger(&entry, &instance)).transpose()?;
+            let messages = Arc::default();
+            let messenger = validate.then(|| create_messenger(&entry, &instance, &messages)).transpose()?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("Vulkan has no adapter")?;
             let device = create_device(&instance, physical)?;
             let queue = device.get_device_queue(0, 0);
             let commands = device.create_command_pool(&vk::CommandPoolCreateInfo::default(), None)?;
-            Ok(Self { instance, physical, device, queue, commands, messenger, cleanups: RefCell::default(), entry })
+            Ok(Self { instance, physical, device, queue, commands, messenger, messages, cleanups: RefCell::default(), entry })
         }
     }
 
@@ -72,7 +74,7 @@ impl Drop for Gpu {
             }
             self.instance.destroy_instance(None);
         }
-        let messages = VALIDATION_MESSAGES.load(Ordering::Relaxed);
+        let messages = self.messages.load(Ordering::Relaxed);
         assert!(messages == 0 || std::thread::panicking(), "the validation layer gave {messages} messages");
     }
 }
@@ -87,24 +89,26 @@ unsafe fn create_instance(entry: &ash::Entry, validate: bool) -> ash::prelude::V
     unsafe { entry.create_instance(&info, None) }
 }
 
-unsafe fn create_messenger(entry: &ash::Entry, instance: &ash::Instance) -> Result<vk::DebugUtilsMessengerEXT> {
+unsafe fn create_messenger(entry: &ash::Entry, instance: &ash::Instance, messages: &Arc<AtomicUsize>) -> Result<vk::DebugUtilsMessengerEXT> {
     use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
 
     unsafe extern "system" fn print(
         _: Severity,
         _: Kind,
         data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
-        _: *mut c_void,
+        messages: *mut c_void,
     ) -> vk::Bool32 {
         // SAFETY: the layer passes valid data.
         eprintln!("{}", unsafe { (*data).message_as_c_str() }.unwrap_or_default().to_string_lossy());
-        VALIDATION_MESSAGES.fetch_add(1, Ordering::Relaxed);
+        // SAFETY: the count outlives the messenger.
+        unsafe { &*messages.cast::<AtomicUsize>() }.fetch_add(1, Ordering::Relaxed);
         vk::FALSE
     }
 
     let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
         .message_severity(Severity::WARNING | Severity::ERROR)
         .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
+        .user_data(Arc::as_ptr(messages).cast_mut().cast())
         .pfn_user_callback(Some(print));
     Ok(unsafe { debug_utils::Instance::new(entry, instance).create_debug_utils_messenger(&info, None) }?)
 }

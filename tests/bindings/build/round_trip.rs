@@ -11,7 +11,14 @@ pub struct Case {
 impl Case {
     pub fn new(name: String, flags: &'static str, seed: u64) -> Self {
         let has_all_widths = seed % 2 == 1;
-        Self { name, flags, types: Types::new(&mut Random(seed), has_all_widths) }
+        let mut random = Random(seed);
+        loop {
+            let case = Self { name: name.clone(), flags, types: Types::new(&mut random, has_all_widths) };
+            // Each scalar costs a line of Rust and two of HLSL.
+            if (20..100).contains(&case.leaves("", "").len()) {
+                return case;
+            }
+        }
     }
 
     fn is_for_wgpu(&self) -> bool {
@@ -50,7 +57,10 @@ impl Case {
                 "f16" => format!("shaders::F16::new({number}.0)"),
                 primitive => format!("{number}{primitive}"),
             };
-            fills += &format!("{}; ", assignment("$root", &leaf.rust, &value));
+            fills += &match flags.contains("-dx-") {
+                true => format!("{}; ", assignment("$root", &leaf.rust, &value)),
+                false => format!("$root{} = {value}; ", leaf.rust),
+            };
             expected.push(number);
         }
         format!(

@@ -1,6 +1,6 @@
 //! The constants of a generated module.
 
-use shaders::{Access, Count, DescriptorKind as Kind, Stage, Stages, hlsl};
+use shaders::{DescriptorKind as Kind, Stage, Stages, hlsl};
 
 #[test]
 fn every_kind_of_resource_is_described_and_typed() {

@@ -179,12 +179,7 @@ mod web {
 
 /// Defines the tests in `$body` twice. There, `module!` is the macro with that library's target, and `Gpu` its device.
 macro_rules! on_both {
-    ($($body:item)*) => {
-        $crate::devices::on_both!(@one $ on_ash, OnAsh, (bindings = auto), $($body)*);
-        #[cfg(feature = "wgpu")]
-        $crate::devices::on_both!(@one $ on_wgpu, OnWgpu, (target = wgpu), $($body)*);
-    };
-    (@one $dollar:tt $name:ident, $device:ident, ($($target:tt)*), $($body:item)*) => {
+    (@one $dollar:tt $name:ident, $device:ident, ($($target:tt)*), $($body:tt)*) => {
         mod $name {
             use $crate::devices::{Device, $device as Gpu};
 
@@ -194,6 +189,11 @@ macro_rules! on_both {
 
             $($body)*
         }
+    };
+    ($($body:tt)*) => {
+        $crate::devices::on_both!(@one $ on_ash, OnAsh, (bindings = auto), $($body)*);
+        #[cfg(feature = "wgpu")]
+        $crate::devices::on_both!(@one $ on_wgpu, OnWgpu, (target = wgpu), $($body)*);
     };
 }
 pub(crate) use on_both;

@@ -12,11 +12,11 @@ shaders::hlsl!(mod awkward, bindings = auto, source = r#"
     /// ```
     struct Specialization { f32 crate; float3 match; };
     template <typename T, int N> struct Row { T cells[N]; };
-    ConstantBuffer<Specialization> layout_ : register(b0);
+    ConstantBuffer<Specialization> outer : register(b0);
     RWStructuredBuffer<Row<float, 2> > LAYOUT : register(u0);
     RWStructuredBuffer<float> loop : register(u1);
     [[vk::constant_id(0)]] const float fn = 1;
-    [numthreads(1, 1, 1)] void impl() { loop[0] = LAYOUT[0].cells[1] + layout_.match.x + fn; }
+    [numthreads(1, 1, 1)] void impl() { loop[0] = LAYOUT[0].cells[1] + outer.match.x + fn; }
 "#);
 
 #[test]
