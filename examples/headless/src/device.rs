@@ -50,7 +50,17 @@ impl Gpu {
             let device = create_device(&instance, physical)?;
             let queue = device.get_device_queue(0, 0);
             let commands = device.create_command_pool(&vk::CommandPoolCreateInfo::default(), None)?;
-            Ok(Self { instance, physical, device, queue, commands, messenger, messages, cleanups: RefCell::default(), entry })
+            Ok(Self {
+                instance,
+                physical,
+                device,
+                queue,
+                commands,
+                messenger,
+                messages,
+                cleanups: RefCell::default(),
+                entry,
+            })
         }
     }
 
@@ -89,7 +99,11 @@ unsafe fn create_instance(entry: &ash::Entry, validate: bool) -> ash::prelude::V
     unsafe { entry.create_instance(&info, None) }
 }
 
-unsafe fn create_messenger(entry: &ash::Entry, instance: &ash::Instance, messages: &Arc<AtomicUsize>) -> Result<vk::DebugUtilsMessengerEXT> {
+unsafe fn create_messenger(
+    entry: &ash::Entry,
+    instance: &ash::Instance,
+    messages: &Arc<AtomicUsize>,
+) -> Result<vk::DebugUtilsMessengerEXT> {
     use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
 
     unsafe extern "system" fn print(

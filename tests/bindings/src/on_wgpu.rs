@@ -92,7 +92,7 @@ fn every_variant_declares_a_texture_as_the_layout_does() {
 #[test]
 fn a_draw_takes_matrix_attributes_push_constants_and_the_readers_interpolation() {
     hlsl!(mod flat, target = wgpu, per_instance(turn), vertex_formats(color = unorm8x4), {
-        struct Push { float2x2 scale; float alpha; };
+        struct Push { float2x2 scale; float alphas[2]; };
         [[vk::push_constant]] Push push;
         [[vk::constant_id(7)]] const float blue = 0;
         [shader("vertex")]
@@ -102,7 +102,7 @@ fn a_draw_takes_matrix_attributes_push_constants_and_the_readers_interpolation()
             return float4(corner, 0, 1);
         }
         [shader("pixel")] float4 PS(float2x2 both : BOTH, nointerpolation float4 tint : TINT) : SV_Target {
-            return float4(mul(both, tint.rg), blue, push.alpha);
+            return float4(mul(both, tint.rg), blue, push.alphas[uint(tint.r)]);
         }
     });
     let gpu = OnWgpu::new();
@@ -127,7 +127,7 @@ fn a_draw_takes_matrix_attributes_push_constants_and_the_readers_interpolation()
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut pass = gpu.0.begin_render_pass(&mut encoder, &target);
     pass.set_pipeline(&pipeline);
-    pass.push(flat::PUSH_CONSTANTS, &flat::Push::new(scale.to_cols_array_2d(), 0.25));
+    pass.push(flat::PUSH_CONSTANTS, &flat::Push::new(scale.to_cols_array_2d(), [0.0, 0.25]));
     for (slot, bytes) in (0..).zip([bytemuck::cast_slice::<_, u8>(&vertices), bytemuck::cast_slice(&instances)]) {
         let buffer = shaders::wgpu_31::storage_buffer(device, bytes, wgpu::BufferUsages::VERTEX);
         pass.set_vertex_buffer(slot, buffer.handle().buffer.slice(..));

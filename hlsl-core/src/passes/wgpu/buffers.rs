@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::storage::{Element, Misplaced, Shape, Storage, Stored};
+use super::storage::{Element, Memory, Misplaced, Shape, Storage, Stored};
 use crate::diagnostic::Reports;
 use crate::ir::{
     Builder, Descriptor, DescriptorPlace, Edit, Function, Global, GlobalId, Handle, InstId, Module, Op, Space, Type,
     Value, edit,
 };
 use crate::types::{BufferKind, MatrixOrder, RawDecoration};
+
+const IMMEDIATE_BYTES: u32 = 256;
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -42,9 +44,20 @@ enum Place {
 impl Buffers {
     pub fn run(&mut self, module: &mut Module, function: &mut Function, reports: &mut Reports) {
         let mut places: FxHashMap<Value, Place> = FxHashMap::default();
+        let indexed = indexed_push_constants(module, function);
         edit(module, function, &mut |builder, inst| {
             let first = builder.function.operands(inst).first().copied();
             let place = match (builder.function.insts[inst].op, first.and_then(|first| places.get(&first))) {
+                // Their arrays are structs, so only a copy can be indexed at run time.
+                (Op::Contents, _)
+                    if indexed.is_some() && builder.function.global_behind(Value::Inst(inst)) == indexed =>
+                {
+                    let Some(place) = self.contents(builder, inst, reports) else { return Edit::Keep };
+                    let ty = builder.pointee(Value::Inst(inst));
+                    let (copy, value) = (builder.temporary(ty), load(builder, &place, ty));
+                    builder.store(copy, value);
+                    return Edit::Replace(copy);
+                }
                 (Op::Contents, _) => self.contents(builder, inst, reports),
                 (Op::Access, Some(whole)) => {
                     let index = builder.function.operand(inst, 1);
@@ -104,14 +117,32 @@ impl Buffers {
     }
 }
 
+/// The push constants, if some part of them is chosen at run time.
+fn indexed_push_constants(module: &Module, function: &Function) -> Option<GlobalId> {
+    let is_dynamic = |&inst: &InstId| {
+        function.insts[inst].op == Op::Access && !matches!(function.operand(inst, 1), Value::Constant(_))
+    };
+    let mut globals =
+        function.order().into_iter().filter(is_dynamic).filter_map(|inst| function.global_behind(Value::Inst(inst)));
+    globals.find(|&id| module.descriptor(id).is_some_and(|it| it.place == DescriptorPlace::PushConstant))
+}
+
 fn replace(storage: &mut Storage, module: &mut Module, id: GlobalId, reports: &mut Reports) -> Option<Replacement> {
     let old = &mut module.globals[id];
     let (Space::Resource(descriptor), Some(Handle::Buffer { kind, .. })) = (&old.space, module.types.as_handle(old.ty))
     else {
         return None;
     };
-    let is_uniform = kind == BufferKind::Constant && descriptor.place != DescriptorPlace::PushConstant;
-    let stored = match storage.of(&mut module.types, descriptor.layout.as_ref()?, is_uniform) {
+    let memory = match (descriptor.place, kind) {
+        (DescriptorPlace::PushConstant, _) => Memory::Immediate,
+        (_, BufferKind::Constant) => Memory::Uniform,
+        _ => Memory::Storage,
+    };
+    if memory == Memory::Immediate && descriptor.layout.as_ref()?.size > IMMEDIATE_BYTES {
+        reports.error(old.span, format!("wgpu has no more than {IMMEDIATE_BYTES} bytes of push constants"));
+        return None;
+    }
+    let stored = match storage.of(&mut module.types, descriptor.layout.as_ref()?, memory) {
         Ok(stored) => stored,
         Err(Misplaced(what)) => {
             let report = reports.error(old.span, format!("wgpu has no layout for `{}`, which holds {what}", old.name));

@@ -38,21 +38,29 @@ pub(super) struct Element {
     pub is_wrapped: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Memory {
+    Uniform,
+    Storage,
+    /// Push constants, where naga takes no array. Each is a struct with a member for each element.
+    Immediate,
+}
+
 /// What WGSL's rules cannot put where the layout has it.
 pub(super) struct Misplaced(pub String);
 
 #[derive(Default)]
 pub(super) struct Storage {
-    /// By layout, which the module keeps alive, and whether it is in a uniform buffer.
-    known: FxHashMap<(*const Layout, bool), Rc<Stored>>,
+    /// By layout, which the module keeps alive, and where it lies.
+    known: FxHashMap<(*const Layout, Memory), Rc<Stored>>,
 }
 
 impl Storage {
-    pub fn of(&mut self, types: &mut Types, layout: &Layout, is_uniform: bool) -> Result<Rc<Stored>, Misplaced> {
-        if let Some(known) = self.known.get(&(std::ptr::from_ref(layout), is_uniform)) {
+    pub fn of(&mut self, types: &mut Types, layout: &Layout, memory: Memory) -> Result<Rc<Stored>, Misplaced> {
+        if let Some(known) = self.known.get(&(std::ptr::from_ref(layout), memory)) {
             return Ok(known.clone());
         }
-        let mut declarer = Declarer { types, is_uniform };
+        let mut declarer = Declarer { types, memory };
         let stored = match layout.kind {
             LayoutKind::Scalar(kind) => lanes(kind, 1),
             LayoutKind::Vector { component, length, stride } if stride == component.bytes() => lanes(component, length),
@@ -62,16 +70,16 @@ impl Storage {
                 declarer.array(vector, Some(count.into()), stride, |element| Shape::Matrix(order, element))?
             }
             LayoutKind::Array { ref element, length, stride } => {
-                let element = self.of(types, element, is_uniform)?;
-                Declarer { types, is_uniform }.array(element, length, stride, Shape::Array)?
+                let element = self.of(types, element, memory)?;
+                Declarer { types, memory }.array(element, length, stride, Shape::Array)?
             }
             LayoutKind::Struct { ref name, ref members } => {
-                self.structure(types, name, members, layout.size, is_uniform)?
+                self.structure(types, name, members, layout.size, memory)?
             }
             _ => return Err(Misplaced("a vector that is spread over several registers, or a pointer".into())),
         };
         let stored = Rc::new(stored);
-        self.known.insert((layout, is_uniform), stored.clone());
+        self.known.insert((layout, memory), stored.clone());
         Ok(stored)
     }
 
@@ -81,17 +89,17 @@ impl Storage {
         name: &str,
         members: &[Member],
         size: u32,
-        is_uniform: bool,
+        memory: Memory,
     ) -> Result<Stored, Misplaced> {
         let mut order: Vec<_> = (0..members.len()).filter(|&index| members[index].layout.size > 0).collect();
         order.sort_by_key(|&index| members[index].offset);
         let (mut parts, mut places) = (Parts::default(), members.iter().map(|_| None).collect::<Vec<_>>());
         for index in order {
             let Member { name, offset, layout } = &members[index];
-            let stored = self.of(types, layout, is_uniform)?;
-            places[index] = Some((Declarer { types, is_uniform }.add(&mut parts, name, *offset, &stored)?, stored));
+            let stored = self.of(types, layout, memory)?;
+            places[index] = Some((Declarer { types, memory }.add(&mut parts, name, *offset, &stored)?, stored));
         }
-        Ok(Declarer { types, is_uniform }.finish(parts, name, size, Shape::Struct(places)))
+        Ok(Declarer { types, memory }.finish(parts, name, size, Shape::Struct(places)))
     }
 }
 
@@ -129,7 +137,7 @@ impl Parts {
 
 struct Declarer<'t> {
     types: &'t mut Types,
-    is_uniform: bool,
+    memory: Memory,
 }
 
 impl Declarer<'_> {
@@ -142,7 +150,8 @@ impl Declarer<'_> {
     ) -> Result<Stored, Misplaced> {
         let (natural, alignment) =
             (stored.layout.size.next_multiple_of(stored.layout.alignment), stored.layout.alignment);
-        if natural > stride || !stride.is_multiple_of(if self.is_uniform { alignment.max(REGISTER) } else { alignment })
+        if natural > stride
+            || !stride.is_multiple_of(if self.memory == Memory::Uniform { alignment.max(REGISTER) } else { alignment })
         {
             return Err(Misplaced(format!("an array or matrix with a stride of {stride} bytes")));
         }
@@ -156,6 +165,11 @@ impl Declarer<'_> {
     }
 
     fn run_of(&mut self, element: &Stored, length: Option<u32>, stride: u32) -> Stored {
+        if let (Memory::Immediate, Some(length)) = (self.memory, length) {
+            let mut parts = Parts::default();
+            (0..length).for_each(|index| parts.push(&format!("element_{index}"), index * stride, element));
+            return self.finish(parts, "Elements", length * stride, Shape::Lanes);
+        }
         let kind = LayoutKind::Array { element: element.layout.clone(), length, stride };
         let layout = Layout { size: stride * length.unwrap_or(1), alignment: element.layout.alignment, kind };
         Stored { ty: self.types.array(element.ty, length), layout: Rc::new(layout), shape: Shape::Lanes }
@@ -165,7 +179,7 @@ impl Declarer<'_> {
     fn add(&mut self, parts: &mut Parts, name: &str, offset: u32, stored: &Stored) -> Result<u32, Misplaced> {
         let alignment = stored.layout.alignment;
         let is_aggregate = !matches!(stored.shape, Shape::Lanes);
-        let needed = if self.is_uniform && is_aggregate { alignment.max(REGISTER) } else { alignment };
+        let needed = if self.memory == Memory::Uniform && is_aggregate { alignment.max(REGISTER) } else { alignment };
         if offset < parts.end || !offset.is_multiple_of(needed) {
             return Err(Misplaced(format!("`{name}` at byte {offset}")));
         }
@@ -190,7 +204,7 @@ impl Declarer<'_> {
         while parts.end.next_multiple_of(alignment) < offset {
             let (start, registers) = (parts.end, (offset - parts.end) / REGISTER);
             let filler = match start % REGISTER {
-                0 if registers > 0 && self.is_uniform => {
+                0 if registers > 0 && self.memory == Memory::Uniform => {
                     self.run_of(&lanes(NumberKind::U32, 4), Some(registers), REGISTER)
                 }
                 // Vectors could raise the alignment of a struct that is no uniform's.
