@@ -137,7 +137,6 @@ pub(crate) enum FieldKind {
 #[derive(Clone, Debug)]
 pub(crate) struct BitField {
     pub name: String,
-    pub span: Span,
     pub ty: Type,
     pub bits: BitRange,
 }

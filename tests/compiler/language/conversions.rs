@@ -14,7 +14,7 @@ fn operators_follow_their_operands_types() {
             ("-seven < three", 0.0),
             ("-seven >> 1", -4.0),
             ("three << (32 + one)", 6.0),
-            ("(1 << (30 + one)) >> 31", 1.0),
+            ("(1 << (30u + one)) >> 31", 1.0),
             ("yes + yes", 2.0),
             ("(yes & yes) + (yes ^ yes)", 1.0),
             ("~seven", -8.0),
@@ -35,6 +35,8 @@ fn literals_adapt_to_their_context() {
             ("tenth == 0.1L", 1.0),
             ("1 / 2 + 1 / 2.0", 0.5),
             ("(one ? 3 : 4) / 2", 1.0),
+            ("(uint)max(one ? -3 : 4, 2) + (uint)abs(-1)", 3.0),
+            ("-one * (1 << one)", -2.0),
         ],
     );
 }

@@ -177,7 +177,7 @@ impl<'a> Checker<'a> {
         let mut ty = self.sized(ty, span);
         let mut kind = FieldKind::Plain;
         if let Some((word, width)) = declarator.bit_width.as_ref().and_then(|width| self.bit_width(ty, width)) {
-            let mut part = BitField { name: name.clone(), span, ty, bits: BitRange { offset: 0, width } };
+            let mut part = BitField { name: name.clone(), ty, bits: BitRange { offset: 0, width } };
             let fields = &mut self.program.types.structs[id].fields;
             let index = fields.len().saturating_sub(1) as u32;
             if let Some(Field { ty: last, kind: FieldKind::Bits(parts), .. }) = fields.last_mut() {

@@ -1,12 +1,12 @@
 //! Makes conversions explicit.
 
+use super::literals;
 use crate::check::Checker;
 use crate::check::evaluate::number_kind;
 use crate::diagnostic::Lint;
-use crate::intrinsics::{Action, Lanewise};
 use crate::source::Span;
 use crate::typed::{CounterUse, ExprId, ExprKind, Picks};
-use crate::types::{BufferKind, Numeric, Object, Scalar, Shape, Spanned, Type, TypeKind, rules};
+use crate::types::{BufferKind, Numeric, Object, Shape, Spanned, Type, TypeKind, rules};
 
 impl Checker<'_> {
     /// Converts as an assignment does.
@@ -136,7 +136,7 @@ impl Checker<'_> {
             }
             expr = self.literal(number, Type::scalar(need.scalar), span);
         } else if have.scalar.is_literal() {
-            self.settle(expr, have.scalar, need.scalar);
+            literals::settle(&mut self.program.exprs, expr, have.scalar, need.scalar);
         } else if let (Shape::Vector(length), Shape::Scalar | Shape::Vector(_)) = (have.shape, need.shape)
             && have.scalar == need.scalar
             && need.shape.components() <= length.into()
@@ -147,57 +147,5 @@ impl Checker<'_> {
             return self.add(ExprKind::Swizzle { base: expr, picks }, to, span);
         }
         if self.type_of(expr) == to { expr } else { self.add(ExprKind::Convert(expr), to, span) }
-    }
-
-    /// Gives an expression of literals, such as `c ? 1 : 2`, the type that its context asks for. Left alone it would be
-    /// computed in `int` or `float`, which is wrong where the context is unsigned or wider.
-    fn settle(&mut self, root: ExprId, literal: Scalar, wanted: Scalar) {
-        let computes_alike =
-            literal.is_float() == wanted.is_float() && wanted != Scalar::Bool && wanted.kind().bits() >= 32;
-        if wanted.is_literal() || !(computes_alike || self.chooses_between_numbers(root)) {
-            return;
-        }
-        let retype = |ty: Type| {
-            ty.numeric().filter(|numeric| numeric.scalar == literal).map(|numeric| Type::new(wanted, numeric.shape))
-        };
-        let mut pending = vec![root];
-        while let Some(id) = pending.pop() {
-            let expr = &mut self.program.exprs[id];
-            let Some(ty) = retype(expr.ty) else { continue };
-            match &mut expr.kind {
-                ExprKind::Literal(number) => *number = number.convert(wanted.kind()),
-                // Vulkan has few functions of doubles, so those stay as they are, and convert.
-                ExprKind::Intrinsic { row, .. }
-                    if wanted.kind().bits() == 64 && row.class == crate::intrinsics::Class::NarrowFloat =>
-                {
-                    let inner = crate::typed::Expr { kind: expr.kind.clone(), ty: expr.ty, span: expr.span };
-                    let inner = self.program.exprs.push(inner);
-                    (self.program.exprs[id].kind, self.program.exprs[id].ty) = (ExprKind::Convert(inner), ty);
-                    continue;
-                }
-                ExprKind::Intrinsic { generic, .. } => *generic = retype(*generic).unwrap_or(*generic),
-                _ => {}
-            }
-            expr.ty = ty;
-            match expr.kind {
-                ExprKind::Index { base, .. } => pending.push(base),
-                _ => expr.kind.visit_operands_backwards(|operand| pending.push(operand)),
-            }
-        }
-    }
-
-    /// Such a choice can be made in any type.
-    fn chooses_between_numbers(&self, expr: ExprId) -> bool {
-        match &self.program.exprs[expr].kind {
-            ExprKind::Literal(_) => true,
-            ExprKind::Swizzle { base, .. } => self.chooses_between_numbers(*base),
-            ExprKind::Conditional { then, otherwise, .. } => {
-                self.chooses_between_numbers(*then) && self.chooses_between_numbers(*otherwise)
-            }
-            ExprKind::Intrinsic { row, arguments, .. } if row.action == Action::Lanes(Lanewise::Select) => {
-                arguments[1..].iter().all(|&choice| self.chooses_between_numbers(choice))
-            }
-            _ => false,
-        }
     }
 }

@@ -5,6 +5,7 @@ mod calls;
 mod coerce;
 mod initializers;
 mod intrinsic_calls;
+mod literals;
 mod operators;
 mod overloads;
 mod places;

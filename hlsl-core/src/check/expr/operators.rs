@@ -77,10 +77,10 @@ impl<'a> Checker<'a> {
         let scalar = match op {
             _ if common.is_float() && (op.is_bitwise() || op.is_shift()) => return None,
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight if left.scalar.is_literal() && !right.scalar.is_literal() => {
-                if right.scalar.kind().bits() == 64 {
-                    Scalar::Uint64
-                } else {
+                if right.scalar == Scalar::Uint {
                     Scalar::Uint
+                } else {
+                    Scalar::Int
                 }
             }
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => rules::promoted(left.scalar),
