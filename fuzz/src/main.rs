@@ -1,10 +1,13 @@
 //! Compiles mutated shaders. Each must give an error with a place, or a module that `spirv-val` accepts.
 
+mod batches;
 mod judge;
 mod mutate;
 mod seeds;
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -13,13 +16,13 @@ use std::{env, fs, thread};
 
 use hlsl_tests::Random;
 
-use crate::judge::{Judge, Verdict};
+use crate::batches::Batches;
 use crate::seeds::Seed;
 
 const USAGE: &str = "usage: hlsl-fuzz [--seed N] [--runs N] [--seconds N] [FOLDER...]
 
 Mutates the project's own shaders, and those under each FOLDER, until either bound is reached (default: 60 seconds).
-The same seed and shaders give the same mutants. One example of each kind of failure is kept in target/fuzz.";
+The same seed and shaders give the same mutants. One example of each kind of failure is kept in target/findings.";
 
 /// A compilation that takes longer has hung.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -80,17 +83,17 @@ fn settings() -> Result<Settings> {
 /// Returns how many kinds of failure there were.
 fn fuzz(settings: &Settings) -> Result<usize> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("the workspace has no folder")?;
-    let findings = root.join("target/fuzz");
-    fs::create_dir_all(&findings)?;
+    let folder = root.join("target/findings");
+    fs::create_dir_all(&folder)?;
     let folders = [root.join("tests"), root.join("examples")];
     let seeds = seeds::collect(folders.iter().chain(&settings.folders))?;
     println!("{} shaders to mutate", seeds.len());
 
-    // An abort or a hang leaves its input here.
-    let current = findings.join(format!("current-{}.hlsl", settings.seed));
-    let heartbeat = watchdog(current.clone());
-    let (mut random, mut judge, mut kinds) = (Random(settings.seed), Judge::default(), BTreeSet::new());
-    let (started, mut runs, mut modules) = (Instant::now(), 0, 0);
+    let current = folder.join(format!("current-{}.hlsl", settings.seed));
+    let mut batches = Batches::new(folder.join(format!("modules-{}", settings.seed)));
+    let (file, heartbeat) = (File::create(&current)?, watchdog(current.clone()));
+    let mut findings = Findings { folder, seed: settings.seed, current: file, heartbeat, kinds: BTreeSet::new() };
+    let (mut random, started, mut runs, mut modules) = (Random(settings.seed), Instant::now(), 0, 0);
     while settings.runs.is_none_or(|most| runs < most)
         && settings.seconds.is_none_or(|most| started.elapsed().as_secs() < most)
     {
@@ -98,28 +101,59 @@ fn fuzz(settings: &Settings) -> Result<usize> {
         let flags = format!("{} {}", seed.flags, random.pick(&VARIATIONS));
         let mutant =
             Seed { text: mutate::mutate(&seed.text, &donor.text, &mut random), flags, path: seed.path.clone() };
-        mutant.save(&current)?;
-        heartbeat.send(())?;
+        findings.start(&mutant)?;
         runs += 1;
-        match judge.judge(&mutant) {
-            Verdict::Module => modules += 1,
-            Verdict::Refused => {}
-            Verdict::Failure(failure) if kinds.insert(failure.kind()) => {
-                let path = findings.join(format!("{}-{runs}.hlsl", settings.seed));
-                let small = mutate::shrink(mutant, |smaller| {
-                    let is_alive = smaller.save(&current).is_ok() && heartbeat.send(()).is_ok();
-                    is_alive
-                        && matches!(judge.judge(smaller), Verdict::Failure(other) if other.kind() == failure.kind())
-                });
-                small.save(&path)?;
-                println!("{}: {}", path.display(), failure.0);
+        match judge::compile(&mutant) {
+            Ok(None) => {}
+            Ok(Some(words)) => {
+                modules += 1;
+                findings.examine(batches.add(mutant, words)?)?;
             }
-            Verdict::Failure(_) => {}
+            Err(_) => findings.examine(vec![mutant])?,
         }
     }
+    findings.examine(batches.finish()?)?;
     fs::remove_file(current)?;
-    println!("{runs} mutants, {modules} valid modules, {} kinds of failure", kinds.len());
-    Ok(kinds.len())
+    println!("{runs} mutants, {modules} modules, {} kinds of failure", findings.kinds.len());
+    Ok(findings.kinds.len())
+}
+
+struct Findings {
+    folder: PathBuf,
+    seed: u64,
+    /// An abort or a hang leaves its input here.
+    current: File,
+    heartbeat: mpsc::Sender<()>,
+    kinds: BTreeSet<String>,
+}
+
+impl Findings {
+    /// Comes before each compilation.
+    fn start(&mut self, input: &Seed) -> Result<()> {
+        let text = input.with_flags();
+        self.current.rewind()?;
+        self.current.write_all(&text)?;
+        self.current.set_len(text.len() as u64)?;
+        Ok(self.heartbeat.send(())?)
+    }
+
+    /// Keeps a small example of each new kind of failure among `suspects`.
+    fn examine(&mut self, suspects: Vec<Seed>) -> Result<()> {
+        for suspect in suspects {
+            self.start(&suspect)?;
+            let Some(failure) = judge::failure(&suspect).filter(|failure| self.kinds.insert(failure.kind())) else {
+                continue;
+            };
+            let small = mutate::shrink(suspect, |smaller| {
+                self.start(smaller).is_ok()
+                    && judge::failure(smaller).is_some_and(|other| other.kind() == failure.kind())
+            });
+            let path = self.folder.join(format!("{}-{}.hlsl", self.seed, self.kinds.len()));
+            fs::write(&path, small.with_flags())?;
+            println!("{}: {}", path.display(), failure.0);
+        }
+        Ok(())
+    }
 }
 
 /// Ends the program unless something is sent to it often enough.

@@ -26,9 +26,9 @@ impl Seed {
         Compiler::new(&hlsl_tests::options(&self.flags)).files(self).compile(&Source::file(&self.path))
     }
 
-    /// Writes the text, under a line that says how to compile it.
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        fs::write(path, [format!("// {} (from {})\n", self.flags, self.path.display()).as_bytes(), &self.text].concat())
+    /// The text, under a line that says how to compile it.
+    pub fn with_flags(&self) -> Vec<u8> {
+        [format!("// {} (from {})\n", self.flags, self.path.display()).as_bytes(), &self.text].concat()
     }
 }
 

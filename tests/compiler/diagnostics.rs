@@ -63,6 +63,9 @@ fn flags_set_the_level_of_a_warning() {
     assert_eq!(severities("-WX -Wno-macro-redefined", &tree), [Severity::Error]);
     assert_eq!(severities("-Werror=macro-redefined", &tree), [Severity::Error, Severity::Warning]);
     assert_eq!(severities("-no-warnings", &tree), []);
+    let ignored = Tree::new("a.hlsl", "#pragma pack_matrix(diagonal)");
+    assert_eq!(severities("-Gfa", &ignored), [Severity::Warning]);
+    assert_eq!(severities("-Wno-vk-ignored-features", &ignored), []);
 }
 
 #[test]

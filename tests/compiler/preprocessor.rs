@@ -40,6 +40,12 @@ fn pasting_and_quoting_take_arguments_as_written() {
 }
 
 #[test]
+fn legacy_expansion_expands_before_pasting() {
+    let tree = Tree::new("a.hlsl", "#define SLOT 4\n#define AT(n) register(t##n) #n\nAT(SLOT)");
+    assert_eq!(expanded_in(&tree, "-flegacy-macro-expansion"), "register(t4) \"SLOT\"");
+}
+
+#[test]
 fn variadic_macros() {
     check("#define f(a, ...) g(a, __VA_ARGS__)\nf(1, 2, (3, 4))", "g(1, 2, (3, 4))");
     check("#define f(a, ...) g(a, ## __VA_ARGS__)\nf(1) f(1, 2)", "g(1) g(1, 2)");

@@ -67,6 +67,15 @@ fn an_explicit_instantiation_is_dropped() {
 }
 
 #[test]
+fn a_namespace_alias_reaches_the_types_and_functions_of_its_target() {
+    let source = "RWStructuredBuffer<int> o;
+        namespace a { namespace b { typedef int T; T seven() { return 7; } } }
+        namespace c = a::b;
+        [numthreads(1, 1, 1)] void main() { namespace d = c; o[0] = (c::T)-d::seven(); }";
+    Run::compute("", source).expect(0, &[-7]);
+}
+
+#[test]
 fn contextual_keywords_are_names_too() {
     check(
         "",
@@ -170,6 +179,7 @@ fn each_mistake_gets_one_message() {
         ("void f() { this->x = 1; }", "use `.`", "this"),
         ("float in;", "is a keyword", "in"),
         ("struct S { S(int a) {} };", "no constructors", "S"),
+        ("struct S { uint a : 2; uint : 6; };", "needs a name", ":"),
         ("int a = 09;", "octal", "09"),
         ("int a = 99999999999999999999;", "64 bits", "99999999999999999999"),
         ("Texture2D t : register(0);", "such as `t0`", "0"),

@@ -129,6 +129,11 @@ pub fn validate(flags: &str, words: &[u32]) {
 
 /// What `spirv-val` has against the module, if anything.
 pub fn validation(flags: &str, words: &[u32]) -> Result<(), String> {
+    spirv_tool("spirv-val", &validator_arguments(flags, words), words).map(drop)
+}
+
+/// The arguments of `spirv-val` for a module that was compiled with `flags`.
+pub fn validator_arguments(flags: &str, words: &[u32]) -> Vec<&'static str> {
     let oldest = match words[1] >> 8 & 0xff {
         0 => "vulkan1.0",
         1..=3 => "vulkan1.1",
@@ -142,7 +147,7 @@ pub fn validation(flags: &str, words: &[u32]) -> Result<(), String> {
     } else if !flags.contains("-gl-layout") && !flags.contains("=wgpu") {
         arguments.push("--relax-block-layout");
     }
-    spirv_tool("spirv-val", &arguments, words).map(drop)
+    arguments
 }
 
 fn spirv_tool(name: &str, arguments: &[&str], words: &[u32]) -> Result<String, String> {

@@ -20,7 +20,7 @@ mod values;
 pub use ash::vk;
 pub use compile::{
     Message, Module, compile, diagnose, expect_error, expect_warning, options, reflect, try_compile, validate,
-    validation,
+    validation, validator_arguments,
 };
 pub use rays::{RayStages, Scene};
 pub use run::{Results, Run};

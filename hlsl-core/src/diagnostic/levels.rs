@@ -34,6 +34,7 @@ impl LintLevels {
 
     /// A name that we don't know is a warning of DXC's that we never give.
     pub fn set_named(&mut self, name: &str, level: Level) {
+        let name = if name == "vk-ignored-features" { Lint::IgnoredAttributes.name() } else { name };
         for &lint in Lint::ALL {
             if lint.name() == name || name == "everything" {
                 self.set(lint, Some(level));

@@ -79,6 +79,7 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-Werror", |options| options.warnings.all_are_errors = true),
     ("-no-warnings", |options| options.warnings.silence_all = true),
     ("-enable-16bit-types", |options| options.native_16bit = true),
+    ("-flegacy-macro-expansion", |options| options.legacy_macro_expansion = true),
     ("-ffinite-math-only", |options| options.finite_math_only = true),
     ("-fno-finite-math-only", |options| options.finite_math_only = false),
     ("-fvk-use-dx-layout", |options| options.layout = LayoutChoice::DirectX),
@@ -106,6 +107,16 @@ const ACCEPTED: &[&str] = &[
     "-nologo",
     "-Vd",
     "-Ges",
+    "-Gfa",
+    "-Gfp",
+    "-Zs",
+    "-Zss",
+    "-Zsb",
+    "-res-may-alias",
+    "-res_may_alias",
+    "-enable-payload-qualifiers",
+    "-disable-payload-qualifiers",
+    "-fdiagnostics-show-option",
     "-Qembed_debug",
     "-Qstrip_debug",
     "-Qstrip_reflect",
@@ -125,7 +136,6 @@ const REFUSED: &[(&str, &str)] = &[
     ("-fspv-max-id", STEERS_SPIRV_OPT),
     ("-fspv-use-descriptor-heap", "descriptor heaps are always arrays of descriptors"),
     ("-pack-optimized", "each stage variable takes a location of its own"),
-    ("-flegacy-macro-expansion", "macros expand as in C"),
 ];
 
 type Reader = fn(&mut Options, &mut Values) -> Result<(), FlagError>;

@@ -19,6 +19,8 @@ pub struct Options {
     pub(crate) defines: Vec<Define>,
     pub(crate) include_dirs: Vec<PathBuf>,
     pub(crate) version: LanguageVersion,
+    /// The operands of `##` are expanded first, as under FXC.
+    pub(crate) legacy_macro_expansion: bool,
     pub(crate) native_16bit: bool,
     pub(crate) matrix_order: MatrixOrder,
     pub(crate) warnings: Warnings,

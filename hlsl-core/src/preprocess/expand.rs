@@ -11,6 +11,7 @@ use super::predefined::FEATURES;
 use super::token::{Token, TokenKind, spell};
 use super::{Preprocessor, Reader};
 use crate::limits;
+use crate::options::Options;
 use crate::source::{Expansion, ExpansionId, Span};
 
 #[derive(Default)]
@@ -22,8 +23,15 @@ pub(super) struct Expander {
     /// What counts towards `limits::MACRO_TOKENS`.
     work: usize,
     counter: u32,
+    expands_before_pasting: bool,
     /// A macro's arguments are being read from the file.
     pub in_arguments: bool,
+}
+
+impl Expander {
+    pub fn new(options: &Options) -> Self {
+        Self { expands_before_pasting: options.legacy_macro_expansion, ..Self::default() }
+    }
 }
 
 /// One use of a macro.
@@ -274,8 +282,8 @@ impl Preprocessor<'_> {
                 let symbol = self.symbols.intern(&text);
                 return result.push(Token { kind: TokenKind::String, symbol, span, ..piece.token });
             }
-            Role::Verbatim(index) => call.arguments[index].written.clone(),
-            Role::Expanded(index) => self.expanded_argument(index, call, reader),
+            Role::Verbatim(index) if !self.expander.expands_before_pasting => call.arguments[index].written.clone(),
+            Role::Verbatim(index) | Role::Expanded(index) => self.expanded_argument(index, call, reader),
         };
         if let [first, rest @ ..] = &call.tokens[range] {
             self.charge(rest.len() + 1, span);

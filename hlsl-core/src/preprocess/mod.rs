@@ -59,7 +59,7 @@ pub(crate) fn preprocess(
     let mut preprocessor = Preprocessor {
         macros: predefined::macros(options, symbols, reports),
         headers: Headers::new(files, &options.include_dirs),
-        expander: Expander::default(),
+        expander: Expander::new(options),
         pragmas: Pragmas::default(),
         tokens: Vec::with_capacity((text.len() / 8).min(limits::TOKENS)),
         has_stopped: false,

@@ -165,6 +165,9 @@ fn declarator<'a>(
     attributes: &mut Vec<Attribute>,
 ) -> Parsed<'a, Declarator> {
     let scopes = &input.context.scopes;
+    if input.is(TokenKind::Colon) && place == Place::Struct {
+        return input.refuse(input.span(), "a bit-field needs a name, even if it is only padding");
+    }
     let (input, owner, name) = if matches!(input.next().kind(), TokenKind::ColonColon | TokenKind::Less) {
         let (rest, named) = path(input, Angle::Annotation)?;
         let (owner, last) = split_owner(named.path, rest);
@@ -239,6 +242,11 @@ fn namespace(start: Input<'_>) -> Parsed<'_, Decl> {
         scopes.enter(Some(scope))
     });
     let (rest, members) = match input.kind() {
+        // An alias shows the same names as a namespace that only uses its target.
+        TokenKind::Assign if name.is_some() => {
+            let (rest, target) = using_namespace(input.next())?;
+            (rest.past(TokenKind::Semicolon)?, vec![target])
+        }
         TokenKind::ColonColon => input.nested(namespace).map(|(rest, inner)| (rest, vec![inner]))?,
         _ => members(input)?,
     };
@@ -246,12 +254,16 @@ fn namespace(start: Input<'_>) -> Parsed<'_, Decl> {
     Ok((rest, Decl::Namespace { name, members }))
 }
 
+fn using_namespace(input: Input<'_>) -> Parsed<'_, Decl> {
+    let (rest, NamedPath { path, meaning }) = type_path(input)?;
+    meaning.scope().inspect(|&scope| input.context.scopes.import(scope));
+    Ok((rest, Decl::UsingNamespace(path)))
+}
+
 fn using(start: Input<'_>, is_template: bool) -> Parsed<'_, Decl> {
     let (scopes, input) = (&start.context.scopes, start.next());
     let (rest, declaration) = if input.is_word(word::NAMESPACE) {
-        let (rest, NamedPath { path, meaning }) = type_path(input.next())?;
-        meaning.scope().inspect(|&scope| scopes.import(scope));
-        (rest, Decl::UsingNamespace(path))
+        using_namespace(input.next())?
     } else if input.next().is(TokenKind::OpenBracket) {
         return input.refuse(input.next().span(), "attributes on an alias are not supported");
     } else if input.next().is(TokenKind::Assign) {
