@@ -3,6 +3,7 @@ mod bindings;
 mod debug_info;
 mod diagnostics;
 mod emitter;
+mod fuzzed;
 mod generated;
 mod growth;
 mod language;

@@ -71,7 +71,8 @@ fn a_namespace_alias_reaches_the_types_and_functions_of_its_target() {
     let source = "RWStructuredBuffer<int> o;
         namespace a { namespace b { typedef int T; T seven() { return 7; } } }
         namespace c = a::b;
-        [numthreads(1, 1, 1)] void main() { namespace d = c; o[0] = (c::T)-d::seven(); }";
+        namespace d = c;
+        [numthreads(1, 1, 1)] void main() { o[0] = (c::T)-d::seven(); }";
     Run::compute("", source).expect(0, &[-7]);
 }
 

@@ -24,6 +24,7 @@ mod spill;
 mod split_locals;
 mod stage_rules;
 mod statics;
+mod vertex_builtins;
 mod watch;
 pub(crate) mod wgpu;
 mod wide_views;
@@ -115,6 +116,7 @@ impl Pipeline<'_> {
         for (entry, function) in self.module.entry_points.iter_mut().zip(finished) {
             entry.function = self.module.functions.push(function);
         }
+        vertex_builtins::run(self.module);
         Ok(())
     }
 

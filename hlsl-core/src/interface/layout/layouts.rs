@@ -203,7 +203,10 @@ fn array(element: Rc<Layout>, length: Option<u32>, rule: Rule) -> Layout {
     }
     let alignment = rule.aggregate_alignment(element.alignment);
     // SPIR-V has no stride of 0, which an empty struct would give.
-    let stride = round_up(element.size.max(1), alignment);
+    let mut stride = round_up(element.size.max(1), alignment);
+    if (1..length.unwrap_or(1).min(REGISTER)).any(|index| rule.misplaces(&element, stride % REGISTER * index)) {
+        stride = round_up(stride, REGISTER);
+    }
     let size = rule.run_size(element.size, stride, length.unwrap_or(1));
     Layout { size, alignment, kind: LayoutKind::Array { element, length, stride } }
 }

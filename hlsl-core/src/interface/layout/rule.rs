@@ -1,5 +1,7 @@
 //! The rules by which DXC packs buffers.
 
+use rustc_hash::FxHashSet;
+
 use super::{Layout, LayoutKind};
 use crate::options::{LayoutChoice, Options};
 
@@ -75,8 +77,15 @@ impl Rule {
                 let straddles = offset % REGISTER + member.size.min(REGISTER) > REGISTER;
                 if straddles { round_up(offset, REGISTER) } else { offset }
             }
+            _ if self.misplaces(member, round_up(offset, member.alignment)) => round_up(offset, REGISTER),
             _ => round_up(offset, member.alignment),
         }
+    }
+
+    /// Whether a vector inside `aggregate` straddles a register when that lies at `offset`, though it does not at 0.
+    /// DXC leaves such an aggregate there, and Vulkan refuses its module.
+    pub(super) fn misplaces(self, aggregate: &Layout, offset: u32) -> bool {
+        self == Self::RelaxedStd430 && straddles(aggregate, offset, &mut FxHashSet::default())
     }
 
     /// Whether Vulkan takes a member at an offset that the source states.
@@ -91,4 +100,21 @@ impl Rule {
 /// It saturates, as all sizes here do; the whole is checked against the limit once.
 pub(super) fn round_up(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
+}
+
+/// Aggregates in `seen` have been looked at with that offset in their register.
+fn straddles(layout: &Layout, offset: u32, seen: &mut FxHashSet<(*const Layout, u32)>) -> bool {
+    let offset = offset % REGISTER;
+    match &layout.kind {
+        _ if offset == 0 => false,
+        LayoutKind::Vector { .. } => offset + layout.size > REGISTER,
+        LayoutKind::Struct { members, .. } if seen.insert((layout, offset)) => {
+            members.iter().any(|member| straddles(&member.layout, offset + member.offset % REGISTER, seen))
+        }
+        LayoutKind::Array { element, length, stride } if seen.insert((layout, offset)) => {
+            (0..length.unwrap_or(1).min(REGISTER))
+                .any(|index| straddles(element, offset + stride % REGISTER * index, seen))
+        }
+        _ => false,
+    }
 }

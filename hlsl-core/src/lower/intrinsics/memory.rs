@@ -113,12 +113,19 @@ impl Lowerer<'_, '_, '_> {
 
     fn atomic(&mut self, op: Atomic, call: &Call) -> Results {
         let ty = self.ty(call.generic);
+        let is_wide_integer = matches!(ty.lane_kind(), NumberKind::I64 | NumberKind::U64);
         let mut target = call.target.as_ref();
         while let Some(Place::Part { base, .. }) = target {
             target = Some(base);
         }
         let pointer = match target {
             Some(Place::Memory { pointer, .. }) => *pointer,
+            Some(Place::Texel(_))
+                if !matches!(ty, ir::Type::I32 | ir::Type::U32 | ir::Type::F32) && !is_wide_integer =>
+            {
+                let message = "an atomic works on texels of 32 bits, or on 64-bit integers";
+                return vec![self.refuse(call.arguments[0], message.into())];
+            }
             Some(Place::Texel(texel)) => {
                 let (sample, pointer) =
                     (texel.level.unwrap_or_else(|| self.builder.u32(0)), self.builder.module.types.pointer(ty));
