@@ -11,6 +11,11 @@ use crate::{
     Requirements, Shader, Stage, Stages, Texel, VertexAttribute, VertexBuffer,
 };
 
+/// This crate, as a path that can be imported under another name.
+pub mod facade {
+    pub use crate::*;
+}
+
 pub trait Sealed {}
 
 /// The words of little-endian `bytes`. One string literal is far cheaper for rustc than a token for each word.

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use hlsl_core::{Compiler, Diagnostic, Folder, Options, Output, Pipeline, Severity, Source};
+use hlsl_core::{Compiler, Options, Output, Severity, Source};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use crate::arguments::{Arguments, Input, Spanned};
+use crate::cache::{Cache, Fields, Hit, Recorder};
+use crate::generate;
 use crate::inline::Inline;
+use crate::message::{Message, Target};
 use crate::problem::{Place, Problems};
 
 /// The name of inline HLSL in messages. It has no folder, so includes are sought from the crate's.
@@ -22,8 +25,9 @@ pub(crate) struct Job<'a> {
     pub root: PathBuf,
     /// The `-D` flags of each variant, with the last permutation changing fastest.
     pub variants: Vec<Vec<String>>,
-    /// Each with the place that stands for it in the Rust file.
-    sources: Vec<(Source, Span)>,
+    sources: Vec<Source>,
+    /// What stands for each source in the Rust file.
+    spans: Vec<Span>,
     inline: Option<Inline>,
     files_read: Vec<PathBuf>,
 }
@@ -32,7 +36,15 @@ impl<'a> Job<'a> {
     pub fn new(arguments: &'a Arguments, problems: &mut Problems) -> Option<Self> {
         let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
         let variants = variants(arguments, problems);
-        let mut job = Self { arguments, root, variants, sources: Vec::new(), inline: None, files_read: Vec::new() };
+        let mut job = Self {
+            arguments,
+            root,
+            variants,
+            sources: Vec::new(),
+            spans: Vec::new(),
+            inline: None,
+            files_read: Vec::new(),
+        };
         match arguments.input.as_ref()? {
             Input::File(path) => job.add_file(path, Source::file(&path.value), problems),
             Input::Header(path) => job.add_file(path, Source::file(&path.value).header(), problems),
@@ -66,22 +78,44 @@ impl<'a> Job<'a> {
 
     fn add(&mut self, source: Source, span: Span) {
         let source = self.arguments.entries.iter().fold(source, |source, (stage, name)| source.entry(*stage, name));
-        self.sources.push((source, span));
+        self.sources.push(source);
+        self.spans.push(span);
     }
 
-    pub fn words(&mut self, problems: &mut Problems) -> Option<Vec<u32>> {
-        let (options, files) = (self.options(&[], problems)?, Folder::new(&self.root));
-        let output = Compiler::new(&options).files(&files).compile(&self.sources[0].0);
-        Some(self.report(output, problems)?.words)
-    }
-
-    pub fn pipeline(&mut self, problems: &mut Problems) -> Option<Pipeline> {
+    /// The bytes of the words, or for a module the text of its items. `spelling` is the whole call.
+    pub fn run(&mut self, spelling: &str, problems: &mut Problems) -> Option<Vec<u8>> {
+        let cache = Cache::open(&self.key(spelling));
+        if let Some(Hit { mut fields, files }) = cache.as_ref().and_then(|cache| cache.load(&self.root)) {
+            let product = fields.pop();
+            for warning in fields.iter().filter_map(|field| Message::from_bytes(field)) {
+                problems.warn(self.place(&warning.target), warning.text);
+            }
+            self.files_read = files;
+            return product;
+        }
+        let (recorder, mut fields) = (Recorder::new(&self.root), Fields::new());
         let variants =
             self.variants.iter().map(|defines| self.options(defines, problems)).collect::<Option<Vec<_>>>()?;
-        let sources: Vec<_> = self.sources.iter().map(|(source, _)| source.clone()).collect();
-        let files = Folder::new(&self.root);
-        let output = Compiler::new(&variants[0]).files(&files).permutations(&sources, &variants);
-        self.report(output, problems)
+        let compiler = Compiler::new(&variants[0]).files(&recorder);
+        let product = if self.arguments.module.is_some() {
+            let pipeline = self.report(compiler.permutations(&self.sources, &variants), &mut fields, problems)?;
+            generate::items(&pipeline, self, problems).into_bytes()
+        } else {
+            generate::bytes_of(&self.report(compiler.compile(&self.sources[0]), &mut fields, problems)?.words)
+        };
+        if problems.has_errors() {
+            return None;
+        }
+        fields.push(product);
+        cache.and_then(|cache| cache.store(recorder, &fields));
+        fields.pop()
+    }
+
+    /// All but the files that the result depends on. Tokens print without their lines, so their text is added.
+    fn key(&self, spelling: &str) -> String {
+        let variables: Vec<_> = self.arguments.variables.iter().map(std::env::var_os).collect();
+        let inline = self.inline.as_ref().map_or("", |inline| &inline.text);
+        format!("{:?} {variables:?}\n{spelling}\n{inline}", self.root)
     }
 
     fn options(&self, defines: &[String], problems: &mut Problems) -> Option<Options> {
@@ -97,41 +131,32 @@ impl<'a> Job<'a> {
         Some(options)
     }
 
-    fn report<T>(&mut self, output: Output<T>, problems: &mut Problems) -> Option<T> {
+    /// Each warning is also added to `warnings`, for the cache.
+    fn report<T>(&mut self, output: Output<T>, warnings: &mut Fields, problems: &mut Problems) -> Option<T> {
         self.files_read = output.files;
         // rustc, which sees the lines, will report what is really wrong.
         if self.inline.as_ref().is_some_and(|inline| inline.is_guessed) {
             return output.value;
         }
         for diagnostic in &output.diagnostics {
-            let (place, message) = self.place(diagnostic);
-            match diagnostic.severity {
-                Severity::Warning => problems.warn(place, message),
-                _ => problems.error(place, message),
+            let message = Message::new(diagnostic, &self.sources, self.inline.as_ref().map(|_| Path::new(INLINE_NAME)));
+            if diagnostic.severity == Severity::Warning {
+                warnings.push(message.to_bytes());
+                problems.warn(self.place(&message.target), message.text);
+            } else {
+                problems.error(self.place(&message.target), message.text);
             }
         }
         output.value
     }
 
-    /// Inline tokens are underlined by rustc. For anything else the message brings its own snippet.
-    fn place(&self, diagnostic: &Diagnostic) -> (Place, String) {
-        let location = diagnostic.location.as_ref();
-        let own_location = location.filter(|location| location.path == Path::new(INLINE_NAME));
-        if let Some(place) = own_location.and_then(|location| self.inline.as_ref()?.place(&location.bytes)) {
-            return (
-                place,
-                [&diagnostic.message].into_iter().chain(&diagnostic.notes).cloned().collect::<Vec<_>>().join("\n"),
-            );
+    fn place(&self, target: &Target) -> Place {
+        match target {
+            Target::Tokens(bytes) => {
+                self.inline.as_ref().and_then(|inline| inline.place(bytes)).unwrap_or(self.spans[0].into())
+            }
+            Target::Source(index) => self.spans[*index].into(),
         }
-        let rendered = diagnostic.to_string();
-        let names = |source: &Source| match location {
-            Some(location) => location.path == source.path(),
-            None => diagnostic.message.contains(&*source.path().to_string_lossy()),
-        };
-        let mentions = |source: &Source| rendered.contains(&*source.path().to_string_lossy());
-        let find = |test: &dyn Fn(&Source) -> bool| self.sources.iter().find(|(source, _)| test(source));
-        let span = find(&names).or_else(|| find(&mentions)).unwrap_or(&self.sources[0]).1;
-        (span.into(), rendered.split_once(": ").map_or(rendered.as_str(), |(_, rest)| rest).trim_end().into())
     }
 
     /// Items that make Cargo build the crate again when a file or a variable changes.

@@ -3,9 +3,11 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod cache;
 mod generate;
 mod inline;
 mod job;
+mod message;
 mod problem;
 
 use proc_macro2::TokenStream;
@@ -19,22 +21,22 @@ use crate::problem::Problems;
 /// Use `hlsl::hlsl!`, which calls this with the path of its own crate in front.
 #[proc_macro]
 pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let spelling = input.to_string();
     let mut input = TokenStream::from(input).into_iter();
     let facade = Facade(input.next().into_iter().collect());
     let mut problems = Problems::default();
     let arguments = Arguments::parse(input.collect(), &mut problems);
     let mut job = Job::new(&arguments, &mut problems);
+    let product = job.as_mut().and_then(|job| job.run(&spelling, &mut problems));
+    let dependencies = job.map(|job| job.dependencies());
     let expansion = match &arguments.module {
+        // An error inside the module keeps rustc from reporting each use of the items that it lacks.
         Some(module) => {
-            let pipeline = job.as_mut().and_then(|job| job.pipeline(&mut problems));
-            let items = pipeline.zip(job.as_ref()).map(|(it, job)| generate::items(&facade, &it, job, &mut problems));
-            // An error inside the module keeps rustc from reporting each use of the items that it lacks.
-            let (items, dependencies) = (items.filter(|_| !problems.has_errors()), job.map(|job| job.dependencies()));
+            let items = product.map(|text| generate::from_text(&facade, &String::from_utf8_lossy(&text), &arguments));
             generate::module(module, quote!(#problems #dependencies #items))
         }
         None => {
-            let words = job.as_mut().and_then(|job| job.words(&mut problems)).unwrap_or_default();
-            let (words, dependencies) = (facade.words(&words), job.map(|job| job.dependencies()));
+            let words = facade.bytes_as_words(&product.unwrap_or_default());
             quote!({
                 #problems
                 #dependencies

@@ -110,8 +110,12 @@ impl Lowerer<'_, '_, '_> {
     pub fn convert(&mut self, at: ExprId, value: Value, from: Type, to: Type) -> Value {
         self.builder.span = self.expr(at).span;
         if (from.numeric().is_none() || to.numeric().is_none()) && from != to && to != Type::VOID {
-            if matches!(self.context.program.types.as_object(from), Some(Object::HeapEntry(_))) {
-                return self.context.globals.resources.heap_entry(self.builder, to, value);
+            if let Some(Object::HeapEntry(heap)) = self.context.program.types.as_object(from) {
+                return self.context.globals.resources.heap_entry(
+                    self.builder,
+                    crate::typed::HeapUse { heap, ty: to },
+                    value,
+                );
             }
             // Zeroes are one constant, however many.
             let is_zero = self.builder.as_number(value).is_some_and(|number| number.bits == 0);

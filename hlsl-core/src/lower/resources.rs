@@ -5,8 +5,8 @@ use crate::handle::Handle;
 use crate::interface::resources::{Interface, Resource, ResourceId, Role};
 use crate::ir::{self, Builder, Descriptor, DescriptorPlace, Space, Value};
 use crate::options::Options;
-use crate::typed::{GlobalId, Program};
-use crate::types::{Access, BufferKind, RawDecoration, Type};
+use crate::typed::{GlobalId, HeapUse, Program};
+use crate::types::{Access, BufferKind, RawDecoration};
 
 pub(super) struct Resources<'p> {
     program: &'p Program,
@@ -64,8 +64,8 @@ impl<'p> Resources<'p> {
     }
 
     /// The handle at `index` of a descriptor heap.
-    pub fn heap_entry(&self, builder: &mut Builder, resource_type: Type, index: Value) -> Value {
-        let entry = builder.access(Value::Global(self.global(self.interface.heaps[&resource_type])), index);
+    pub fn heap_entry(&self, builder: &mut Builder, taken: HeapUse, index: Value) -> Value {
+        let entry = builder.access(Value::Global(self.global(self.interface.heaps[&taken])), index);
         builder.load(entry)
     }
 

@@ -7,7 +7,8 @@ use crate::constant::Number;
 use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Module, Op, Region, Type, Value};
 use crate::typed::BranchHint;
 
-pub(super) fn run(module: &mut Module, function: &mut Function) {
+/// With `nearest_only`, not even a loop is left from inside a switch: naga would leave just the switch.
+pub(super) fn run(module: &mut Module, function: &mut Function, nearest_only: bool) {
     if !function.may_hold(&|inst| matches!(inst.op, Op::Block(_) | Op::Switch(_) | Op::Loop(_))) {
         return;
     }
@@ -17,7 +18,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
     }
     absorb_blocks(function, &mut body);
     let depths = vec![0; function.insts.len()];
-    function.body = Router { module, function, enclosing: Vec::new(), depths }.region(body);
+    function.body = Router { module, function, nearest_only, enclosing: Vec::new(), depths }.region(body);
 }
 
 /// Nothing is left to run after `region`.
@@ -111,6 +112,7 @@ struct Crossing {
 struct Router<'r> {
     module: &'r mut Module,
     function: &'r mut Function,
+    nearest_only: bool,
     enclosing: Vec<Breakable>,
     /// For each value, how many breakable constructs are around it.
     depths: Vec<usize>,
@@ -126,7 +128,8 @@ impl Router<'_> {
                 Op::Exit(target) => self.note_exit(inst, target),
                 Op::If(label) => self.regions(label),
                 op @ (Op::Switch(label) | Op::Loop(label) | Op::Block(label)) => {
-                    let outer_loop = self.enclosing.last().and_then(|outer| outer.nearest_loop);
+                    let outer_loop =
+                        self.enclosing.last().and_then(|outer| outer.nearest_loop).filter(|_| !self.nearest_only);
                     let nearest_loop = if let Op::Loop(_) = op { Some(label) } else { outer_loop };
                     self.enclosing.push(Breakable {
                         label,

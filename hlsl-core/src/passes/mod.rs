@@ -212,7 +212,7 @@ impl Pipeline<'_> {
         if self.options.is_for_wgpu() {
             self.wgpu.run(self.module, &mut function, index, self.reports);
         }
-        exits::run(self.module, &mut function);
+        exits::run(self.module, &mut function, self.options.is_for_wgpu());
         self.check("exits", &function);
 
         let modes = derivatives.into_iter().chain(ordering).map(|mode| ExecutionMode { mode, literals: Vec::new() });

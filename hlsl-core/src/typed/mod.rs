@@ -176,7 +176,7 @@ pub(crate) struct Uses {
     pub calls: Vec<Spanned<FunctionId>>,
     pub globals: Vec<GlobalId>,
     /// The resource types that it takes from a descriptor heap.
-    pub heap_types: Vec<Spanned<Type>>,
+    pub heap_types: Vec<Spanned<HeapUse>>,
     /// Buffers whose counter it may use.
     pub counters: Vec<CounterUse>,
 }
@@ -188,6 +188,13 @@ impl Uses {
         self.heap_types.extend(other.heap_types);
         self.counters.extend(other.counters);
     }
+}
+
+/// A type of resource that is taken from a heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct HeapUse {
+    pub heap: crate::types::Heap,
+    pub ty: Type,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,7 +215,7 @@ pub(crate) struct Reach {
     /// In the order of their declarations.
     pub globals: Vec<GlobalId>,
     /// These two are in the order of discovery, without repeats.
-    pub heap_types: Vec<Spanned<Type>>,
+    pub heap_types: Vec<Spanned<HeapUse>>,
     pub counters: Vec<CounterUse>,
 }
 

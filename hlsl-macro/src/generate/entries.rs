@@ -36,7 +36,7 @@ pub(super) fn items(
             if key.is_some() { permuted(facade, &variants) } else { single(facade, variants[0]) },
         );
         let documentation = describe(entry);
-        tokens.extend(quote!(#documentation pub mod #name { #common #own #vertex }));
+        tokens.extend(quote!(#documentation pub mod #name { use super::#facade; #common #own #vertex }));
         tokens.extend(if entries.len() == 1 {
             quote!(pub use self::#name::*;)
         } else {

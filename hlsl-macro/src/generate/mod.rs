@@ -20,13 +20,16 @@ use quote::{ToTokens, quote};
 use self::names::{Namespace, ident};
 use self::structs::Structs;
 use self::variants::Key;
-use crate::arguments::Module;
+use crate::arguments::{Arguments, Module, Shared};
 use crate::job::Job;
 use crate::problem::Problems;
 
 /// Types that generated code names without a path.
 const PRIMITIVES: &[&str] =
     &["bool", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64", "usize", "str"];
+
+/// What a generated module calls the `hlsl` crate. `$crate` cannot be written as text.
+const FACADE_ALIAS: &str = "__hlsl";
 
 /// The path of the `hlsl` crate, under whatever name the user's crate knows it.
 pub(crate) struct Facade(pub TokenStream);
@@ -38,18 +41,14 @@ impl ToTokens for Facade {
 }
 
 impl Facade {
-    /// An expression for the array of these words.
-    pub fn words(&self, words: &[u32]) -> TokenStream {
-        let mut bytes = Vec::with_capacity(words.len() * 4);
-        for word in words {
-            bytes.extend_from_slice(&word.to_le_bytes());
-        }
-        // The compiler's own literal is made outside this crate, which is not optimised.
-        let bytes = TokenStream::from(proc_macro::TokenStream::from(proc_macro::TokenTree::from(
-            proc_macro::Literal::byte_string(&bytes),
-        )));
-        let length = number(words.len());
-        quote!(#self::__private::words::<#length>(#bytes))
+    /// An expression for the array of the words that have these bytes.
+    pub fn bytes_as_words(&self, bytes: &[u8]) -> TokenStream {
+        let (literal, length) = (Literal::byte_string(bytes), number(bytes.len() / 4));
+        quote!(#self::__private::words::<#length>(#literal))
+    }
+
+    fn words(&self, words: &[u32]) -> TokenStream {
+        self.bytes_as_words(&bytes_of(words))
     }
 
     fn stage(&self, stage: Stage) -> TokenStream {
@@ -62,6 +61,14 @@ impl Facade {
         let each = stages.iter().map(|&stage| self.stage(stage));
         if stages.is_empty() { quote!(#self::Stages::ALL) } else { quote!(#self::Stages::of(&[#(#each),*])) }
     }
+}
+
+pub(crate) fn bytes_of(words: &[u32]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(words.len() * 4);
+    for word in words {
+        bytes.extend_from_slice(&word.to_le_bytes());
+    }
+    bytes
 }
 
 /// `hlsl-core` and the facade give their enums' variants the same names.
@@ -83,16 +90,26 @@ pub(crate) fn module(Module { head, name }: &Module, items: TokenStream) -> Toke
         (!is_documented).then(|| quote!(#[doc = "Compiled HLSL, and the types of what it takes from the host."]));
     quote! {
         #documentation
-        #[allow(dead_code, nonstandard_style, unused_imports, unreachable_pub, rustdoc::bare_urls)]
+        #[allow(dead_code, nonstandard_style, unused_imports, unused_braces, unreachable_pub, rustdoc::bare_urls)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         #head #name { #items }
     }
 }
 
-pub(crate) fn items(facade: &Facade, pipeline: &Pipeline, job: &Job, problems: &mut Problems) -> TokenStream {
+/// Adds to the text of [`items`] all that needs the caller's own tokens.
+pub(crate) fn from_text(facade: &Facade, text: &str, arguments: &Arguments) -> TokenStream {
+    // `proc_macro2` would first lex it all a second time, in unoptimised code.
+    let items = TokenStream::from(text.parse::<proc_macro::TokenStream>().expect("printed tokens"));
+    let (alias, imports) = (ident(FACADE_ALIAS), arguments.shared.iter().map(Shared::import));
+    quote!(use #facade::__private::facade as #alias; #(#imports)* #items)
+}
+
+/// They are text so that they can be remembered.
+pub(crate) fn items(pipeline: &Pipeline, job: &Job, problems: &mut Problems) -> String {
+    let facade = &Facade(ident(FACADE_ALIAS).into_token_stream());
     let (reflection, arguments) = (&pipeline.reflection, job.arguments);
     // Our own names come first, so that they are the same whatever the shader calls its structs.
-    let mut types = Namespace::with(PRIMITIVES);
+    let mut types = Namespace::with(&[PRIMITIVES, &[FACADE_ALIAS]].concat());
     let sets = sets::plan(reflection, &arguments.shared, &mut types, problems);
     let key = Key::new(&arguments.permutations, &mut types);
     let specialization = constants::specialization(facade, &reflection.constants, &mut types);
@@ -102,5 +119,5 @@ pub(crate) fn items(facade: &Facade, pipeline: &Pipeline, job: &Job, problems: &
     let (definitions, layout) = (structs.definitions(), sets::layout(facade, reflection, &sets, &structs));
     let sets = sets.iter().map(|set| set.definition(facade, reflection, &structs));
     let (key_items, reload) = (key.as_ref().map(Key::items), reload::items(facade, pipeline, job, key.is_some()));
-    quote!(#entries #key_items #definitions #(#sets)* #layout #specialization #reload)
+    quote!(#entries #key_items #definitions #(#sets)* #layout #specialization #reload).to_string()
 }

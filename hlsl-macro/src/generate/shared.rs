@@ -1,7 +1,7 @@
 //! Takes a set or a struct from another module, and has rustc check that it agrees with this module's declarations.
 
 use hlsl_core::reflect::Descriptor;
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::signature::Signatures;
@@ -14,14 +14,17 @@ impl Shared {
     }
 
     /// The path was written outside the module, so it is resolved in a scope that sees what its writer saw.
-    fn import(&self) -> TokenStream {
+    pub(super) fn import(&self) -> TokenStream {
         let (name, scope) = (&self.name, format_ident!("__shared_{}", self.name, span = Span::call_site()));
         let path = match &self.path[..] {
             [TokenTree::Ident(first), rest @ ..] if first == "self" => quote!(super::super #(#rest)*),
             path @ [TokenTree::Ident(first), ..] if first == "super" => quote!(super::super:: #(#path)*),
             path => quote!(#(#path)*),
         };
+        let difference = self.difference();
+        let assertion = quote_spanned!(name.span()=> assert!(#difference.is_empty(), "{}", #difference));
         quote! {
+            const _: () = #assertion;
             mod #scope {
                 use super::super::*;
                 pub use #path;
@@ -30,43 +33,41 @@ impl Shared {
         }
     }
 
-    fn assert(&self, condition: TokenStream, message: &str) -> TokenStream {
-        let assertion = quote_spanned!(self.name.span()=> assert!(#condition, "{}", #message));
-        quote!(const _: () = #assertion;)
+    /// The constant that says how the two differ. It is empty if they do not.
+    fn difference(&self) -> Ident {
+        format_ident!("__DIFFERENCE_{}", self.name, span = Span::call_site())
     }
 
     pub(super) fn as_struct(&self, facade: &Facade, signature: u64) -> TokenStream {
-        let (name, path) = (&self.name, self.spelling());
+        let (name, path, difference) = (&self.name, self.spelling(), self.difference());
         let message = format!("this shader's `{name}` differs from `{path}` in a member's name, type or offset");
-        let check = self.assert(quote!(<#name as #facade::__private::Signed>::SIGNATURE == #signature), &message);
-        [self.import(), check].into_iter().collect()
+        quote!(const #difference: &str = if <#name as #facade::__private::Signed>::SIGNATURE == #signature { "" } else { #message };)
     }
 
     pub(super) fn as_set(&self, facade: &Facade, descriptors: &[&Descriptor], signatures: &Signatures) -> TokenStream {
-        let (name, path, mut tokens) = (&self.name, self.spelling(), self.import());
+        let (name, path, difference, mut checks) = (&self.name, self.spelling(), self.difference(), TokenStream::new());
         for descriptor in descriptors {
             let (binding, first) = (number(descriptor.binding), &descriptor.resources[0].name);
-            let found = quote!(#facade::__private::find(#name::LAYOUT, #binding));
-            // Each check passes where an earlier one fails, so that one mistake gives one error.
-            let holds =
-                |test: TokenStream| quote!(match #found { ::core::option::Option::Some(it) => #test, _ => true });
             let message = format!("this shader uses `{first}` on binding {binding}, which `{path}` does not have");
-            tokens.extend(self.assert(quote!(#found.is_some()), &message));
+            checks.extend(quote! {
+                let ::core::option::Option::Some(it) = #facade::__private::find(#name::LAYOUT, #binding) else { break 'first #message };
+            });
             for resource in &descriptor.resources {
                 let (ours, type_name, signature) = (&resource.name, &resource.type_name, signatures.resource(resource));
                 let message = format!(
                     "this shader's `{type_name} {ours}` differs from binding {binding} of `{path}` in name, type or layout; \
                      include the same header, with the same defines and flags"
                 );
-                tokens.extend(self.assert(holds(quote!(#facade::__private::holds(it, #signature))), &message));
+                checks.extend(quote!(if !#facade::__private::holds(it, #signature) { break 'first #message }));
             }
             for &stage in &descriptor.stages {
                 let message =
                     format!("this shader uses `{first}` in the {stage} stage, which `{path}` does not show it to");
                 let stage = facade.stage(stage);
-                tokens.extend(self.assert(holds(quote!(it.stages.contains(#stage))), &message));
+                checks.extend(quote!(if !it.stages.contains(#stage) { break 'first #message }));
             }
         }
-        tokens
+        let label = (!descriptors.is_empty()).then(|| quote!('first:));
+        quote!(const #difference: &str = #label { #checks "" };)
     }
 }

@@ -37,6 +37,28 @@ fn arithmetic_that_naga_lacks_is_spelled_out() {
 }
 
 #[test]
+fn a_loop_is_left_from_inside_a_switch() {
+    hlsl!(mod search, target = wgpu, {
+        RWStructuredBuffer<uint> values;
+        uint first_stop() {
+            for (uint i = 1; i < values[0]; ++i) {
+                switch (values[i]) {
+                    case 7: return i;
+                    case 8: values[i] = 0; break;
+                }
+                values[i] += 100;
+            }
+            return 0;
+        }
+        [numthreads(1, 1, 1)] void main() { values[0] = first_stop() + 10; }
+    });
+    let gpu = OnWgpu::new();
+    let set = search::Set0 { values: gpu.storage(&[5, 1, 8, 7, 2]) };
+    gpu.dispatch(&search::LAYOUT, &search::SHADER, &set);
+    assert_eq!(gpu.read(&set.values), [13, 101, 100, 7, 2]);
+}
+
+#[test]
 fn textures_say_how_they_are_used() {
     hlsl!(mod copy, target = wgpu, {
         [[vk::binding(1)]] Texture2D colors;

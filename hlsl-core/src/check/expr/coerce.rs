@@ -110,8 +110,8 @@ impl Checker<'_> {
         }
         match (self.types().kind(from), self.types().kind(to)) {
             (TypeKind::Error, _) | (_, TypeKind::Error) => return self.poison(span),
-            (TypeKind::Object(Object::HeapEntry(_)), TypeKind::Object(_)) => {
-                self.frame.uses.heap_types.push(Spanned { value: to, span })
+            (TypeKind::Object(Object::HeapEntry(heap)), TypeKind::Object(_)) => {
+                self.frame.uses.heap_types.push(Spanned { value: crate::typed::HeapUse { heap, ty: to }, span })
             }
             (TypeKind::Object(Object::Buffer(_)), TypeKind::Struct(_)) => {
                 let contents = self.contents(expr);

@@ -10,8 +10,8 @@ use crate::ir::DescriptorPlace;
 use crate::limits;
 use crate::options::Options;
 use crate::source::Span;
-use crate::typed::{CounterUse, Global, GlobalId, GlobalKind, Program, Reach};
-use crate::types::{Access, Buffer, BufferKind, Object, RegisterClass, RegisterSlot, Spanned, Type, TypeKind};
+use crate::typed::{CounterUse, Global, GlobalId, GlobalKind, HeapUse, Program, Reach};
+use crate::types::{Access, Buffer, BufferKind, Heap, Object, RegisterClass, RegisterSlot, Spanned, Type, TypeKind};
 
 const LOOSE_NAME: &str = "$Globals";
 
@@ -294,14 +294,14 @@ impl Collector<'_> {
     }
 
     fn add_heaps(&mut self, reach: &Reach) {
-        for &Spanned { value: ty, span } in &reach.heap_types {
-            let (name, wish) = match self.program.types.as_object(ty) {
-                Some(Object::Sampler { .. }) => ("SamplerDescriptorHeap", Wish::SamplerHeap),
-                _ => ("ResourceDescriptorHeap", Wish::ResourceHeap),
+        for &Spanned { value: taken @ HeapUse { heap, ty }, span } in &reach.heap_types {
+            let (name, wish) = match heap {
+                Heap::Sampler => ("SamplerDescriptorHeap", Wish::SamplerHeap),
+                Heap::Resource => ("ResourceDescriptorHeap", Wish::ResourceHeap),
             };
             let heap = self.add_object(name.into(), None, Role::Heap(ty), ty, vec![None]);
             self.interface.resources[heap].span = span;
-            self.interface.heaps.insert(ty, heap);
+            self.interface.heaps.insert(taken, heap);
             self.requests.push(Request::single(heap, wish));
             if self.can_count(heap) {
                 self.add_counter(heap, Wish::CounterHeap);

@@ -15,7 +15,7 @@ use crate::handle::{Arena, Handle, handle};
 use crate::ir::DescriptorPlace;
 use crate::options::{Options, Slot};
 use crate::source::Span;
-use crate::typed::{CounterUse, GlobalId, Program, Reach};
+use crate::typed::{CounterUse, GlobalId, HeapUse, Program, Reach};
 use crate::types::{Access, BufferKind, Dimension, Object, Type};
 
 handle!(ResourceId);
@@ -30,7 +30,7 @@ pub(crate) struct Interface {
     pub loose: Vec<GlobalId>,
     pub loose_buffer: Option<ResourceId>,
     /// The array that stands for a heap, for each type that is taken from it.
-    pub heaps: FxHashMap<Type, ResourceId>,
+    pub heaps: FxHashMap<HeapUse, ResourceId>,
 }
 
 pub(crate) struct Resource {
@@ -187,8 +187,8 @@ impl Interface {
                 mark(id, Some(global));
             }
         }
-        for ty in &reach.heap_types {
-            mark(self.heaps[&ty.value], None);
+        for taken in &reach.heap_types {
+            mark(self.heaps[&taken.value], None);
         }
         self.resources.handles().filter(|id| is_used[id.index()]).collect()
     }

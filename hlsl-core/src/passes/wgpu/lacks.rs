@@ -168,6 +168,9 @@ fn of_image_operation(module: &Module, function: &Function, inst: InstId, image:
         |value| function.definition(value).is_some_and(|(_, descriptor)| !function.operands(descriptor).is_empty());
     let has_other_level = given(Lod).is_some_and(|lod| !is_zero(lod)) || given(Bias).or(given(GradientX)).is_some();
     Some(match image.kind {
+        ImageOpKind::Load if is_in_array(function.operand(inst, 0)) => {
+            "way to take a `Load` from an array of textures from SPIR-V; sample it"
+        }
         ImageOpKind::QueryLod => "way to ask which level would be sampled",
         _ if given(MinLod).is_some() => "clamp on the level of detail",
         _ if given(Offsets).is_some() || given(Offset).is_some_and(|it| !matches!(it, Value::Constant(_))) => {

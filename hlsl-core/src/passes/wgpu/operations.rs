@@ -9,7 +9,7 @@ use crate::ir::{
 
 pub(super) fn run(module: &mut Module, function: &mut Function) {
     edit(module, function, &mut |builder, inst| {
-        hide_infinities(builder, inst);
+        hide_literals(builder, inst);
         let (op, ty) = (builder.function.insts[inst].op, builder.function.insts[inst].ty);
         let Some(&x) = builder.function.operands(inst).first() else { return Edit::Keep };
         Edit::Replace(match op {
@@ -31,6 +31,10 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
                 let parts =
                     [builder.u32(0), builder.emit(Op::Image(ImageOp { sparse: false, ..image }), texel, &operands)];
                 builder.construct(ty, &parts)
+            }
+            Op::Atomic(_) => {
+                (1..builder.function.operands(inst).len()).for_each(|position| copy_operand(builder, inst, position));
+                return Edit::Keep;
             }
             Op::Spirv(op) if is_wave_operation(op) => {
                 (0..builder.function.operands(inst).len()).for_each(|position| copy_operand(builder, inst, position));
@@ -57,16 +61,21 @@ fn copy_operand(builder: &mut Builder, inst: InstId, position: usize) {
     }
 }
 
-/// naga has no literal for an infinity or a NaN.
-fn hide_infinities(builder: &mut Builder, inst: InstId) {
+/// naga takes no literal for an infinity, a NaN or a 16-bit integer.
+fn hide_literals(builder: &mut Builder, inst: InstId) {
     for position in 0..builder.function.operands(inst).len() {
         let operand @ Value::Constant(_) = builder.function.operand(inst, position) else { continue };
-        builder.function.operands_mut(inst)[position] = without_infinity(builder, operand);
+        builder.function.operands_mut(inst)[position] = without_literal(builder, operand);
     }
 }
 
-fn without_infinity(builder: &mut Builder, constant: Value) -> Value {
+fn without_literal(builder: &mut Builder, constant: Value) -> Value {
     if let Some(number) = builder.as_number(constant) {
+        if number.kind.is_integer() && number.kind.bits() == 16 {
+            let wide =
+                builder.number(number.convert(if number.kind.is_signed() { NumberKind::I32 } else { NumberKind::U32 }));
+            return builder.emit(Op::Convert, Type::scalar(number.kind), &[wide]);
+        }
         if !number.kind.is_float() || number.as_f64().is_finite() {
             return constant;
         }
@@ -81,7 +90,7 @@ fn without_infinity(builder: &mut Builder, constant: Value) -> Value {
     else {
         return constant;
     };
-    let parts: Vec<_> = parts.iter().map(|&part| without_infinity(builder, Value::Constant(part))).collect();
+    let parts: Vec<_> = parts.iter().map(|&part| without_literal(builder, Value::Constant(part))).collect();
     builder.construct(ty, &parts)
 }
 

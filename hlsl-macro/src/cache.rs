@@ -1,0 +1,226 @@
+//! Remembers what a call made, under the build's own folder: rustc runs every macro again after any edit.
+//!
+//! An entry is used only if its whole key, and every file that the compiler read or failed to find, are byte for byte
+//! as they were. Whatever goes wrong here only costs a compilation.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+use std::{env, fs, io, process};
+
+use hlsl_core::{Files, Folder};
+
+/// What is remembered: some byte strings.
+pub(crate) type Fields = Vec<Vec<u8>>;
+
+/// The files under a folder, with a note of each that was asked for.
+pub(crate) struct Recorder {
+    folder: Folder,
+    /// `None` once something was asked that cannot be checked later.
+    reads: Mutex<Option<Vec<Read>>>,
+}
+
+struct Read {
+    path: String,
+    /// `None` for a file that is not there.
+    bytes: Option<Vec<u8>>,
+}
+
+impl Recorder {
+    pub fn new(root: &Path) -> Self {
+        Self { folder: Folder::new(root), reads: Mutex::new(Some(Vec::new())) }
+    }
+
+    fn note(&self, read: Option<Read>) {
+        let mut reads = self.reads.lock().expect("nothing panics while it holds the lock");
+        match (reads.as_mut(), read) {
+            (Some(reads), Some(read)) if reads.iter().all(|known| known.path != read.path) => reads.push(read),
+            (Some(_), Some(_)) => {}
+            _ => *reads = None,
+        }
+    }
+}
+
+impl Files for Recorder {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let result = self.folder.read(path);
+        self.note(
+            path.to_str()
+                .zip(outcome(&result))
+                .map(|(path, bytes)| Read { path: path.into(), bytes: bytes.map(Vec::from) }),
+        );
+        result
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        self.note(None);
+        self.folder.list(folder)
+    }
+}
+
+/// The bytes, or that there is no such file. Any other failure may not happen again.
+fn outcome(result: &io::Result<Vec<u8>>) -> Option<Option<&[u8]>> {
+    match result {
+        Ok(bytes) => Some(Some(bytes)),
+        Err(error) => (error.kind() == io::ErrorKind::NotFound).then_some(None),
+    }
+}
+
+/// The place of one call's entry.
+pub(crate) struct Cache {
+    path: PathBuf,
+    key: String,
+}
+
+pub(crate) struct Hit {
+    pub fields: Fields,
+    pub files: Vec<PathBuf>,
+}
+
+impl Cache {
+    /// `call` is all but the files that the result depends on. There is no cache where Cargo does not run rustc.
+    pub fn open(call: &str) -> Option<Self> {
+        static BUILD: OnceLock<Option<Build>> = OnceLock::new();
+        let build = BUILD
+            .get_or_init(|| Build::of(env::args_os().filter_map(|it| it.into_string().ok()).collect()))
+            .as_ref()?;
+        Some(Self::new(&build.folder, &build.compiler, call))
+    }
+
+    fn new(folder: &Path, compiler: &str, call: &str) -> Self {
+        Self { path: folder.join(format!("{:016x}", hash(call.as_bytes()))), key: format!("{compiler}\n{call}") }
+    }
+
+    pub fn load(&self, root: &Path) -> Option<Hit> {
+        let (entry, folder, mut files) = (fs::read(&self.path).ok()?, Folder::new(root), Vec::new());
+        let [key, checksum, fields, reads] = split(&entry)?[..] else { return None };
+        if key != self.key.as_bytes() || checksum != hash(fields).to_le_bytes() {
+            return None;
+        }
+        for read in split(reads)? {
+            let parts = split(read)?;
+            let path = Path::new(str::from_utf8(parts.first()?).ok()?);
+            if outcome(&folder.read(path))? != parts.get(1).copied() {
+                return None;
+            }
+            files.extend(parts.get(1).map(|_| path.into()));
+        }
+        Some(Hit { fields: split(fields)?.into_iter().map(Vec::from).collect(), files })
+    }
+
+    pub fn store(&self, recorder: Recorder, fields: &Fields) -> Option<()> {
+        let read = |Read { path, bytes }| join(&[path.into_bytes()].into_iter().chain(bytes).collect::<Vec<_>>());
+        let (reads, fields): (Fields, _) =
+            (recorder.reads.into_inner().ok()??.into_iter().map(read).collect(), join(fields));
+        let entry = join(&[self.key.clone().into_bytes(), hash(&fields).to_le_bytes().into(), fields, join(&reads)]);
+        // Another rustc may be reading or writing the same entry, and a rename is atomic.
+        let own = self.path.with_extension(process::id().to_string());
+        fs::create_dir_all(self.path.parent()?)
+            .and_then(|()| fs::write(&own, entry))
+            .and_then(|()| fs::rename(own, &self.path))
+            .ok()
+    }
+}
+
+/// What rustc's command line tells.
+struct Build {
+    folder: PathBuf,
+    /// The name, size and time of this macro's own library, which change whenever it or the compiler is built anew.
+    compiler: String,
+}
+
+impl Build {
+    fn of(arguments: Vec<String>) -> Option<Self> {
+        let output = arguments.iter().skip_while(|argument| *argument != "--out-dir").nth(1)?;
+        let folders = arguments.iter().filter_map(|argument| argument.strip_prefix("dependency="));
+        let prefix = format!("{}{}-", env::consts::DLL_PREFIX, env!("CARGO_CRATE_NAME"));
+        let mut libraries = Vec::new();
+        for file in folders.flat_map(fs::read_dir).flatten().flatten() {
+            if file
+                .file_name()
+                .to_str()
+                .is_some_and(|name| name.starts_with(&prefix) && name.ends_with(env::consts::DLL_SUFFIX))
+            {
+                let metadata = file.metadata().ok()?;
+                libraries.push(format!("{:?} {} {:?}", file.file_name(), metadata.len(), metadata.modified().ok()?));
+            }
+        }
+        libraries.sort();
+        (!libraries.is_empty())
+            .then(|| Self { folder: Path::new(output).join("hlsl-cache"), compiler: libraries.join("\n") })
+    }
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+/// Each part after its length.
+fn join(parts: &[Vec<u8>]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for part in parts {
+        bytes.extend_from_slice(&(part.len() as u64).to_le_bytes());
+        bytes.extend_from_slice(part);
+    }
+    bytes
+}
+
+fn split(mut bytes: &[u8]) -> Option<Vec<&[u8]>> {
+    let mut parts = Vec::new();
+    while !bytes.is_empty() {
+        let (length, rest) = bytes.split_first_chunk()?;
+        let part;
+        (part, bytes) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
+        parts.push(part);
+    }
+    Some(parts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A stored entry whose compilation read `a.hlsl` and did not find `b.hlsl`.
+    fn stored(name: &str) -> (PathBuf, Cache) {
+        let root = env::temp_dir().join(format!("hlsl-cache-{name}-{}", process::id()));
+        fs::create_dir_all(&root).unwrap();
+        fs::write(root.join("a.hlsl"), "float a;").unwrap();
+        let (recorder, cache) = (Recorder::new(&root), Cache::new(&root.join("cache"), "compiler", "call"));
+        assert!(recorder.read(Path::new("a.hlsl")).is_ok() && recorder.read(Path::new("b.hlsl")).is_err());
+        cache.store(recorder, &vec![b"words".into()]).unwrap();
+        let hit = cache.load(&root).unwrap();
+        assert_eq!((hit.fields, hit.files), (vec![b"words".into()], vec!["a.hlsl".into()]));
+        (root, cache)
+    }
+
+    #[test]
+    fn an_edited_file_a_new_one_or_another_compiler_misses() {
+        for (name, file) in [("edited", "a.hlsl"), ("new", "b.hlsl")] {
+            let (root, cache) = stored(name);
+            assert!(Cache::new(&root.join("cache"), "rebuilt", "call").load(&root).is_none());
+            fs::write(root.join(file), "float b;").unwrap();
+            assert!(cache.load(&root).is_none(), "{name}");
+            fs::remove_dir_all(root).unwrap();
+        }
+    }
+
+    #[test]
+    fn damage_never_gives_other_words() {
+        let (root, cache) = stored("damaged");
+        let whole = fs::read(&cache.path).unwrap();
+        for index in 0..whole.len() {
+            let mut flipped = whole.clone();
+            flipped[index] ^= 1;
+            for damaged in [&flipped, &whole[..index]] {
+                fs::write(&cache.path, damaged).unwrap();
+                assert!(
+                    cache.load(&root).is_none_or(|hit| hit.fields == [b"words"] && hit.files.len() == 1),
+                    "byte {index}"
+                );
+            }
+        }
+        fs::remove_dir_all(root).unwrap();
+    }
+}
