@@ -64,5 +64,5 @@ fn stated_offsets_must_be_possible() {
     assert!(
         error("[[vk::offset(8)]] float3 a;", "cannot lie at byte 8 of this buffer; the next place is 16").contains('8')
     );
-    error("[[vk::offset(4294967292)]] float a[2];", "byte 4294967292");
+    error("[[vk::offset(4294967280)]] float a[2];", "larger than the limit");
 }
