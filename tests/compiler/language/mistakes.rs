@@ -60,6 +60,7 @@ fn types_must_fit() {
         ["if (uv) discard;", "uv", "`any(...)` or `all(...)`"],
         ["color = color << 1;", "<<", "asuint"],
         ["Light both = sun + sun;", "+", "operator+"],
+        ["Light next = sun; next++;", "next++", "cannot overload"],
         ["color.r = uv.z;", "z", "has no component `z`"],
         ["color.r = uv[2];", "2", "from 0 to 1"],
         ["color = (float4)albedo;", "(float4)albedo", "cannot cast"],
@@ -143,11 +144,22 @@ fn sizes_and_depths_have_limits() {
 }
 
 #[test]
+fn a_bad_specialization_constant_is_reported_once() {
+    declarations_fail(&[[
+        "[[vk::constant_id(0)]] const float2 gain = 1;",
+        "color.xy *= gain;",
+        "gain",
+        "must be a scalar",
+    ]]);
+}
+
+#[test]
 fn doubtful_code_is_warned_of() {
     for [declarations, body, marked, words] in [
         ["", "float2 part = color;", "color", "truncation of `float4` to `float2`"],
         ["", "float gain; color *= gain;", "gain", "read before"],
         ["void forget(out float x) {}", "", "x", "never written"],
+        ["[[vk::location(0)]] Texture2D mask;", "", "vk::location(0)", "write `vk::binding`"],
         ["", "[unrol] for (int i = 0; i < 2; i++) color *= 2;", "unrol", "did you mean `unroll`"],
     ] {
         assert_eq!(expect_warning("-T ps_6_6", &in_main(declarations, body), words).marked, marked);

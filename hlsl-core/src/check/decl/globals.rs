@@ -121,7 +121,10 @@ impl<'a> Checker<'a> {
         }
         let is_member = self.scopes.scopes[self.scopes.current()].owner.is_some();
         let kind = match variable.markings.storage {
-            Some(storage) => self.marked_kind(&variable, storage),
+            Some(storage) => match self.marked_kind(&variable, storage) {
+                Some(kind) => kind,
+                None => return self.declare(name, Entity::Error),
+            },
             None if modifiers.has(Modifier::GroupShared) => GlobalKind::GroupShared,
             None if modifiers.has(Modifier::Static) => {
                 if !is_member {
@@ -136,6 +139,10 @@ impl<'a> Checker<'a> {
             None => GlobalKind::Uniform,
         };
         self.check_host_variable(&mut variable, kind);
+        if let Some(location) = variable.markings.attributes.location {
+            self.warn(Lint::IgnoredAttributes, location.span, "`vk::location` is ignored on a global variable")
+                .help("it places an entry point's input or output; for a resource, write `vk::binding`");
+        }
         if let Some(block) =
             block.filter(|_| kind == GlobalKind::Uniform && !self.types().summary(variable.declared.ty).has_resource)
         {
@@ -213,21 +220,19 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn marked_kind(&mut self, variable: &Variable, storage: Spanned<Storage>) -> GlobalKind {
+    fn marked_kind(&mut self, variable: &Variable, storage: Spanned<Storage>) -> Option<GlobalKind> {
         let is_static = variable.source.spec.modifiers.has(Modifier::Static);
-        match storage.value {
+        Some(match storage.value {
             Storage::PushConstant => GlobalKind::PushConstant,
             Storage::ShaderRecord => GlobalKind::ShaderRecord,
-            Storage::SpecializationConstant(id) => {
-                self.specialization_constant(variable, id).unwrap_or(GlobalKind::Uniform)
-            }
+            Storage::SpecializationConstant(id) => self.specialization_constant(variable, id)?,
             _ if !is_static || self.types().summary(variable.declared.ty).has_object => {
                 self.error(variable.declarator.name.span, "a variable for a built-in must be `static` and plain data");
-                GlobalKind::Uniform
+                return None;
             }
             Storage::BuiltinInput(builtin) => GlobalKind::BuiltinInput(builtin),
             Storage::BuiltinOutput(builtin) => GlobalKind::BuiltinOutput(builtin),
-        }
+        })
     }
 
     fn specialization_constant(&mut self, variable: &Variable, id: u32) -> Option<GlobalKind> {

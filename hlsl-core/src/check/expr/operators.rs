@@ -170,9 +170,10 @@ impl<'a> Checker<'a> {
             {
                 Some("it takes integers; convert with `(uint)x`, or take a float's bits with `asuint(x)`".into())
             }
-            None if self.types().as_struct(types[0]).is_some() => {
-                Some(format!("work on its fields, or give it an `operator{spelling}`"))
-            }
+            None if self.types().as_struct(types[0]).is_some() => Some(match spelling {
+                "++" | "--" => "work on its fields; HLSL cannot overload this operator".into(),
+                _ => format!("work on its fields, or give it an `operator{spelling}`"),
+            }),
             _ => None,
         };
         self.error(op_span, format!("cannot apply `{spelling}` to {}", names.join(" and "))).help.extend(help);
