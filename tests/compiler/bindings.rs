@@ -107,7 +107,7 @@ fn mistakes_are_errors_at_their_spans() {
             .contains("binding")
     );
     error("", "[[vk::binding(1)]] float a;", "0", "a member of `$Globals`");
-    error("", "struct T { Texture2D t; }; ConstantBuffer<T> a;", "0", "holds a resource");
+    error("", "struct T { Texture2D t; }; [[vk::push_constant]] T a;", "0", "holds a resource");
     error("", "[[vk::image_format(\"r32i\")]] RWTexture2D<float> a;", "0", "this format holds `int`");
     error("", "[[vk::combinedImageSampler]] SamplerState a;", "0", "no texture to combine with");
     error("-fvk-bind-register t0 0 0 0", "Texture2D a : register(t1);", "0", "no `-fvk-bind-register` binds `a`");

@@ -27,6 +27,8 @@ pub(super) struct Flow {
     /// The regions that are open, innermost last, and for each region so far whether it is.
     regions: Vec<usize>,
     is_open: Vec<bool>,
+    /// naga would keep a pointer or handle that crosses blocks in a local, which it then refuses.
+    reuses_ids: bool,
 }
 
 #[derive(Clone, Default)]
@@ -49,14 +51,23 @@ pub(super) struct Scoped {
 }
 
 impl Flow {
-    pub fn new(function: &Function) -> Self {
+    pub fn new(function: &Function, reuses_ids: bool) -> Self {
         let merges = vec![Merge::default(); function.constructs.len()];
         let (regions, is_open) = Default::default();
-        Self { block: None, is_plain: false, loop_merge: None, merges, breakable_loop: None, regions, is_open }
+        Self {
+            block: None,
+            is_plain: false,
+            loop_merge: None,
+            merges,
+            breakable_loop: None,
+            regions,
+            is_open,
+            reuses_ids,
+        }
     }
 
     pub fn scoped(&self, id: Word) -> Option<Scoped> {
-        Some(Scoped { id, region: *self.regions.last()? })
+        self.regions.last().filter(|_| self.reuses_ids).map(|&region| Scoped { id, region })
     }
 
     pub fn in_scope(&self, scoped: Option<Scoped>) -> Option<Word> {

@@ -53,7 +53,7 @@ pub(super) fn emit<'m>(
         function,
         code: Code::new(debug.is_some()),
         debug,
-        flow: Flow::new(function),
+        flow: Flow::new(function, !options.is_for_wgpu()),
         slots: table(Slot::Id(0), function.insts.len()),
         locals: vec![0; function.locals.len()],
         pointers: Vec::new(),
