@@ -104,9 +104,10 @@ impl Pipeline<'_> {
         self.prepare_callees()?;
         let mut finished = Vec::new();
         for index in 0..self.module.entry_points.len() {
-            finished.push(
-                self.watched_entry_point(index)?.map_or_else(|| self.entry_point(index, watch::name_values), Ok)?,
-            );
+            finished.push(match self.watched_entry_point(index)? {
+                Some(function) => function,
+                None => self.entry_point(index, watch::name_values)?,
+            });
             mesh_outputs::check_counts(self.module, &finished[index], &self.module.entry_points[index], self.reports);
         }
         if self.options.is_for_wgpu() {
@@ -183,15 +184,7 @@ impl Pipeline<'_> {
         self.check("simplify", &function);
         self.warn_of_loops(&function);
 
-        mesh_outputs::run(self.module, &mut function, self.reports);
-        let mut has_changed = self.module.entry_points[index].stage == Stage::Mesh;
-        has_changed |= narrow_loads::run(self.module, &mut function);
-        has_changed |= large_copies::run(self.module, &mut function, &mut self.budget)?;
-        has_changed |= resources::run(self.module, &mut function, self.reports);
-        wide_views::run(self.module, &mut function, &mut self.views);
-        let kept = self.module.entry_points[index].kept_variables.clone();
-        has_changed |= interpolation::run(self.module, &mut function, &kept, self.reports);
-        has_changed |= offsets::run(self.module, &mut function, self.reports);
+        let has_changed = self.legalize(index, &mut function)?;
         let derivatives = stage_rules::run(self.module, &function, &self.module.entry_points[index], self.reports);
         if self.reports.error_count() > errors {
             return Ok(function);
@@ -205,33 +198,48 @@ impl Pipeline<'_> {
             simplify::run(self.module, &mut function, goal, &mut self.budget)?;
         }
         self.check("legalization", &function);
-        let entry = &self.module.entry_points[index];
-        let ordering =
-            if entry.stage == Stage::Fragment { interlock::run(self.module, &mut function, entry) } else { None };
-        spill::run(self.module, &mut function, &mut self.tables);
-        if self.options.is_for_wgpu() {
-            self.wgpu.run(self.module, &mut function, index, self.reports);
-        }
-        exits::run(self.module, &mut function, self.options.is_for_wgpu());
-        self.check("exits", &function);
-
-        let modes = derivatives.into_iter().chain(ordering).map(|mode| ExecutionMode { mode, literals: Vec::new() });
-        self.module.entry_points[index].modes.extend(modes);
+        self.finish(index, &mut function, derivatives);
         Ok(function)
     }
 
+    /// Returns whether anything is left to simplify.
+    fn legalize(&mut self, index: usize, function: &mut Function) -> Result<bool, Refusal> {
+        mesh_outputs::run(self.module, function, self.reports);
+        let mut has_changed = self.module.entry_points[index].stage == Stage::Mesh;
+        has_changed |= narrow_loads::run(self.module, function);
+        has_changed |= large_copies::run(self.module, function, &mut self.budget)?;
+        has_changed |= resources::run(self.module, function, self.reports);
+        wide_views::run(self.module, function, &mut self.views);
+        let kept = self.module.entry_points[index].kept_variables.clone();
+        has_changed |= interpolation::run(self.module, function, &kept, self.reports);
+        has_changed |= offsets::run(self.module, function, self.reports);
+        Ok(has_changed)
+    }
+
+    /// The passes whose work folding would undo.
+    fn finish(&mut self, index: usize, function: &mut Function, derivatives: Option<spirv::ExecutionMode>) {
+        let entry = &self.module.entry_points[index];
+        let ordering = if entry.stage == Stage::Fragment { interlock::run(self.module, function, entry) } else { None };
+        spill::run(self.module, function, &mut self.tables);
+        if self.options.is_for_wgpu() {
+            self.wgpu.run(self.module, function, index, self.reports);
+        }
+        exits::run(self.module, function, self.options.is_for_wgpu());
+        self.check("exits", function);
+
+        let modes = derivatives.into_iter().chain(ordering).map(|mode| ExecutionMode { mode, literals: Vec::new() });
+        self.module.entry_points[index].modes.extend(modes);
+    }
+
     fn warn_of_loops(&mut self, function: &Function) {
-        if !function
-            .constructs
-            .iter()
-            .any(|(_, construct)| matches!(construct.kind, ConstructKind::Loop(LoopHint::Unroll)))
-        {
+        let asks_to_unroll = |label| matches!(function.constructs[label].kind, ConstructKind::Loop(LoopHint::Unroll));
+        if !function.constructs.handles().any(asks_to_unroll) {
             return;
         }
         let mut warned = rustc_hash::FxHashSet::default();
         for inst in function.order().into_iter().map(|inst| &function.insts[inst]) {
             if let Op::Loop(label) = inst.op
-                && let ConstructKind::Loop(LoopHint::Unroll) = function.constructs[label].kind
+                && asks_to_unroll(label)
                 && warned.insert(inst.origin.span)
             {
                 self.reports
