@@ -101,3 +101,11 @@ fn what_feeds_only_unused_lanes_is_dropped() {
     let source = "float main(float4 v : V) : SV_Target { v.rgb = sin(v.rgb); if (v.a > 0) v *= tan(v.a); return v.a; }";
     compile("-T ps_6_0", source).assert_has("Tan").assert_lacks("Sin");
 }
+
+#[test]
+fn a_float_remainder_folds_only_where_it_is_exact() {
+    let source =
+        |x| format!("float wrap(float x) {{ return fmod(x, 3.14); }} float main() : SV_Target {{ return wrap({x}); }}");
+    compile("-T ps_6_0", &source("4.0")).assert_lacks("OpFRem");
+    compile("-T ps_6_0", &source("78.233")).assert_has("OpFRem");
+}

@@ -1,6 +1,6 @@
 //! Operations whose operands are all constants.
 
-use spirv::Op as Core;
+use spirv::{GlslStd450Op, Op as Core};
 
 use super::Folder;
 use crate::constant::{self, BinaryOp, Number};
@@ -11,6 +11,7 @@ pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) ->
     let kind = ty.lane_kind();
     match (op, operands) {
         (Op::Unary(op), &[x]) => Some(constant::unary(op, x)),
+        (Op::Binary(BinaryOp::Remainder), &[left, right]) if kind.is_float() => float_remainder(left, right),
         (Op::Binary(op), &[left, right]) => constant::binary(op, left, right),
         (Op::Convert, &[x]) => Some(x.convert(kind)),
         (Op::Bitcast, &[x]) if x.kind.bits() == kind.bits() => Some(Number::from_bits(kind, x.bits)),
@@ -24,6 +25,14 @@ pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) ->
         (Op::Spirv(Core::IsInf), &[x]) => Some(Number::bool(x.as_f64().is_infinite())),
         _ => None,
     }
+}
+
+/// GPUs compute `x - y * trunc(x / y)`, and hashes built on `sin` magnify its rounding. It is theirs to do unless it
+/// is exact.
+fn float_remainder(x: Number, y: Number) -> Option<Number> {
+    let quotient = constant::math(GlslStd450Op::Trunc, &[constant::binary(BinaryOp::Divide, x, y)?])?;
+    let rounded = constant::binary(BinaryOp::Subtract, x, constant::binary(BinaryOp::Multiply, y, quotient)?)?;
+    constant::binary(BinaryOp::Remainder, x, y).filter(|exact| *exact == rounded)
 }
 
 impl Folder<'_> {
