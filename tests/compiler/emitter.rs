@@ -109,3 +109,18 @@ fn a_float_remainder_folds_only_where_it_is_exact() {
     compile("-T ps_6_0", &source("4.0")).assert_lacks("OpFRem");
     compile("-T ps_6_0", &source("78.233")).assert_has("OpFRem");
 }
+
+#[test]
+fn a_ray_flag_for_micromaps_brings_its_capability() {
+    let source = |flags| {
+        format!(
+            "RaytracingAccelerationStructure scene; struct Hit {{ float t; }};
+            [shader(\"compute\")] [numthreads(1, 1, 1)] void Query() {{ RayQuery<0> q; q.TraceRayInline(scene, {flags}, 1, (RayDesc)0); }}
+            [shader(\"raygeneration\")] void Trace() {{ Hit hit = {{ 0 }}; TraceRay(scene, {flags}, 1, 0, 0, 0, (RayDesc)0, hit); }}"
+        )
+    };
+    for flags in ["-T cs_6_8 -E Query", "-T lib_6_8"] {
+        compile(flags, &source("RAY_FLAG_FORCE_OMM_2_STATE")).assert_has("\"SPV_EXT_opacity_micromap\"");
+        compile(flags, &source("RAY_FLAG_FORCE_OPAQUE")).assert_lacks("\"SPV_EXT_opacity_micromap\"");
+    }
+}

@@ -143,5 +143,5 @@ fn a_list_of_different_resources_is_indexed_by_a_switch() {
             both[id.x][1] = 5;
             results[id.x] = both[id.x][0] + both[id.x][1];
         }";
-    Run::compute("", source).buffer(1, &[10u32, 0]).buffer(2, &[20u32, 0]).groups([2, 1, 1]).expect(0, &[15u32, 25]);
+    Run::compute("", source).buffer(1, &[10u32, 0]).buffer(2, &[20u32, 0]).groups([3, 1, 1]).expect(0, &[15u32, 25, 0]);
 }

@@ -174,6 +174,7 @@ fn misuses_are_errors_at_their_place() {
 fn what_wgpu_lacks_is_an_error_at_its_place() {
     let cases = [
         ("float main(float c : SV_ClipDistance) : SV_Target { return c; }", "ClipDistance", "c"),
+        ("[[vk::ext_capability(39)]] float main() : SV_Target { return 0; }", "Int8", "main"),
         ("float main(nointerpolation float a : A) : SV_Target { return GetAttributeAtVertex(a, 1); }", "AtVertex", "a"),
         (
             "float main() : SV_Target { Buffer<float> b = ResourceDescriptorHeap[0]; return b[0]; }",

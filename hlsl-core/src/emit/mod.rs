@@ -68,6 +68,9 @@ pub(crate) fn emit(
 fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: &'m Options, reports: &mut Reports) {
     let module = out.ir;
     let mut variables = Variables::new(module, options);
+    // What the whole module asks for has no place of its own.
+    out.requirements.span =
+        module.entry_points.first().map_or(Span::NONE, |entry| module.functions[entry.function].span);
     out.requirements.capabilities(&module.requirements.capabilities);
     module.requirements.extensions.iter().for_each(|name| out.requirements.named_extension(name));
     if options.vulkan_memory_model {

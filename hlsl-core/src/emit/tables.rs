@@ -64,6 +64,7 @@ pub(super) fn extension_of_capability(capability: Capability) -> Option<Extensio
         MeshShadingEXT => optional("SPV_EXT_mesh_shader"),
         RayTracingKHR => optional("SPV_KHR_ray_tracing"),
         RayQueryKHR => optional("SPV_KHR_ray_query"),
+        RayTracingOpacityMicromapEXT => optional("SPV_EXT_opacity_micromap"),
         RayTracingPositionFetchKHR | RayQueryPositionFetchKHR => optional("SPV_KHR_ray_tracing_position_fetch"),
         ShaderClockKHR => optional("SPV_KHR_shader_clock"),
         Int64ImageEXT => optional("SPV_EXT_shader_image_int64"),
@@ -80,7 +81,7 @@ pub(super) fn oldest_version(capability: Capability) -> Version {
     match capability {
         _ if (GroupNonUniform as u32..=GroupNonUniformQuad as u32).contains(&(capability as u32)) => Version::V1_3,
         GroupNonUniformPartitionedEXT | QuadControlKHR | VulkanMemoryModel => Version::V1_3,
-        MeshShadingEXT | RayTracingKHR => Version::V1_4,
+        MeshShadingEXT | RayTracingKHR | RayTracingOpacityMicromapEXT => Version::V1_4,
         ShaderLayer | ShaderViewportIndex => Version::V1_5,
         _ => Version::V1_0,
     }

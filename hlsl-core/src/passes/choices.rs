@@ -25,15 +25,19 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
         let list = builder.function.operand(choice, 0);
         let count = builder.module.types.part_count(builder.module.value_type(&builder.function, list));
         let selector = builder.convert(builder.function.operand(choice, 1), NumberKind::U32);
-        let cases = (0..count).map(|index| Case { values: vec![Number::u32(index)], is_default: index + 1 == count });
-        builder.begin_switch(selector, cases.collect(), BranchHint::None);
+        let cases = (0..count).map(|index| Case { values: vec![Number::u32(index)], is_default: false });
+        let past_the_end = Case { values: Vec::new(), is_default: true };
+        builder.begin_switch(selector, cases.chain([past_the_end]).collect(), BranchHint::None);
         for index in 0..count {
-            if index > 0 {
-                builder.next_region();
-            }
             let chosen = builder.extract(list, index);
             let value = repeat_with(builder, inst, choice, chosen);
             result.into_iter().for_each(|result| builder.store(result, value));
+            builder.next_region();
+        }
+        // As under DXC, an index past the end reads zero and writes nothing.
+        if let Some(result) = result {
+            let zero = builder.zero(data.ty);
+            builder.store(result, zero);
         }
         builder.end();
         result.map_or(Edit::Remove, |result| Edit::Replace(builder.load(result)))

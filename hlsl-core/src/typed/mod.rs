@@ -25,8 +25,6 @@ pub(crate) struct Program {
     /// In the order of their declarations.
     pub globals: Arena<GlobalId, Global>,
     pub functions: Arena<FunctionId, Function>,
-    /// Where glslang's `vk::global_cbuffer_binding` puts `$Globals`.
-    pub loose_binding: Option<Spanned<crate::types::Binding>>,
 }
 
 #[derive(Debug)]

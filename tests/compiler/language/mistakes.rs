@@ -159,6 +159,7 @@ fn doubtful_code_is_warned_of() {
         ["", "float2 part = color;", "color", "truncation of `float4` to `float2`"],
         ["", "float gain; color *= gain;", "gain", "read before"],
         ["void forget(out float x) {}", "", "x", "never written"],
+        ["[[vk::global_cbuffer_binding(5)]] float gain;", "", "vk::global_cbuffer_binding(5)", "is ignored"],
         ["[[vk::location(0)]] Texture2D mask;", "", "vk::location(0)", "write `vk::binding`"],
         ["", "[unrol] for (int i = 0; i < 2; i++) color *= 2;", "unrol", "did you mean `unroll`"],
     ] {

@@ -220,7 +220,7 @@ impl<'a> Checker<'a> {
         // glslang's `layout(...)` and `spv::` spell the same things.
         let word = ["vk::", "layout::", "spv::"].iter().find_map(|namespace| name.strip_prefix(namespace));
         match word.unwrap_or_default() {
-            "binding" | "global_cbuffer_binding" => {
+            "binding" => {
                 let set = if attribute.arguments.len() > 1 {
                     self.attribute_number(attribute, 1).map(|set| set.value)
                 } else {
@@ -228,12 +228,8 @@ impl<'a> Checker<'a> {
                 };
                 let set = set.or(attributes.binding.and_then(|earlier| earlier.value.set));
                 let binding = self.attribute_number(attribute, 0);
-                let binding = binding.map(|binding| Spanned { value: Binding { binding: binding.value, set }, span });
-                *if name.ends_with("global_cbuffer_binding") {
-                    &mut self.program.loose_binding
-                } else {
-                    &mut attributes.binding
-                } = binding;
+                attributes.binding =
+                    binding.map(|binding| Spanned { value: Binding { binding: binding.value, set }, span });
             }
             "set" => {
                 let (set, binding) = (

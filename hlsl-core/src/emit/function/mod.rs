@@ -206,12 +206,25 @@ impl Emitter<'_, '_> {
             .iter()
             .find_map(|operand| if let Value::Literal(literal) = operand { Some(*literal) } else { None });
         self.out.requirements.capabilities(tables::capabilities_of_opcode(op, literal));
+        if self.forces_opacity_micromap(op, operands) {
+            self.out.requirements.capability(spirv::Capability::RayTracingOpacityMicromapEXT);
+        }
         match op {
             Core::ControlBarrier | Core::MemoryBarrier if self.options.vulkan_memory_model => {
                 self.barrier_with_model(op, operands)
             }
             _ => self.plain(op, ty, operands),
         }
+    }
+
+    fn forces_opacity_micromap(&self, op: Core, operands: &[Value]) -> bool {
+        let flags = match op {
+            Core::TraceRayKHR => operands.get(1),
+            Core::RayQueryInitializeKHR => operands.get(2),
+            _ => None,
+        };
+        let force = u64::from(spirv::RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits());
+        flags.and_then(|&flags| self.out.ir.constants.splat(flags)).is_some_and(|number| number.bits & force != 0)
     }
 
     fn inline(&mut self, inline: &crate::typed::InlineInstruction, ty: Type, operands: &[Value]) -> Word {

@@ -94,10 +94,6 @@ impl Numberer<'_> {
                 let global = &self.program.globals[id];
                 Slot { set: self.set_of(global), binding: global.attributes.counter_binding?.value }
             }
-            Wish::Loose if self.options.bindings.globals.is_none() && self.program.loose_binding.is_some() => {
-                let stated = self.program.loose_binding?.value;
-                Slot { set: stated.set.unwrap_or(self.options.bindings.default_set), binding: stated.binding }
-            }
             // DXC leaves this number free for others.
             Wish::Loose if self.options.bindings.globals.is_some() => return self.options.bindings.globals,
             Wish::Loose if !self.options.bindings.registers.is_empty() => {

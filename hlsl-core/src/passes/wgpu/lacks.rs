@@ -28,8 +28,13 @@ pub(super) fn check(module: &Module, function: &Function, entry: &EntryPoint, re
     if entry.stage == Stage::Vertex && !globals.iter().any(is_position) {
         lacks(function.span, "later stage that could give a position, so a vertex shader must write `SV_Position`");
     }
+    let mut has_every_global = true;
     for global in globals.into_iter().map(|id| &module.globals[id]) {
-        of_global(module, global).inspect(|what| lacks(global.span, what));
+        has_every_global &= of_global(module, global).inspect(|what| lacks(global.span, what)).is_none();
+    }
+    // The uses of a refused variable would only be refused again.
+    if !has_every_global {
+        return;
     }
     for inst in function.order() {
         of_instruction(module, function, inst).inspect(|what| lacks(function.insts[inst].origin.span, what));
