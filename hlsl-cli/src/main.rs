@@ -2,6 +2,8 @@
 
 mod command;
 mod formats;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -24,6 +26,8 @@ enum Failure {
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::reserve();
     let arguments = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let result = match command::parse(arguments) {
         Ok(Request::Help) => write(None, include_str!("help.txt").as_bytes()),

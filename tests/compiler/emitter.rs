@@ -124,3 +124,18 @@ fn a_ray_flag_for_micromaps_brings_its_capability() {
         compile(flags, &source("RAY_FLAG_FORCE_OPAQUE")).assert_lacks("\"SPV_EXT_opacity_micromap\"");
     }
 }
+
+#[test]
+fn an_atomic_on_a_texel_needs_a_wide_format() {
+    let main = "[numthreads(1, 1, 1)] void main() { uint old; InterlockedExchange(t[uint2(0, 0)], 1, old); }";
+    for texture in ["RWTexture2D<half> t;", "[[vk::image_format(\"r8ui\")]] RWTexture2D<uint> t;"] {
+        expect_error("-T cs_6_6", &format!("{texture} {main}"), "32- or 64-bit channel");
+    }
+}
+
+#[test]
+fn wgpu_reads_zero_past_the_end_of_an_array() {
+    let source = "struct S { float v[2]; }; [[vk::push_constant]] S s; float at(int i) { return s.v[i]; }
+        float main() : SV_Target { return at(2); }";
+    compile("-T ps_6_0 -fspv-target-env=wgpu", source).assert_has("%float_0").assert_lacks("OpLoad");
+}

@@ -1,7 +1,7 @@
 //! Handles: one descriptor of a global, which is loaded only where an instruction takes it.
 
 use rspirv::dr::Operand;
-use spirv::{Capability, Decoration, Op as Core, StorageClass, Word};
+use spirv::{Capability, Decoration, ImageFormat, Op as Core, StorageClass, Word};
 
 use super::control::Scoped;
 use super::pointers::{Memory, Path, Pointee};
@@ -215,6 +215,16 @@ impl Emitter<'_, '_> {
 
     pub(super) fn texel_pointer(&mut self, texel: Type, operands: &[Value]) -> usize {
         let handle = self.handle(operands[0]);
+        let format = self.out.ir.descriptor(self.handles[handle].global).expect("a resource").format;
+        if !matches!(
+            format,
+            ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R64i | ImageFormat::R64ui
+        ) {
+            let message = format!(
+                "an atomic needs a texture of one 32- or 64-bit channel, and this one's format is `{format:?}`"
+            );
+            self.reports.error(self.out.requirements.span, message).help("give it the texel type `uint`, `int` or `float`, or state a format such as `[[vk::image_format(\"r32ui\")]]`");
+        }
         let (image, pointee) = (self.descriptor_pointer(handle), self.out.ty(texel));
         let operands = [self.pointer_id(image), self.id(operands[1]), self.id(operands[2])];
         let ty = self.out.pointer(StorageClass::Image, pointee);

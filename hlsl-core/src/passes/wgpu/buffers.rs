@@ -37,7 +37,7 @@ enum Place {
         stored: Rc<Stored>,
         row: Value,
     },
-    /// A member that holds nothing.
+    /// A member that holds nothing, or an element past the end.
     Absent,
 }
 
@@ -59,6 +59,7 @@ impl Buffers {
                     return Edit::Replace(copy);
                 }
                 (Op::Contents, _) => self.contents(builder, inst, reports),
+                (Op::Access, Some(_)) if is_past_the_end(builder, inst) => Some(Place::Absent),
                 (Op::Access, Some(whole)) => {
                     let index = builder.function.operand(inst, 1);
                     // What lies in a vector needs no more help.
@@ -115,6 +116,13 @@ impl Buffers {
         let storage = &mut self.storage;
         self.replacements.entry(id).or_insert_with(|| replace(storage, module, id, reports)).clone()
     }
+}
+
+/// naga refuses a constant index that is out of range.
+fn is_past_the_end(builder: &mut Builder, access: InstId) -> bool {
+    let whole = builder.pointee(builder.function.operand(access, 0));
+    let count = builder.module.types.part_count(whole);
+    count > 0 && builder.as_number(builder.function.operand(access, 1)).is_some_and(|index| index.bits >= count.into())
 }
 
 /// The push constants, if some part of them is chosen at run time.
