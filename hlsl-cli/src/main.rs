@@ -5,10 +5,11 @@ mod formats;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
 
+use std::env;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, fs};
 
 use hlsl_core::{Compiler, Dump, Output, Severity, Source};
 
@@ -90,8 +91,16 @@ fn report<T>(output: Output<T>, command: &Command) -> Result<T, Failure> {
 /// Writes to the file, or without one to standard output.
 fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
     let (result, name) = match path {
-        Some(path) => (fs::write(path, bytes), path),
+        Some(path) => (overwrite(path, bytes), path),
         None => (io::stdout().write_all(bytes), Path::new("standard output")),
     };
     result.map_err(|error| Failure::Other(format!("cannot write {}: {error}", name.display())))
+}
+
+/// `fs::write` would empty the file first, after which ext4 flushes it on closing: a fifth of a small shader's time.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    file.write_all(bytes)?;
+    let length = bytes.len() as u64;
+    if file.metadata()?.len() > length { file.set_len(length) } else { Ok(()) }
 }

@@ -79,3 +79,13 @@ fn a_failure_exits_with_1_and_writes_no_module() {
     }
     assert!(!folder.join("a.spv").exists());
 }
+
+#[test]
+fn nothing_is_left_of_a_longer_file() {
+    let folder = folder("overwrite");
+    fs::write(folder.join("old.spv"), [0xff; 100_000]).unwrap();
+    for name in ["old.spv", "new.spv"] {
+        printed(&folder, &format!("tint.frag -DGAIN=2 -Fo {name}"));
+    }
+    assert_eq!(fs::read(folder.join("old.spv")).unwrap(), fs::read(folder.join("new.spv")).unwrap());
+}
