@@ -40,7 +40,7 @@ pub(crate) const WARNINGS: usize = 200;
 pub(crate) const SOURCE_BYTES: usize = 32 << 20;
 
 /// Tokens in one program after preprocessing.
-pub(crate) const TOKENS: usize = 1 << 21;
+pub(crate) const TOKENS: usize = 1 << 22;
 
 /// Includes inside one another.
 pub(crate) const INCLUDE_DEPTH: usize = 200;

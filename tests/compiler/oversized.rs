@@ -57,7 +57,7 @@ fn long_flat_code_is_not_nested() {
 
 #[test]
 fn a_program_of_millions_of_tokens() {
-    check(&";".repeat(3_000_000), "longer than 2097152 tokens");
+    check(&";".repeat(5_000_000), "longer than 4194304 tokens");
 }
 
 #[test]
