@@ -154,6 +154,11 @@ fn a_bad_specialization_constant_is_reported_once() {
 }
 
 #[test]
+fn an_assignment_gives_an_array_no_length() {
+    declarations_fail(&[["Texture2D pair[2];", "Texture2D list[]; list = pair;", "pair", "[2]"]]);
+}
+
+#[test]
 fn doubtful_code_is_warned_of() {
     for [declarations, body, marked, words] in [
         ["", "float2 part = color;", "color", "truncation of `float4` to `float2`"],

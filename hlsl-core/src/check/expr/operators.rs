@@ -193,7 +193,9 @@ impl<'a> Checker<'a> {
             let value = if self.is_unsized(ty) && !self.is_resource_array(ty) {
                 self.poison(span)
             } else {
-                self.initializer(value, ty)
+                // Only a declaration takes its length from the value.
+                let value = self.initializer(value, ty);
+                if self.is_unsized(ty) { self.convert(value, ty) } else { value }
             };
             return if self.write(target, "assign to") {
                 self.add(ExprKind::Assign { target, value }, ty, span)
