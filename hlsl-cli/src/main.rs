@@ -1,20 +1,22 @@
 //! `hlslc`: DXC's command line over `hlsl-core`.
 
+#![cfg_attr(all(glibc, not(test)), no_main)]
+
 mod command;
 mod formats;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod heap;
+#[cfg(all(glibc, not(test)))]
+mod glibc;
 
 use std::env;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use hlsl_core::{Compiler, Dump, Output, Severity, Source};
 
 use crate::command::{Command, Job, Request};
 
+const ERROR: u8 = 1;
 const INTERNAL_ERROR: u8 = 101;
 
 /// Why the run stops.
@@ -26,9 +28,13 @@ enum Failure {
     Other(String),
 }
 
-fn main() -> ExitCode {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    heap::reserve();
+#[cfg(any(not(glibc), test))]
+fn main() -> std::process::ExitCode {
+    exit_code().into()
+}
+
+/// Does what the command line asks.
+fn exit_code() -> u8 {
     let arguments = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let result = match command::parse(arguments) {
         Ok(Request::Help) => write(None, include_str!("help.txt").as_bytes()),
@@ -37,12 +43,12 @@ fn main() -> ExitCode {
         Err(message) => Err(Failure::Other(message)),
     };
     match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Diagnosed { is_internal: true }) => INTERNAL_ERROR.into(),
-        Err(Failure::Diagnosed { is_internal: false }) => ExitCode::FAILURE,
+        Ok(()) => 0,
+        Err(Failure::Diagnosed { is_internal: true }) => INTERNAL_ERROR,
+        Err(Failure::Diagnosed { is_internal: false }) => ERROR,
         Err(Failure::Other(message)) => {
             eprintln!("error: {message}");
-            ExitCode::FAILURE
+            ERROR
         }
     }
 }
@@ -92,7 +98,7 @@ fn report<T>(output: Output<T>, command: &Command) -> Result<T, Failure> {
 fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
     let (result, name) = match path {
         Some(path) => (overwrite(path, bytes), path),
-        None => (io::stdout().write_all(bytes), Path::new("standard output")),
+        None => (io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()), Path::new("standard output")),
     };
     result.map_err(|error| Failure::Other(format!("cannot write {}: {error}", name.display())))
 }

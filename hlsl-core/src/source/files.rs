@@ -27,8 +27,9 @@ impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         // A device may never end. UTF-16 takes twice the bytes of the text that it holds.
         let most = 2 * limits::SOURCE_BYTES as u64 + 4;
-        let mut bytes = Vec::new();
-        fs::File::open(path)?.take(most).read_to_end(&mut bytes)?;
+        let file = fs::File::open(path)?;
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+        file.take(most).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

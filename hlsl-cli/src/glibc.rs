@@ -1,12 +1,21 @@
-//! A compilation is so short that growing glibc's heap, a page at a time, is a third of its cost.
+//! Starts `hlslc` under glibc. A compilation is so short that the usual start would be most of its cost.
+
+use std::ffi::c_int;
 
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Less than glibc's highest threshold for giving a block a mapping of its own.
 const RESERVED: usize = 30 << 20;
 
+/// Rust's own `main` first parses `/proc/self/maps`. glibc hands the arguments to `std` without it.
+#[unsafe(no_mangle)]
+extern "C" fn main() -> c_int {
+    reserve_heap();
+    crate::exit_code().into()
+}
+
 /// Grows the heap once, for every thread, and asks for huge pages. All of it is advice, so failures do not matter.
-pub(crate) fn reserve() {
+fn reserve_heap() {
     // SAFETY: no other thread runs yet. The advice covers only a live block and changes no contents, and that block is
     // not used after it has been shrunk.
     unsafe {
