@@ -43,6 +43,14 @@ impl<'a> Checker<'a> {
         (result, std::mem::replace(&mut self.frame, outer))
     }
 
+    /// Runs `work` on an expression of which only the type counts, so what it names is not used.
+    pub(super) fn unevaluated<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let uses = std::mem::take(&mut self.frame.uses);
+        let result = work(self);
+        self.frame.uses = uses;
+        result
+    }
+
     /// Runs `work` in a branch, which may be one that is known never to run.
     pub(super) fn branch<T>(&mut self, is_dead: bool, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.frame.is_dead;

@@ -35,7 +35,8 @@ pub(super) enum Entity {
         part: u32,
     },
     Constant(ConstantId),
-    String(ExprId),
+    /// Effect files declare strings with no value.
+    String(Option<ExprId>),
     Functions(OverloadsId),
     Type(Declared),
     /// Of a struct, an alias or a variable.

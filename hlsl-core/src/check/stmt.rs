@@ -60,6 +60,8 @@ impl<'a> Checker<'a> {
                 StmtKind::Loop(Box::new(Loop { condition, tests_last: true, body, step: None, hint: hints.repeat }))
             }
             ast::StmtKind::Label(_) => {
+                // The `break` that follows is part of the same mistake.
+                self.frame.switches = self.frame.switches.max(1);
                 return self.reject(span, "a `case` or `default` must stand directly in a `switch`");
             }
             ast::StmtKind::Break if self.frame.loops + self.frame.switches == 0 => {

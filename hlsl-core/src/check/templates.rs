@@ -121,6 +121,9 @@ impl<'a> Checker<'a> {
             }
             (Decl::Function(function), _) if parameters.is_empty() => self.specialize_function(function),
             (Decl::Function(function), _) => self.function_template(generic, function),
+            _ if owner_of(declaration).is_some() => {
+                self.reject(span, "a member variable that is a template must be defined inside its struct")
+            }
             (Decl::Variables(variables), _) if variables.declarators.len() == 1 => {
                 self.declare_template(variables.declarators[0].name, generic)
             }

@@ -27,6 +27,10 @@ impl<'a> Checker<'a> {
             }
             ast::TypeSpecKind::Struct(definition) => Declared::plain(self.struct_spec(definition)),
             ast::TypeSpecKind::Enum(definition) => Declared::plain(self.enum_spec(definition)),
+            ast::TypeSpecKind::Of(value) => {
+                let value = self.unevaluated(|this| this.inferred(value));
+                Declared::plain(self.type_of(value))
+            }
         };
         let modifiers = spec.modifiers;
         if modifiers.has(Modifier::Unsigned) {

@@ -113,6 +113,8 @@ pub(crate) enum TypeSpecKind {
     Path(Box<Path>),
     Struct(Box<Struct>),
     Enum(Box<Enum>),
+    /// `__decltype(value)`.
+    Of(Box<Expr>),
 }
 
 /// A type with no declared name, as in a cast: `float[4]`.

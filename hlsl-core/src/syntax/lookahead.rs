@@ -66,7 +66,8 @@ fn starts_type_argument(input: Input<'_>, guesses: u32) -> bool {
     if !matches!(input.kind(), TokenKind::Word | TokenKind::ColonColon) || guesses == 0 {
         return false;
     }
-    if starts_with_modifier(input) || matches!(input.symbol(), word::STRUCT | word::CLASS | word::ENUM | word::TYPENAME)
+    if starts_with_modifier(input)
+        || matches!(input.symbol(), word::STRUCT | word::CLASS | word::ENUM | word::TYPENAME | word::DECLTYPE)
     {
         return !is_constructor(input);
     }
@@ -131,7 +132,7 @@ pub(super) fn starts_cast(open: Input<'_>) -> bool {
 pub(super) fn starts_declaration(input: Input<'_>) -> bool {
     match input.symbol() {
         word::STRUCT | word::CLASS | word::INTERFACE | word::ENUM | word::UNION | word::TYPEDEF | word::USING => true,
-        word::TEMPLATE | word::NAMESPACE | word::CBUFFER | word::TBUFFER => true,
+        word::TEMPLATE | word::NAMESPACE | word::CBUFFER | word::TBUFFER | word::DECLTYPE => true,
         word::STATIC_ASSERT | word::C_STATIC_ASSERT => input.next().is(TokenKind::OpenParen),
         _ if starts_with_modifier(input) || input.is_word(word::TYPENAME) => !is_constructor(input),
         _ if input.is_name() || input.is(TokenKind::ColonColon) => {

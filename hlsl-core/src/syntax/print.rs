@@ -93,6 +93,7 @@ impl Printer<'_> {
         match &spec.kind {
             TypeSpecKind::Name(name) => self.name(name),
             TypeSpecKind::Path(path) => self.path(path),
+            TypeSpecKind::Of(value) => _ = self.optional("__decltype(", Some(&**value), Self::expression).put(")"),
             TypeSpecKind::Struct(definition) => {
                 self.put(if definition.is_interface { "interface" } else { "struct" });
                 self.optional(" ", definition.name.as_ref(), Self::segment);

@@ -118,6 +118,10 @@ pub(super) fn type_after<'a>(input: Input<'a>, prefix: Prefix<'a>) -> Parsed<'a,
             let (rest, definition) = input.nested(enumeration)?;
             (rest, TypeSpecKind::Enum(Box::new(definition)), Meaning::Type(None))
         }
+        word::DECLTYPE => {
+            let (rest, value) = input.next().past(TokenKind::OpenParen)?.nested(expression)?;
+            (rest.past(TokenKind::CloseParen)?, TypeSpecKind::Of(Box::new(value)), Meaning::Type(None))
+        }
         word::UNION => return input.refuse(input.span(), "HLSL has no unions"),
         symbol if input.is_name() && !matches!(input.next().kind(), TokenKind::Less | TokenKind::ColonColon) => {
             (input.next(), TypeSpecKind::Name(Name { symbol, span: input.span() }), scopes.meaning(symbol))

@@ -33,6 +33,18 @@ fn the_most_specific_specialization_wins() {
 }
 
 #[test]
+fn the_type_of_an_expression_can_be_named_without_running_it() {
+    let declarations = "
+        template <typename T> T never_defined();
+        template <typename A, typename B> struct Sum { using type = __decltype(never_defined<A>() + never_defined<B>()); };
+        static const float2 K = 0.5; __decltype(K) twice(__decltype(K) v) { return v * 2; }";
+    let body = "
+        int count = 1; __decltype(count++) whole = 2.5 * one; put(whole); put(count);
+        put(sizeof(Sum<int, float3>::type)); put((__decltype(count))twice(1.25).y); put(sizeof(__decltype(K.xyx)));";
+    puts(declarations, body, &[2.0, 1.0, 12.0, 2.0, 12.0]);
+}
+
+#[test]
 fn a_failed_substitution_is_no_error() {
     let declarations = "
         template <bool B, typename T> struct enable_if {};

@@ -66,13 +66,11 @@ impl<'a> Checker<'a> {
 
     /// What a `const` variable stands for, if its value is known now.
     pub(super) fn as_constant(&mut self, variable: &Variable) -> Option<Entity> {
-        let (Variable { declared, declarator, .. }, initializer) = (variable, variable.initializer?);
+        let Variable { declared, declarator, .. } = variable;
         if declared.ty == Type::STRING {
-            return Some(Entity::String(initializer));
+            return Some(Entity::String(variable.initializer));
         }
-        if !declared.is_const {
-            return None;
-        }
+        let initializer = variable.initializer.filter(|_| declared.is_const)?;
         if self.type_of(initializer) == Type::ERROR {
             return Some(Entity::Error);
         }
@@ -115,9 +113,7 @@ impl<'a> Checker<'a> {
     fn global_variable(&mut self, mut variable: Variable<'a>, uses: Uses, block: Option<StructId>) {
         let (name, modifiers) = (variable.declarator.name, variable.source.spec.modifiers);
         if variable.declared.ty == Type::STRING {
-            // A string with no value is an effect file's, and nothing can use it.
-            let entity = self.as_constant(&variable).unwrap_or(Entity::Error);
-            return self.declare(name, entity);
+            return self.declare(name, Entity::String(variable.initializer));
         }
         let is_member = self.scopes.scopes[self.scopes.current()].owner.is_some();
         let kind = match variable.markings.storage {

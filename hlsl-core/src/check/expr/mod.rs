@@ -112,7 +112,10 @@ impl<'a> Checker<'a> {
             Found::Entity(Entity::Constant(constant)) => {
                 return self.add(ExprKind::Constant(constant), self.program.constants[constant].ty, span);
             }
-            Found::Entity(Entity::String(text)) => {
+            Found::Entity(Entity::String(None)) => {
+                ("an empty declaration of a string", "give it a text, with `= \"...\"`")
+            }
+            Found::Entity(Entity::String(Some(text))) => {
                 return self.add(self.program.exprs[text].kind.clone(), self.type_of(text), span);
             }
             Found::Entity(Entity::BlockMember { block, index }) => {
