@@ -1,20 +1,17 @@
 //! What only generated code uses. It may change in any release, together with the macro.
+//!
+//! rustc expands and resolves that code again after every edit, so what can be written once is written here.
 
 use core::ffi::CStr;
+use core::fmt::Debug;
+pub use core::fmt::Formatter;
 use core::marker::PhantomData;
 
+pub use bytemuck::{Pod, Zeroable};
 pub use hlsl_macro::compile;
 
-use crate::dimension::Dimension;
-use crate::{
-    Access, Backend, Binding, Count, DescriptorKind, F16, Format, Image, Layout, PushConstants, PushRange,
-    Requirements, Shader, Stage, Stages, Texel, VertexAttribute, VertexBuffer,
-};
-
-/// This crate, as a path that can be imported under another name.
-pub mod facade {
-    pub use crate::*;
-}
+pub use crate::dimension::Dimension;
+pub use crate::*;
 
 pub trait Sealed {}
 
@@ -29,6 +26,39 @@ pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
         index += 1;
     }
     words
+}
+
+/// `offsets` holds each field's offset in Rust, and then in the shader.
+pub const fn assert_layout<T>(size: usize, mut offsets: &[usize]) {
+    assert!(size_of::<T>() == size, "a generated struct does not have the shader's size");
+    while let [actual, expected, rest @ ..] = offsets {
+        assert!(*actual == *expected, "a generated field is not at the shader's offset");
+        offsets = rest;
+    }
+}
+
+pub fn zeroed<T: Zeroable>() -> T {
+    T::zeroed()
+}
+
+pub fn clone<T: Clone>(value: &T) -> T {
+    value.clone()
+}
+
+/// A chain of `&&` would nest as deep as a struct is long.
+#[inline]
+pub fn all(conditions: &[bool]) -> bool {
+    !conditions.contains(&false)
+}
+
+pub type Formatted = core::fmt::Result;
+
+pub fn debug(f: &mut Formatter<'_>, name: &str, labels: &[&str], values: &[&dyn Debug]) -> Formatted {
+    let mut fields = f.debug_struct(name);
+    for (label, value) in labels.iter().zip(values) {
+        fields.field(label, value);
+    }
+    fields.finish()
 }
 
 /// Takes a descriptor's binding, kind and handle.
@@ -106,63 +136,64 @@ impl From<F16> for Constant {
     }
 }
 
-/// A [`Binding`]'s fields that come from the shader.
-pub struct Described {
-    pub name: &'static str,
-    pub set: u32,
-    pub binding: u32,
-    pub kind: DescriptorKind,
-    pub count: Option<Count>,
-    pub stages: Stages,
-    pub access: Access,
-    pub size: u32,
-    pub image: Option<(Dimension, Texel, Option<Format>)>,
-    pub comparison: bool,
-    pub filtering: bool,
-    pub mutable_kinds: &'static [DescriptorKind],
-    pub signatures: &'static [u64],
+/// A [`Binding`] that is being built.
+pub struct Described(pub Binding);
+
+/// One resource that is only read.
+pub const fn described(
+    name: &'static str,
+    set: u32,
+    binding: u32,
+    kind: DescriptorKind,
+    stages: Stages,
+    signatures: &'static [u64],
+) -> Described {
+    Described(Binding {
+        name,
+        set,
+        binding,
+        kind,
+        count: Count::One,
+        stages,
+        access: Access::Read,
+        size: 0,
+        image: None,
+        comparison: false,
+        filtering: true,
+        dynamic: false,
+        update_after_bind: false,
+        mutable_kinds: &[],
+        signatures,
+    })
 }
 
 impl Described {
-    pub const fn binding(self) -> Binding {
-        let Self {
-            name,
-            set,
-            binding,
-            kind,
-            stages,
-            access,
-            size,
-            comparison,
-            filtering,
-            mutable_kinds,
-            signatures,
-            ..
-        } = self;
-        let count = if let Some(count) = self.count { count } else { Count::Unbounded { capacity: 1024 } };
-        let image = if let Some((dimension, texel, format)) = self.image {
-            Some(Image { dimension, texel, format })
-        } else {
-            None
-        };
-        let (dynamic, update_after_bind) = (false, false);
-        Binding {
-            name,
-            set,
-            binding,
-            kind,
-            count,
-            stages,
-            access,
-            size,
-            image,
-            comparison,
-            filtering,
-            dynamic,
-            update_after_bind,
-            mutable_kinds,
-            signatures,
-        }
+    pub const fn array(self, count: u32) -> Self {
+        Self(Binding { count: Count::Array(count), ..self.0 })
+    }
+
+    pub const fn unbounded(self) -> Self {
+        Self(Binding { count: Count::Unbounded { capacity: 1024 }, ..self.0 })
+    }
+
+    pub const fn access(self, access: Access) -> Self {
+        Self(Binding { access, ..self.0 })
+    }
+
+    pub const fn size(self, size: u32) -> Self {
+        Self(Binding { size, ..self.0 })
+    }
+
+    pub const fn image(self, dimension: Dimension, texel: Texel, format: Option<Format>, filtering: bool) -> Self {
+        Self(Binding { image: Some(Image { dimension, texel, format }), filtering, ..self.0 })
+    }
+
+    pub const fn comparison(self) -> Self {
+        Self(Binding { comparison: true, ..self.0 })
+    }
+
+    pub const fn mutable_kinds(self, mutable_kinds: &'static [DescriptorKind]) -> Self {
+        Self(Binding { mutable_kinds, ..self.0 })
     }
 }
 

@@ -43,7 +43,7 @@ pub use options::{Bindings, FlagError, Options, Target};
 pub use source::{Disk, Files};
 pub use stage::Stage;
 
-/// For the macro's own "did you mean". It is no part of the stable interface.
+/// For the macro's own "did you mean". Like all that is hidden, it is no part of the stable interface.
 #[doc(hidden)]
 pub fn closest<'a>(typed: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     diagnostic::closest(typed, candidates)

@@ -3,6 +3,9 @@
 /// The stack of the thread that compiles. It holds every nesting limit below at `opt-level = 0`.
 pub(crate) const STACK_BYTES: usize = 256 << 20;
 
+/// Threads that compile variants at once. Cargo runs other work beside us.
+pub(crate) const THREADS: usize = 8;
+
 /// Expressions, blocks, declarations and types inside one another. SPIR-V itself nests only 1,023 deep.
 pub(crate) const NESTING: usize = 512;
 

@@ -58,6 +58,7 @@ impl Stage {
     };
 
     /// What [`Self::named`] takes. The first fourteen are what [`Self::name`] gives, in the order of the stages.
+    #[doc(hidden)]
     pub const NAMES: &[&str] = &[
         "vertex",
         "hull",

@@ -93,8 +93,8 @@ impl Cache {
 
     pub fn load(&self, root: &Path) -> Option<Hit> {
         let (entry, folder, mut files) = (fs::read(&self.path).ok()?, Folder::new(root), Vec::new());
-        let [key, checksum, fields, reads] = split(&entry)?[..] else { return None };
-        if key != self.key.as_bytes() || checksum != hash(fields).to_le_bytes() {
+        let [key, copy, fields, reads] = split(&entry)?[..] else { return None };
+        if key != self.key.as_bytes() || copy != fields {
             return None;
         }
         for read in split(reads)? {
@@ -112,7 +112,8 @@ impl Cache {
         let read = |Read { path, bytes }| join(&[path.into_bytes()].into_iter().chain(bytes).collect::<Vec<_>>());
         let (reads, fields): (Fields, _) =
             (recorder.reads.into_inner().ok()??.into_iter().map(read).collect(), join(fields));
-        let entry = join(&[self.key.clone().into_bytes(), hash(&fields).to_le_bytes().into(), fields, join(&reads)]);
+        // A copy shows damage as a checksum would, and is far quicker to check in unoptimised code.
+        let entry = join(&[self.key.clone().into_bytes(), fields.clone(), fields, join(&reads)]);
         // Another rustc may be reading or writing the same entry, and a rename is atomic.
         let own = self.path.with_extension(process::id().to_string());
         fs::create_dir_all(self.path.parent()?)

@@ -23,7 +23,8 @@ use crate::problem::Problems;
 pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let spelling = input.to_string();
     let mut input = TokenStream::from(input).into_iter();
-    let facade = Facade(input.next().into_iter().collect());
+    let facade = input.next();
+    let facade = Facade(quote!(#facade::__private));
     let mut problems = Problems::default();
     let arguments = Arguments::parse(input.collect(), &mut problems);
     let mut job = Job::new(&arguments, &mut problems);

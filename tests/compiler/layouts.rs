@@ -12,7 +12,7 @@ fn offsets(flags: &str, declarations: &str) -> Vec<u32> {
     let Reflection { descriptors, structs, .. } = reflect(flags, &source);
     let (data, size) = match &descriptors[0].resources[0].contents {
         Contents::Single(data) => (data, data.size),
-        Contents::Elements { element, stride } => (element, *stride),
+        Contents::Elements { element, stride, .. } => (element, *stride),
         other => panic!("{other:?} is no buffer"),
     };
     let DataKind::Struct(index) = data.kind else { panic!("{data:?} is no struct") };

@@ -1,6 +1,10 @@
 //! Entry points that are compiled together must agree.
 
-use hlsl_core::{Compiler, Pipeline, Source, Stage};
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use hlsl_core::{Compiler, Files, Pipeline, Source, Stage};
 use hlsl_tests::options;
 
 fn pipeline(flags: &str, vertex: &str, fragment: &str) -> Result<Pipeline, String> {
@@ -48,6 +52,61 @@ fn an_error_names_its_variant() {
     let variants = ["-DN=1", "-DN=-1"].map(options);
     let error = Compiler::new(&variants[0]).permutations(&[source], &variants).into_result().unwrap_err();
     assert!(error.to_string().contains("in the variant with `N = -1`"), "{error}");
+}
+
+/// A shader that counts how often it is read.
+#[derive(Default)]
+struct Counted(AtomicUsize);
+
+impl Files for Counted {
+    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+        self.0.fetch_add(1, Ordering::Relaxed);
+        let text = "#define PASTE(a, b) a ## b
+            float4 main() : SV_Target {
+            #if defined(LIT)
+                return PASTE(GA, IN);
+            #elif MODE == 1
+                return INDIRECT;
+            #endif
+                return 0;
+            }";
+        Ok(text.into())
+    }
+}
+
+#[test]
+fn variants_are_what_each_would_be_alone_and_copies_are_not_compiled() {
+    let axes: [&[&str]; 4] = [
+        &["", "-DLIT"],
+        &["", "-DMODE=1", "-DMODE=1 -Od"],
+        &["-DGAIN=2", "-DGAIN=3"],
+        &["-DINDIRECT=GAIN", "-DINDIRECT=5"],
+    ];
+    let mut flags: Vec<_> = (0..20).map(|number| format!("-DUNUSED(x)={number}")).collect();
+    for axis in axes {
+        flags = flags.iter().flat_map(|earlier| axis.iter().map(move |flag| format!("{earlier} {flag}"))).collect();
+    }
+    let (variants, files) = (flags.iter().map(|flags| options(flags)).collect::<Vec<_>>(), Counted::default());
+    let sources = [Source::file("a.frag")];
+    let all = Compiler::new(&variants[0]).files(&files).permutations(&sources, &variants).into_result().unwrap();
+    // A thread may take a copy before its original has been read.
+    assert!(files.0.load(Ordering::Relaxed) < variants.len() / 4);
+    for (shader, options) in all.shaders.iter().zip(&variants) {
+        assert_eq!(*shader, Compiler::new(options).files(&files).compile(&sources[0]).into_result().unwrap());
+    }
+    assert_eq!(all.shaders.len(), variants.len());
+}
+
+#[test]
+fn only_the_first_variant_that_fails_is_reported() {
+    let text = "[shader(\"vertex\")] float4 a() : SV_Position { float x[N]; return 0; }
+        #if N != 5
+        [shader(\"pixel\")] float4 b() : SV_Target { return 0; }
+        #endif";
+    let variants = [1, 2, 3, 4, 5, -6, -7, -8].map(|number| options(&format!("-DN={number}")));
+    let output = Compiler::new(&variants[0]).permutations(&[Source::text("a.hlsl", text)], &variants);
+    let [error] = &output.diagnostics[..] else { panic!("{:?}", output.diagnostics) };
+    assert!(error.message.contains("fewer entry points") && error.to_string().contains("`N = 5`"), "{error}");
 }
 
 #[test]

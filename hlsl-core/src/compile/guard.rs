@@ -17,14 +17,29 @@ thread_local! {
 pub(super) fn run<T: Send>(work: impl FnOnce() -> Output<T> + Send) -> Output<T> {
     static HOOK: Once = Once::new();
     HOOK.call_once(install_hook);
-    let caught = || panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| internal_error(&LAST_PANIC.take()));
-    thread::scope(|scope| {
-        let builder = thread::Builder::new().name(THREAD_NAME.into()).stack_size(limits::STACK_BYTES);
-        match builder.spawn_scoped(scope, caught) {
-            Ok(compiler) => compiler.join().unwrap_or_else(|_| internal_error("its thread ended early")),
-            Err(error) => internal_error(&format!("cannot start a thread: {error}")),
-        }
+    thread::scope(|scope| match builder().spawn_scoped(scope, || catch(work)) {
+        Ok(compiler) => compiler.join().unwrap_or_else(|_| internal_error("its thread ended early")),
+        Err(error) => internal_error(&format!("cannot start a thread: {error}")),
     })
+}
+
+/// Calls `work` on this thread, which [`run`] has started, and on as many of `helpers` more as can be had.
+pub(super) fn share(helpers: usize, work: &(dyn Fn() + Sync)) {
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            drop(builder().spawn_scoped(scope, work));
+        }
+        work();
+    });
+}
+
+/// For the threads of [`run`] and [`share`].
+pub(super) fn catch<T>(work: impl FnOnce() -> Output<T>) -> Output<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| internal_error(&LAST_PANIC.take()))
+}
+
+fn builder() -> thread::Builder {
+    thread::Builder::new().name(THREAD_NAME.into()).stack_size(limits::STACK_BYTES)
 }
 
 /// Only a hook learns where a panic happened, or can keep it from being printed. Other threads' pass through.

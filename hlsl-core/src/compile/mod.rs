@@ -7,6 +7,7 @@ mod output;
 mod pipeline;
 mod session;
 mod unit;
+mod variants;
 
 pub use self::folder::Folder;
 pub use self::input::{Dump, Source};
@@ -50,7 +51,7 @@ impl<'a> Compiler<'a> {
         self.run(|session| {
             let unit = Unit::load(session, source, Unnamed::One)?;
             let mut reflection = reflect::Builder::new(false);
-            pipeline::reflect_unit(session, &unit, source, &mut reflection);
+            unit.reflect(session, source, &mut reflection);
             let mut shaders = Vec::new();
             if !unit.entry_points.is_empty() {
                 let module = unit.optimize(session, &unit.entry_points)?;
@@ -73,8 +74,10 @@ impl<'a> Compiler<'a> {
 
     /// [`Self::pipeline`] with each of `variants` in place of this compiler's options, and one interface for all.
     /// The modules of each variant follow those of the one before.
+    ///
+    /// Variants compile on several threads. Those that differ only in macros which the sources never ask about compile once.
     pub fn permutations(&self, sources: &[Source], variants: &[Options]) -> Output<Pipeline> {
-        guard::run(|| pipeline::compile_variants(sources, variants, self.files))
+        guard::run(|| variants::compile(sources, variants, self.files))
     }
 
     /// The result of one stage, as text.

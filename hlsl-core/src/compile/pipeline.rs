@@ -2,16 +2,11 @@
 
 use std::slice::from_ref;
 
-use super::input::EntryPoints;
 use super::session::Session;
 use super::unit::{Unit, Unnamed};
-use super::{Output, Pipeline, Shader, Source};
-use crate::diagnostic::Reports;
+use super::{Shader, Source};
 use crate::interface::stage_io::{self, Flow};
-use crate::options::Options;
-use crate::passes::wgpu::Usages;
 use crate::reflect;
-use crate::source::{Files, Span};
 use crate::stage::Stage;
 
 /// An entry point, by the index of its unit and its own index there.
@@ -22,97 +17,39 @@ struct Member {
     stage: Stage,
 }
 
-pub(super) fn compile_variants(sources: &[Source], variants: &[Options], files: &dyn Files) -> Output<Pipeline> {
-    compile_knowing(Usages::default(), sources, variants, files)
+/// The checked sources of one pipeline.
+pub(super) struct Linked {
+    units: Vec<Unit>,
+    members: Vec<Member>,
 }
 
-fn compile_knowing(
-    mut usages: Usages,
-    sources: &[Source],
-    variants: &[Options],
-    files: &dyn Files,
-) -> Output<Pipeline> {
-    let mut first_usages = None;
-    let (mut reflection, mut shaders) = (reflect::Builder::new(true), Vec::new());
-    let mut whole = Output { value: None, diagnostics: Vec::new(), files: Vec::new() };
-    for (index, options) in variants.iter().enumerate() {
-        let mut session = Session::new(options, files);
-        session.usages = usages;
-        let mut modules = compile(&mut session, sources, &mut reflection);
-        usages = std::mem::take(&mut session.usages);
-        first_usages.get_or_insert_with(|| usages.clone());
-        if modules.as_ref().is_some_and(|modules| modules.len() * index != shaders.len()) {
-            session.reports.error(Span::NONE, "this variant has fewer entry points than the first");
-            modules = None;
+impl Linked {
+    pub fn load(session: &mut Session, sources: &[Source]) -> Option<Self> {
+        let (mut units, mut members) = (Vec::new(), Vec::new());
+        for (unit, source) in sources.iter().enumerate() {
+            units.push(Unit::load(session, source, Unnamed::AllMarked)?);
+            let stages = units[unit].entry_points.iter().map(|entry| entry.stage);
+            members.extend(stages.enumerate().map(|(index, stage)| Member { unit, index, stage }));
         }
-        if modules.is_none() && variants.len() > 1 {
-            name_variant(&mut session.reports, options, variants);
+        link(session, &mut units, &members);
+        Some(Self { units, members })
+    }
+
+    pub fn reflect(&self, session: &mut Session, sources: &[Source], reflection: &mut reflect::Builder) {
+        for (unit, source) in self.units.iter().zip(sources) {
+            unit.reflect(session, source, reflection);
         }
-        let Output { value, diagnostics, files } = session.finish(modules);
-        add_new(&mut whole.diagnostics, diagnostics);
-        add_new(&mut whole.files, files);
-        let Some(modules) = value else { return whole };
-        shaders.extend(modules);
-        reflection.next_variant();
     }
-    // A later variant has used a texture in a way that the earlier ones must declare too.
-    if first_usages.is_some_and(|first| first != usages) {
-        return compile_knowing(usages, sources, variants, files);
-    }
-    let reflection = reflection.finish(variants.iter().any(Options::is_for_wgpu).then_some(&usages));
-    Output { value: Some(Pipeline { shaders, reflection }), ..whole }
-}
 
-fn add_new<T: PartialEq>(list: &mut Vec<T>, mut items: Vec<T>) {
-    items.retain(|item| !list.contains(item));
-    list.append(&mut items);
-}
-
-fn name_variant(reports: &mut Reports, options: &Options, variants: &[Options]) {
-    let own = options.defines.iter().filter(|define| variants.iter().any(|other| !other.defines.contains(define)));
-    let own: Vec<_> = own.map(|define| format!("`{} = {}`", define.name, define.value)).collect();
-    let which = if own.is_empty() { "none of its defines".into() } else { own.join(", ") };
-    for report in reports.list.iter_mut().filter(|report| report.lint.is_none()) {
-        report.note(Span::NONE, format!("in the variant with {which}"));
-    }
-}
-
-/// A module for each entry point.
-fn compile(session: &mut Session, sources: &[Source], reflection: &mut reflect::Builder) -> Option<Vec<Shader>> {
-    let mut units = Vec::new();
-    for source in sources {
-        units.push(Unit::load(session, source, Unnamed::AllMarked)?);
-    }
-    let mut members = Vec::new();
-    for (unit, it) in units.iter().enumerate() {
-        members.extend(it.entry_points.iter().enumerate().map(|(index, entry)| Member {
-            unit,
-            index,
-            stage: entry.stage,
-        }));
-    }
-    link(session, &mut units, &members);
-    for (unit, source) in units.iter().zip(sources) {
-        reflect_unit(session, unit, source, reflection);
-    }
-    session.proceed(())?;
-    let entry = |member: &Member| (&units[member.unit], from_ref(&units[member.unit].entry_points[member.index]));
-    // How one stage uses a texture can change how another must declare it, so none is emitted before all are known.
-    let modules =
-        members.iter().map(entry).map(|(unit, entry)| unit.optimize(session, entry)).collect::<Option<Vec<_>>>()?;
-    members.iter().map(entry).zip(modules).map(|((unit, entry), module)| unit.emit(session, entry, module)).collect()
-}
-
-pub(super) fn reflect_unit(session: &mut Session, unit: &Unit, source: &Source, reflection: &mut reflect::Builder) {
-    let Session { options, sources, reports, .. } = session;
-    let mut reflector = reflection.unit(&unit.program, &unit.interface, sources, options);
-    for entry_point in &unit.entry_points {
-        reflector.add_entry_point(entry_point, reports);
-    }
-    if options.keep_unused || source.entry_points == EntryPoints::None {
-        let everything = unit.everything();
-        unit.interface.check_bindings(&unit.program, &everything, options, reports);
-        reflector.add_unused(&everything);
+    /// A module for each entry point.
+    pub fn emit(&self, session: &mut Session) -> Option<Vec<Shader>> {
+        let entries = self.members.iter().map(|member| {
+            let unit = &self.units[member.unit];
+            (unit, from_ref(&unit.entry_points[member.index]))
+        });
+        // How one stage uses a texture can change how another must declare it, so none is emitted before all are known.
+        let modules: Option<Vec<_>> = entries.clone().map(|(unit, entry)| unit.optimize(session, entry)).collect();
+        entries.zip(modules?).map(|((unit, entry), module)| unit.emit(session, entry, module)).collect()
     }
 }
 

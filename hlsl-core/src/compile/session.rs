@@ -27,14 +27,16 @@ pub(super) struct Session<'a> {
     pub reports: Reports,
     /// How the modules so far use their textures, if they are for wgpu.
     pub usages: Usages,
+    /// The macros that other variants define otherwise, and that no source has asked about so far.
+    pub ignored_macros: Vec<&'a str>,
     /// The paths of sources that were given as text, and so were not read.
     unread: Vec<PathBuf>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, files: &'a dyn Files) -> Self {
-        let (sources, reports, usages, unread) = Default::default();
-        Self { options, files, sources, symbols: Symbols::new(), reports, usages, unread }
+        let (sources, reports, usages, ignored_macros, unread) = Default::default();
+        Self { options, files, sources, symbols: Symbols::new(), reports, usages, ignored_macros, unread }
     }
 
     pub fn dump(&mut self, source: &Source, dump: Dump) -> Option<String> {
@@ -85,6 +87,7 @@ impl<'a> Session<'a> {
         let options = staged.as_ref().unwrap_or(self.options);
         let Self { files, sources, symbols, reports, .. } = self;
         let preprocessed = preprocess::preprocess(&source.path, text, options, *files, sources, symbols, reports);
+        self.ignored_macros.retain(|name| !preprocessed.depends_on(name, &self.symbols));
         self.proceed(preprocessed)
     }
 

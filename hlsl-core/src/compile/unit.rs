@@ -6,7 +6,7 @@ use super::{EntryPoint, Shader, Source};
 use crate::interface::resources::Interface;
 use crate::interface::stage_io::{self, Selected};
 use crate::options::Options;
-use crate::reflect::Requirements;
+use crate::reflect::{self, Requirements};
 use crate::typed::{Extent, GlobalKind, Program, Reach};
 use crate::{check, emit, ir, lower, passes};
 
@@ -45,8 +45,21 @@ impl Unit {
         session.proceed(Self { program, interface, entry_points })
     }
 
+    pub fn reflect(&self, session: &mut Session, source: &Source, reflection: &mut reflect::Builder) {
+        let Session { options, sources, reports, .. } = session;
+        let mut reflector = reflection.unit(&self.program, &self.interface, sources, options);
+        for entry_point in &self.entry_points {
+            reflector.add_entry_point(entry_point, reports);
+        }
+        if options.keep_unused || source.entry_points == EntryPoints::None {
+            let everything = self.everything();
+            self.interface.check_bindings(&self.program, &everything, options, reports);
+            reflector.add_unused(&everything);
+        }
+    }
+
     /// What its entry points reach, with every global.
-    pub fn everything(&self) -> Reach {
+    fn everything(&self) -> Reach {
         let functions: Vec<_> = self.entry_points.iter().map(|entry| entry.function).collect();
         Reach { globals: self.program.globals.handles().collect(), ..self.program.reach(&functions) }
     }

@@ -34,6 +34,7 @@ impl Options {
     }
 
     /// Applies one flag, and takes from `rest` the values that are not joined to it.
+    #[doc(hidden)]
     pub fn flag(&mut self, flag: &str, rest: &mut dyn Iterator<Item = String>) -> Result<(), FlagError> {
         if let Some((_, set)) = SWITCHES.iter().find(|(name, _)| *name == flag) {
             set(self);

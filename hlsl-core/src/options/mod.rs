@@ -100,6 +100,13 @@ impl Options {
         self
     }
 
+    /// Whether the two differ in nothing but how they define `macros`.
+    pub(crate) fn equals_but_for(&self, other: &Self, macros: &[&str]) -> bool {
+        let counts = |define: &&Define| !macros.contains(&define.macro_name());
+        self.defines.iter().filter(counts).eq(other.defines.iter().filter(counts))
+            && *other == Self { defines: other.defines.clone(), ..self.clone() }
+    }
+
     pub(crate) fn is_for_wgpu(&self) -> bool {
         self.target == Some(Target::Wgpu)
     }
@@ -144,6 +151,14 @@ pub(crate) struct Define {
     /// With its parameter list, if it has one.
     pub name: String,
     pub value: String,
+}
+
+impl Define {
+    /// Without its parameter list.
+    pub fn macro_name(&self) -> &str {
+        let name = self.name.trim_start();
+        name.split(['(', ' ', '\t']).next().unwrap_or(name)
+    }
 }
 
 /// `-HV`.

@@ -200,24 +200,27 @@ struct Entry {
     definition: Option<Rc<Macro>>,
     /// It is being expanded.
     is_active: bool,
+    /// Its definition, or that it has none, has had a say in the result.
+    is_consulted: bool,
 }
 
 impl Macros {
     #[inline(always)]
-    pub fn get(&self, name: Symbol) -> Option<&Rc<Macro>> {
-        let index = name.0 as usize;
-        if index < self.entries.len()
-            && let Some(definition) = &self.entries[index].definition
-        {
-            return Some(definition);
-        }
-        None
+    pub fn get(&mut self, name: Symbol) -> Option<&Rc<Macro>> {
+        let entry = self.entry(name);
+        entry.is_consulted = true;
+        if let Some(definition) = &entry.definition { Some(definition) } else { None }
     }
 
     #[inline(always)]
-    pub fn is_defined(&self, name: Symbol) -> bool {
-        let index = name.0 as usize;
-        index < self.entries.len() && !matches!(self.entries[index], Entry { definition: None, .. })
+    pub fn is_defined(&mut self, name: Symbol) -> bool {
+        let entry = self.entry(name);
+        entry.is_consulted = true;
+        !matches!(entry, Entry { definition: None, .. })
+    }
+
+    pub fn is_consulted(&self, name: Symbol) -> bool {
+        self.entries.get(name.0 as usize).is_some_and(|entry| entry.is_consulted)
     }
 
     #[inline(always)]
@@ -245,12 +248,21 @@ impl Macros {
     }
 
     pub fn set(&mut self, name: Symbol, definition: Option<Rc<Macro>>) {
+        self.entry(name).definition = definition;
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, name: Symbol) -> &mut Entry {
         let index = name.0 as usize;
         if index >= self.entries.len() {
-            let mut entries = std::mem::take(&mut self.entries).into_vec();
-            entries.resize(2 * index + 1, Entry::default());
-            self.entries = entries.into();
+            self.grow(2 * index + 1);
         }
-        self.entries[index].definition = definition;
+        &mut self.entries[index]
+    }
+
+    fn grow(&mut self, length: usize) {
+        let mut entries = std::mem::take(&mut self.entries).into_vec();
+        entries.resize(length, Entry::default());
+        self.entries = entries.into();
     }
 }

@@ -38,6 +38,14 @@ pub(crate) struct Preprocessed {
     pub tokens: Vec<Token>,
     /// Each `#pragma pack_matrix`, in order.
     pub matrix_orders: Vec<OrderPragma>,
+    macros: Macros,
+}
+
+impl Preprocessed {
+    /// Whether the result could be another if the options defined the macro `name` otherwise.
+    pub fn depends_on(&self, name: &str, symbols: &Symbols) -> bool {
+        symbols.get(name).is_some_and(|name| self.macros.is_consulted(name))
+    }
 }
 
 pub(crate) struct OrderPragma {
@@ -69,9 +77,9 @@ pub(crate) fn preprocess(
     };
     let main = preprocessor.headers.add(path.to_owned(), text.into());
     preprocessor.read_file(main, Span::NONE);
-    let Preprocessor { mut tokens, pragmas, .. } = preprocessor;
+    let Preprocessor { mut tokens, pragmas, macros, .. } = preprocessor;
     tokens.push(Token::new(TokenKind::End, tokens.last().map_or(Span::NONE, |last| last.span)));
-    Preprocessed { tokens, matrix_orders: pragmas.matrix_orders }
+    Preprocessed { tokens, matrix_orders: pragmas.matrix_orders, macros }
 }
 
 struct Preprocessor<'a> {

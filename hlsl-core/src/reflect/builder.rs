@@ -58,8 +58,11 @@ impl Builder {
         Self { must_agree, ..Self::default() }
     }
 
-    /// The same entry points follow, compiled with other options.
-    pub fn next_variant(&mut self) {
+    /// The same entry points may follow, compiled with other options.
+    pub fn end_variant(&mut self, reports: &mut Reports) {
+        if self.entry_count < self.reflection.entry_points.len() && !reports.has_errors() {
+            reports.error(Span::NONE, "this variant has fewer entry points than the first");
+        }
         (self.variant, self.entry_count) = (self.variant + 1, 0);
     }
 

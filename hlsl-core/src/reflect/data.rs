@@ -22,6 +22,7 @@ pub enum DataKind {
     /// A vector of this many components, with nothing between them.
     Vector(Scalar, u8),
     /// A matrix, with rows and columns as HLSL counts them.
+    #[non_exhaustive]
     Matrix {
         /// The type of its components.
         scalar: Scalar,
@@ -35,6 +36,7 @@ pub enum DataKind {
         stride: u32,
     },
     /// An array.
+    #[non_exhaustive]
     Array {
         /// The type of its elements.
         element: Box<Data>,

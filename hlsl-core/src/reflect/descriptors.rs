@@ -74,6 +74,7 @@ pub enum Contents {
     /// One value: a struct for a `cbuffer` or `tbuffer`, and an `int` for a counter.
     Single(Data),
     /// A run of elements. Those of a byte-address buffer are `uint`s.
+    #[non_exhaustive]
     Elements {
         /// Their type.
         element: Data,
@@ -83,6 +84,7 @@ pub enum Contents {
     /// Texels.
     Image(Image),
     /// A sampler.
+    #[non_exhaustive]
     Sampler {
         /// Whether it is a `SamplerComparisonState`.
         comparison: bool,

@@ -50,6 +50,7 @@ impl Descriptor {
     }
 
     /// Whether the host can treat it as its first resource. It cannot where that is one view among several.
+    #[doc(hidden)]
     pub fn has_one_type(&self, structs: &[Struct]) -> bool {
         let first = &self.resources[0];
         let is_its_sampler = |it: &Resource| it.kind == DescriptorKind::Sampler && first.kind != it.kind;

@@ -6,6 +6,7 @@ use super::{Contents, Count, Data, DataKind, Reflection, Resource};
 
 impl Reflection {
     /// All that a host relies on, a line for each fact. The form may change in any release.
+    #[doc(hidden)]
     pub fn outline(&self) -> String {
         let mut text = String::new();
         let mut fact = |subject: String, value: String| text += &format!("{subject}\t{value}\n");
@@ -53,6 +54,7 @@ impl Reflection {
 
     /// What this interface asks of a host that the one with `outline` did not, a sentence for each change.
     /// To ask for less is no change.
+    #[doc(hidden)]
     pub fn changes_since(&self, outline: &str) -> Vec<String> {
         let known: FxHashSet<_> = outline.lines().collect();
         let earlier: FxHashMap<_, _> = outline.lines().filter_map(|line| line.split_once('\t')).collect();

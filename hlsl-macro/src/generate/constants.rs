@@ -35,8 +35,8 @@ pub(super) fn specialization(
         }
 
         impl #facade::Specialize for #name {
-            fn for_each(&self, visit: &mut dyn ::core::ops::FnMut(#facade::__private::ConstantId, #facade::__private::Constant)) {
-                #(visit(#facade::__private::ConstantId { number: #ids, text: #texts }, ::core::convert::Into::into(self.#fields));)*
+            fn for_each(&self, visit: &mut dyn ::core::ops::FnMut(#facade::ConstantId, #facade::Constant)) {
+                #(visit(#facade::ConstantId { number: #ids, text: #texts }, ::core::convert::Into::into(self.#fields));)*
             }
         }
     })

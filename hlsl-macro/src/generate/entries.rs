@@ -131,12 +131,12 @@ fn permuted(facade: &Facade, variants: &[&Shader]) -> TokenStream {
 
 fn description(facade: &Facade, shader: &Shader, words: TokenStream, requires: TokenStream) -> TokenStream {
     let workgroup_size = optional(shader.entry_points[0].workgroup_size.map(|size| quote!([#(#size),*])));
-    quote!(#facade::__private::shader(#words, ENTRY_POINT, STAGE, #workgroup_size, #requires))
+    quote!(#facade::shader(#words, ENTRY_POINT, STAGE, #workgroup_size, #requires))
 }
 
 fn requirements(facade: &Facade, Requirements { vulkan, features, extensions, .. }: &Requirements) -> TokenStream {
     let extensions = extensions.iter().map(|name| c_string(name));
-    quote!(#facade::__private::requirements([#(#vulkan),*], &[#(#features),*], &[#(#extensions),*]))
+    quote!(#facade::requirements([#(#vulkan),*], &[#(#features),*], &[#(#extensions),*]))
 }
 
 fn c_string(text: &str) -> Literal {

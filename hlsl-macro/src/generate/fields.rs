@@ -32,13 +32,13 @@ impl RustType {
             DataKind::Vector(scalar, length) => {
                 converting(Self::scalar(facade, scalar).repeated(length.into()).tokens, scalar.size())
             }
-            DataKind::Matrix { scalar, rows, columns, row_major, stride } => {
+            DataKind::Matrix { scalar, rows, columns, row_major, stride, .. } => {
                 let (component, size) = (Self::scalar(facade, scalar).tokens, scalar.size());
                 let [rows, columns, stride, length] =
                     [rows.into(), columns.into(), stride / size, data.size / size].map(number);
                 converting(quote!(#facade::Matrix<#component, #rows, #columns, #row_major, #stride, #length>), size)
             }
-            DataKind::Array { ref element, length, stride } => {
+            DataKind::Array { ref element, length, stride, .. } => {
                 let element = Self::of(facade, element, structure);
                 if element.size == stride {
                     return element.repeated(length);
@@ -112,27 +112,56 @@ impl Definition<'_> {
         let packed = is_packed.then(|| number(self.alignment())).map(|alignment| quote!(, packed(#alignment)));
         let declarations = self.declarations(facade, &names, &mut namespace);
         let (size, offsets) = (number(self.size), self.fields.iter().map(|field| number(field.offset)));
-        let (methods, debug) = (self.methods(facade, &names), self.debug(&names, is_packed));
+        let (methods, traits) = (self.methods(facade, &names), self.traits(facade, &names, is_packed));
         quote! {
             #documentation
             #[repr(C #packed)]
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq)]
             pub struct #name { #declarations }
 
-            const _: () = ::core::assert!(
-                ::core::mem::size_of::<#name>() == #size #(&& ::core::mem::offset_of!(#name, #names) == #offsets)*
-            );
-            unsafe impl #facade::bytemuck::Zeroable for #name {}
-            unsafe impl #facade::bytemuck::Pod for #name {}
+            const _: () = #facade::assert_layout::<#name>(#size, &[#(::core::mem::offset_of!(#name, #names), #offsets),*]);
+            #traits
+            impl #name { #methods }
+        }
+    }
 
-            impl ::core::default::Default for #name {
-                fn default() -> Self {
-                    #facade::bytemuck::Zeroable::zeroed()
+    /// Derived ones would cost rustc more after every edit, and `Debug` would show the padding.
+    fn traits(&self, facade: &Facade, names: &[Ident], is_packed: bool) -> TokenStream {
+        let (name, title) = (&self.name, self.name.to_string());
+        let labels = self.fields.iter().map(|field| field.name);
+        let read = |object: TokenStream| -> Vec<_> {
+            names.iter().map(|name| if is_packed { quote!({ #object.#name }) } else { quote!(#object.#name) }).collect()
+        };
+        let (ours, theirs) = (read(quote!(self)), read(quote!(other)));
+        let other = if names.is_empty() { quote!(_) } else { quote!(other) };
+        quote! {
+            unsafe impl #facade::Zeroable for #name {}
+            unsafe impl #facade::Pod for #name {}
+            impl ::core::marker::Copy for #name {}
+
+            impl ::core::clone::Clone for #name {
+                #[inline]
+                fn clone(&self) -> Self {
+                    *self
                 }
             }
 
-            #debug
-            impl #name { #methods }
+            impl ::core::default::Default for #name {
+                fn default() -> Self {
+                    #facade::zeroed()
+                }
+            }
+
+            impl ::core::cmp::PartialEq for #name {
+                fn eq(&self, #other: &Self) -> bool {
+                    #facade::all(&[#(#ours == #theirs),*])
+                }
+            }
+
+            impl ::core::fmt::Debug for #name {
+                fn fmt(&self, f: &mut #facade::Formatter<'_>) -> #facade::Formatted {
+                    #facade::debug(f, #title, &[#(#labels),*], &[#(&#ours),*])
+                }
+            }
         }
     }
 
@@ -154,21 +183,6 @@ impl Definition<'_> {
         tokens
     }
 
-    /// A derived one would show the padding.
-    fn debug(&self, names: &[Ident], is_packed: bool) -> TokenStream {
-        let (name, title, labels) = (&self.name, self.name.to_string(), self.fields.iter().map(|field| field.name));
-        let values = names.iter().map(|name| if is_packed { quote!(&{ self.#name }) } else { quote!(&self.#name) });
-        quote! {
-            impl ::core::fmt::Debug for #name {
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    let mut fields = f.debug_struct(#title);
-                    #(fields.field(#labels, #values);)*
-                    fields.finish()
-                }
-            }
-        }
-    }
-
     fn methods(&self, facade: &Facade, names: &[Ident]) -> TokenStream {
         // In lower case, no parameter can be taken for a constant's pattern.
         let (mut locals, mut methods) = (Namespace::with(&["this"]), Namespace::with(&["new"]));
@@ -185,11 +199,7 @@ impl Definition<'_> {
             if field.bit_fields.is_empty() {
                 let local = locals.claim(&snake_case(field.name));
                 parameters.push(quote!(#local: #ty));
-                let value = if field.ty.parameter.is_some() {
-                    quote!(::core::convert::Into::into(#local))
-                } else {
-                    quote!(#local)
-                };
+                let value = if field.ty.parameter.is_some() { quote!(#local.into()) } else { quote!(#local) };
                 assignments.push(quote!(this.#name = #value;));
             }
         }
@@ -197,7 +207,7 @@ impl Definition<'_> {
         quote! {
             /// Takes the fields in the order of their declarations.
             pub fn new(#(#parameters),*) -> Self {
-                let #mutable this: Self = #facade::bytemuck::Zeroable::zeroed();
+                let #mutable this: Self = #facade::zeroed();
                 #(#assignments)*
                 this
             }

@@ -28,10 +28,10 @@ use crate::problem::Problems;
 const PRIMITIVES: &[&str] =
     &["bool", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64", "usize", "str"];
 
-/// What a generated module calls the `hlsl` crate. `$crate` cannot be written as text.
+/// What a generated module calls the [`Facade`]. `$crate` cannot be written as text.
 const FACADE_ALIAS: &str = "__hlsl";
 
-/// The path of the `hlsl` crate, under whatever name the user's crate knows it.
+/// The path of `hlsl::__private`, under whatever name the user's crate knows it. All that we name is there.
 pub(crate) struct Facade(pub TokenStream);
 
 impl ToTokens for Facade {
@@ -44,7 +44,7 @@ impl Facade {
     /// An expression for the array of the words that have these bytes.
     pub fn bytes_as_words(&self, bytes: &[u8]) -> TokenStream {
         let (literal, length) = (Literal::byte_string(bytes), number(bytes.len() / 4));
-        quote!(#self::__private::words::<#length>(#literal))
+        quote!(#self::words::<#length>(#literal))
     }
 
     fn words(&self, words: &[u32]) -> TokenStream {
@@ -101,7 +101,7 @@ pub(crate) fn from_text(facade: &Facade, text: &str, arguments: &Arguments) -> T
     // `proc_macro2` would first lex it all a second time, in unoptimised code.
     let items = TokenStream::from(text.parse::<proc_macro::TokenStream>().expect("printed tokens"));
     let (alias, imports) = (ident(FACADE_ALIAS), arguments.shared.iter().map(Shared::import));
-    quote!(use #facade::__private::facade as #alias; #(#imports)* #items)
+    quote!(use #facade as #alias; #(#imports)* #items)
 }
 
 /// They are text so that they can be remembered.

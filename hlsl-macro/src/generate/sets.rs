@@ -1,9 +1,9 @@
 //! A struct for each descriptor set, and the layout of the whole pipeline.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hlsl_core::reflect::{
-    Block, Contents, Count, DataKind, Descriptor, DescriptorKind, Dimension, Image, Reflection, Scalar,
+    Access, Block, Contents, Count, Data, DataKind, Descriptor, DescriptorKind, Dimension, Image, Reflection, Scalar,
 };
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -67,11 +67,23 @@ impl Set<'_> {
         let lifetime = self.descriptors.iter().any(|it| it.count == Count::Unbounded).then(|| quote!('a,));
         let (name, index, title) =
             (&self.name, number(self.index), format!("The resources of descriptor set {}.", self.index));
+        let (label, labels) = (name.to_string(), names());
         quote! {
             #[doc = #title]
-            #[derive(::core::clone::Clone, ::core::fmt::Debug)]
             pub struct #name<#lifetime B: #facade::Backend = #facade::NoBackend> {
                 #(#docs pub #fields: #types,)*
+            }
+
+            impl<#lifetime B: #facade::Backend> ::core::clone::Clone for #name<#lifetime B> {
+                fn clone(&self) -> Self {
+                    Self { #(#fields: #facade::clone(&self.#fields)),* }
+                }
+            }
+
+            impl<#lifetime B: #facade::Backend> ::core::fmt::Debug for #name<#lifetime B> {
+                fn fmt(&self, f: &mut #facade::Formatter<'_>) -> #facade::Formatted {
+                    #facade::debug(f, #label, &[#(#labels),*], &[#(&self.#fields),*])
+                }
             }
 
             impl<#lifetime> #name<#lifetime #facade::NoBackend> {
@@ -85,8 +97,8 @@ impl Set<'_> {
                 const INDEX: u32 = #index;
                 const BINDINGS: &'static [#facade::Binding] = self::#name::LAYOUT;
 
-                fn for_each<'s>(&'s self, visit: &mut #facade::__private::Visit<'s, '_, B>) {
-                    #(#facade::__private::Descriptors::for_each(&self.#fields, #numbers, visit);)*
+                fn for_each<'s>(&'s self, visit: &mut #facade::Visit<'s, '_, B>) {
+                    #(#facade::Descriptors::for_each(&self.#fields, #numbers, visit);)*
                 }
             }
         }
@@ -107,7 +119,7 @@ fn field_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descr
         _ if first.is_heap || !descriptor.has_one_type(&reflection.structs) => ("AnyResource", quote!()),
         (Contents::Single(data), DescriptorKind::UniformBuffer) => ("UniformBuffer", structs.rust_type(data).tokens),
         (Contents::Single(data), _) => ("StorageBuffer", structs.rust_type(data).tokens),
-        (Contents::Elements { element, stride }, _) => {
+        (Contents::Elements { element, stride, .. }, _) => {
             let element = structs.rust_type(element).padded_to(facade, *stride);
             ("StorageBuffer", quote!([#element]))
         }
@@ -123,7 +135,7 @@ fn field_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descr
                 _ => ("Texture", shaped),
             }
         }
-        (Contents::Sampler { comparison: true }, _) => ("ComparisonSampler", quote!()),
+        (Contents::Sampler { comparison: true, .. }, _) => ("ComparisonSampler", quote!()),
         (Contents::Sampler { .. }, _) => ("Sampler", quote!()),
         _ => ("AccelerationStructure", quote!()),
     };
@@ -148,40 +160,45 @@ fn dimension(image: &Image) -> Ident {
 
 fn binding(facade: &Facade, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
     let (first, resources) = (&descriptor.resources[0], &descriptor.resources);
-    let (name, kind, access) = (&first.name, variant_name(descriptor.kind), variant_name(first.access));
-    let count = optional(match descriptor.count {
-        Count::One => Some(quote!(#facade::Count::One)),
-        Count::Array(count) => Some(quote!(#facade::Count::Array(#count))),
-        _ => None,
-    });
-    let (size, image) = match &first.contents {
-        _ if first.is_heap => (0, None),
-        Contents::Single(data) => (data.size, None),
-        Contents::Elements { stride, .. } => (*stride, None),
-        Contents::Image(image) => (0, Some(image)),
-        _ => (0, None),
-    };
-    let comparison = resources.iter().any(|it| it.contents == Contents::Sampler { comparison: true });
-    let (filtering, image) =
-        (image.is_none_or(|image| image.is_sampled), optional(image.map(|it| image_description(facade, it))));
-    let mut kinds: Vec<_> = resources
-        .iter()
-        .filter(|_| descriptor.kind == DescriptorKind::Mutable)
-        .map(|it| variant_name(it.kind))
-        .collect();
-    kinds.sort();
-    kinds.dedup();
+    let (name, kind) = (&first.name, variant_name(descriptor.kind));
     let signatures = resources.iter().map(|resource| structs.signatures.resource(resource));
-    let ([set, binding, size], stages) =
-        ([descriptor.set, descriptor.binding, size].map(number), facade.stages(&descriptor.stages));
+    let ([set, binding], stages) =
+        ([descriptor.set, descriptor.binding].map(number), facade.stages(&descriptor.stages));
+    let details = details(facade, descriptor);
     quote! {
-        #facade::__private::Described {
-            name: #name, set: #set, binding: #binding, kind: #facade::DescriptorKind::#kind, count: #count, stages: #stages,
-            access: #facade::Access::#access, size: #size, image: #image, comparison: #comparison, filtering: #filtering,
-            mutable_kinds: &[#(#facade::DescriptorKind::#kinds),*], signatures: &[#(#signatures),*],
-        }
-        .binding()
+        #facade::described(#name, #set, #binding, #facade::DescriptorKind::#kind, #stages, &[#(#signatures),*]) #(.#details)* .0
     }
+}
+
+/// A call for each way in which the binding differs from one resource that is only read.
+fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
+    let (first, resources, mut calls) = (&descriptor.resources[0], &descriptor.resources, Vec::new());
+    match descriptor.count {
+        Count::One => {}
+        Count::Array(count) => calls.push(quote!(array(#count))),
+        _ => calls.push(quote!(unbounded())),
+    }
+    if first.access != Access::Read {
+        let access = variant_name(first.access);
+        calls.push(quote!(access(#facade::Access::#access)));
+    }
+    match &first.contents {
+        _ if first.is_heap => {}
+        Contents::Single(Data { size, .. }) | Contents::Elements { stride: size, .. } => {
+            calls.push(quote!(size(#size)))
+        }
+        Contents::Image(image) => calls.push(image_description(facade, image)),
+        _ => {}
+    }
+    if resources.iter().any(|it| matches!(it.contents, Contents::Sampler { comparison: true, .. })) {
+        calls.push(quote!(comparison()));
+    }
+    if descriptor.kind == DescriptorKind::Mutable {
+        let kinds: BTreeSet<_> = resources.iter().map(|it| variant_name(it.kind)).collect();
+        let kinds = kinds.iter();
+        calls.push(quote!(mutable_kinds(&[#(#facade::DescriptorKind::#kinds),*])));
+    }
+    calls
 }
 
 fn image_description(facade: &Facade, image: &Image) -> TokenStream {
@@ -193,7 +210,8 @@ fn image_description(facade: &Facade, image: &Image) -> TokenStream {
     });
     let (dimension, format) =
         (dimension(image), optional(image.format.as_ref().map(|it| Format::of_image(it).tokens(facade))));
-    quote!((#facade::dimension::Dimension::#dimension, #facade::Texel::#texel, #format))
+    let filtering = image.is_sampled;
+    quote!(image(#facade::Dimension::#dimension, #facade::Texel::#texel, #format, #filtering))
 }
 
 /// `LAYOUT`, and a constant for each block of push constants.
@@ -207,7 +225,7 @@ pub(super) fn layout(facade: &Facade, reflection: &Reflection, sets: &[Set], str
     let stages = facade.stages(&blocks.iter().flat_map(|block| block.stages.clone()).collect::<Vec<_>>());
     let range = |start: u32, end: u32| {
         let [offset, size] = [start, end - start].map(number);
-        quote!(#facade::__private::push_range(#stages, #offset, #size))
+        quote!(#facade::push_range(#stages, #offset, #size))
     };
     let (start, end) =
         (blocks.iter().map(|it| first_byte(reflection, it)).min(), blocks.iter().map(|it| it.data.size).max());
@@ -220,11 +238,11 @@ pub(super) fn layout(facade: &Facade, reflection: &Reflection, sets: &[Set], str
         let docs = documentation(block.documentation.as_deref(), &format!("The push constants `{}`.", block.name));
         let (ty, range) =
             (structs.rust_type(&block.data).tokens, range(first_byte(reflection, block), block.data.size));
-        quote!(#docs pub const #name: #facade::PushConstants<#ty> = #facade::__private::push_constants(#range);)
+        quote!(#docs pub const #name: #facade::PushConstants<#ty> = #facade::push_constants(#range);)
     });
     quote! {
         /// Its descriptor sets and push constants.
-        pub const LAYOUT: #facade::Layout = #facade::__private::layout(&[#(#set_layouts),*], #whole);
+        pub const LAYOUT: #facade::Layout = #facade::layout(&[#(#set_layouts),*], #whole);
         #(#constants)*
     }
 }

@@ -41,7 +41,7 @@ impl Shared {
     pub(super) fn as_struct(&self, facade: &Facade, signature: u64) -> TokenStream {
         let (name, path, difference) = (&self.name, self.spelling(), self.difference());
         let message = format!("this shader's `{name}` differs from `{path}` in a member's name, type or offset");
-        quote!(const #difference: &str = if <#name as #facade::__private::Signed>::SIGNATURE == #signature { "" } else { #message };)
+        quote!(const #difference: &str = if <#name as #facade::Signed>::SIGNATURE == #signature { "" } else { #message };)
     }
 
     pub(super) fn as_set(&self, facade: &Facade, descriptors: &[&Descriptor], signatures: &Signatures) -> TokenStream {
@@ -50,7 +50,7 @@ impl Shared {
             let (binding, first) = (number(descriptor.binding), &descriptor.resources[0].name);
             let message = format!("this shader uses `{first}` on binding {binding}, which `{path}` does not have");
             checks.extend(quote! {
-                let ::core::option::Option::Some(it) = #facade::__private::find(#name::LAYOUT, #binding) else { break 'first #message };
+                let ::core::option::Option::Some(it) = #facade::find(#name::LAYOUT, #binding) else { break 'first #message };
             });
             for resource in &descriptor.resources {
                 let (ours, type_name, signature) = (&resource.name, &resource.type_name, signatures.resource(resource));
@@ -58,7 +58,7 @@ impl Shared {
                     "this shader's `{type_name} {ours}` differs from binding {binding} of `{path}` in name, type or layout; \
                      include the same header, with the same defines and flags"
                 );
-                checks.extend(quote!(if !#facade::__private::holds(it, #signature) { break 'first #message }));
+                checks.extend(quote!(if !#facade::holds(it, #signature) { break 'first #message }));
             }
             for &stage in &descriptor.stages {
                 let message =

@@ -48,7 +48,7 @@ impl Signatures {
     fn data(&self, data: &Data) -> u64 {
         match &data.kind {
             DataKind::Struct(index) => self.0[*index],
-            DataKind::Array { element, length, stride } => hash((self.data(element), length, stride)),
+            DataKind::Array { element, length, stride, .. } => hash((self.data(element), length, stride)),
             _ => hash(data),
         }
     }
@@ -57,7 +57,7 @@ impl Signatures {
     pub fn resource(&self, resource: &Resource) -> u64 {
         let (contents, type_name) = match &resource.contents {
             Contents::Single(data) => (self.data(data), resource.type_name.split('<').next()),
-            Contents::Elements { element, stride } => {
+            Contents::Elements { element, stride, .. } => {
                 (hash((self.data(element), stride)), resource.type_name.split('<').next())
             }
             Contents::Image(image) => (hash(&image.format), Some(resource.type_name.as_str())),

@@ -133,7 +133,7 @@ impl<'a> Structs<'a> {
                 tokens.extend(shared.as_struct(facade, signature));
             } else if *is_defined {
                 tokens.extend(self.definition(index).items(facade));
-                tokens.extend(quote!(impl #facade::__private::Signed for #name { const SIGNATURE: u64 = #signature; }));
+                tokens.extend(quote!(impl #facade::Signed for #name { const SIGNATURE: u64 = #signature; }));
             }
         }
         tokens

@@ -100,8 +100,7 @@ impl Builder<'_> {
             for part in 0..locations {
                 let [location, offset] =
                     [input.location + part * part_size.div_ceil(16), offset + part * part_size].map(number);
-                attributes
-                    .push(quote!(#facade::__private::vertex_attribute(#label, #location, #offset, #format_tokens)));
+                attributes.push(quote!(#facade::vertex_attribute(#label, #location, #offset, #format_tokens)));
             }
             end = offset + ty.size;
             let semantic = input.semantic.iter().map(|semantic| format!(" : {semantic}")).collect::<String>();
@@ -123,7 +122,7 @@ impl Builder<'_> {
 
             impl #name {
                 /// Its stride and its attributes.
-                pub const LAYOUT: #facade::VertexBuffer = #facade::__private::vertex_buffer(#size, #per_instance, &[#(#attributes),*]);
+                pub const LAYOUT: #facade::VertexBuffer = #facade::vertex_buffer(#size, #per_instance, &[#(#attributes),*]);
             }
         }
     }

@@ -43,6 +43,16 @@ impl Usages {
         }
     }
 
+    pub fn merge(&mut self, other: &Self) {
+        for (&slot, theirs) in &other.0 {
+            let usage = self.0.entry(slot).or_default();
+            usage.is_read |= theirs.is_read;
+            usage.is_written |= theirs.is_written;
+            usage.is_sampled |= theirs.is_sampled;
+            usage.is_compared |= theirs.is_compared;
+        }
+    }
+
     pub fn declare(&self, module: &mut Module) {
         for id in module.globals.handles() {
             let global = &mut module.globals[id];
