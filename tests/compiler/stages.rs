@@ -88,3 +88,23 @@ fn the_stages_of_a_pipeline_make_one_valid_library() {
         }
     }
 }
+
+#[test]
+fn an_entry_point_has_one_task_payload() {
+    let task = |body: &str| {
+        format!(
+            "struct A {{ uint x; }}; struct B {{ float y; }}; groupshared A a, other; groupshared B b;
+            [shader(\"amplification\")] [numthreads(2, 1, 1)] void main(uint id : SV_GroupID) {{ {body} }}"
+        )
+    };
+    let payloads = |flags, source: &str| compile(flags, source).count("OpEmitMeshTasksEXT");
+    let either = |second| task(&format!("if (id) DispatchMesh(1, 1, 1, a); else DispatchMesh(2, 1, 1, {second});"));
+    assert_eq!(payloads("-T as_6_6", &either("other")), 2);
+    hlsl_tests::expect_error("-T as_6_6", &either("b"), "only one type of payload");
+    let mesh = "struct V { float4 at : SV_Position; };
+        [shader(\"mesh\")] [numthreads(2, 1, 1)] [outputtopology(\"line\")]
+        void draw(in payload A given, out vertices V points[2], out indices uint2 lines[1]) {
+            a = given; GroupMemoryBarrierWithGroupSync(); SetMeshOutputCounts(a.x, 0);
+        }";
+    assert_eq!(payloads("-T lib_6_6", &(task("DispatchMesh(1, 1, 1, a);") + mesh)), 1);
+}

@@ -48,6 +48,7 @@ pub(crate) fn lower(
         types,
         layouts: Layouts::new(&program.types, options),
         stages: StageSet::of(&entry_points.iter().map(|entry_point| entry_point.stage).collect::<Vec<Stage>>()),
+        has_one_entry_point: entry_points.len() == 1,
         functions: FxHashMap::default(),
         streams: FxHashMap::default(),
         asked_modes: Vec::new(),
@@ -84,6 +85,7 @@ struct Context<'p> {
     globals: Globals<'p>,
     /// Of the module's entry points.
     stages: StageSet,
+    has_one_entry_point: bool,
     functions: FxHashMap<FunctionId, ir::FunctionId>,
     /// By the stream's type. The entry points' own code makes these before any function is lowered.
     streams: FxHashMap<Type, StreamFunctions>,

@@ -50,6 +50,9 @@ pub(super) fn run(
                 .note(Span::NONE, format!("only {stages} shaders can"));
         }
     }
+    if entry.stage == Amplification {
+        check_payloads(module, function, reports);
+    }
     let size = entry.workgroup_size.filter(|_| derivative.is_some() || reads_quad)?;
     let [x, y, z] = size.map(|extent| if let Extent::Fixed(size) = extent { u64::from(size) } else { 4 });
     let mode = quad_grouping([x, y, z]);
@@ -62,6 +65,26 @@ pub(super) fn run(
             .help("make the first two sizes even, or their product a multiple of 4");
     }
     mode
+}
+
+fn check_payloads(module: &Module, function: &Function, reports: &mut Reports) {
+    let is_payload =
+        |value: &&Value| matches!(**value, Value::Global(id) if matches!(module.globals[id].space, Space::TaskPayload));
+    let order = function.order();
+    let mut uses = order.iter().flat_map(|&inst| {
+        function
+            .operands(inst)
+            .iter()
+            .filter(is_payload)
+            .map(move |payload| (payload, function.insts[inst].origin.span))
+    });
+    if let Some((first, first_span)) = uses.next()
+        && let Some((_, span)) = uses.find(|(other, _)| *other != first)
+    {
+        reports
+            .error(span, "an amplification shader can send only one type of payload")
+            .note(first_span, "a payload of another type is used here");
+    }
 }
 
 fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {

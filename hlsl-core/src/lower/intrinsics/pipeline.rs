@@ -119,12 +119,14 @@ impl Lowerer<'_, '_, '_> {
             .call(if action == PipelineAction::Emit { functions.append } else { functions.restart }, &call.inputs);
     }
 
-    /// The payload's own variable becomes the task payload. A part of one is copied.
+    /// An entry point has one task payload. The argument's own variable becomes that, where no other can be in the way.
     fn dispatch_mesh(&mut self, call: &Call) {
         let Some(place) = &call.target else { return };
         memory::barrier(self.builder, false, true, true);
+        let is_payload = |(_, global): (_, &Global)| matches!(global.space, Space::TaskPayload);
+        let is_first = self.context.has_one_entry_point && !self.builder.module.globals.iter().any(is_payload);
         let payload = match *place {
-            Place::Memory { pointer: pointer @ Value::Global(global), .. } => {
+            Place::Memory { pointer: pointer @ Value::Global(global), .. } if is_first => {
                 self.builder.module.globals[global].space = Space::TaskPayload;
                 pointer
             }
