@@ -4,8 +4,8 @@ use std::ffi::c_int;
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Less than glibc's highest threshold for giving a block a mapping of its own.
-const RESERVED: usize = 30 << 20;
+/// Address space, which costs nothing until it is touched. The heap grows past it in small pages.
+const RESERVED: usize = 1 << 30;
 
 /// Rust's own `main` first parses `/proc/self/maps`. glibc hands the arguments to `std` without it.
 #[unsafe(no_mangle)]
@@ -14,13 +14,14 @@ extern "C" fn main() -> c_int {
     crate::exit_code().into()
 }
 
-/// Grows the heap once, for every thread, and asks for huge pages. All of it is advice, so failures do not matter.
+/// Grows the heap once, for every thread and every size of block, and asks for huge pages. All of it is advice, so failures do not matter.
 fn reserve_heap() {
     // SAFETY: no other thread runs yet. The advice covers only a live block and changes no contents, and that block is
     // not used after it has been shrunk.
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, (RESERVED + HUGE_PAGE) as i32);
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        libc::mallopt(libc::M_MXFAST, 0);
         libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
         let block = libc::malloc(RESERVED);
         if block.is_null() {

@@ -60,8 +60,14 @@ pub(crate) const MACRO_TOKENS: usize = 1 << 23;
 /// Fields and array elements among the inputs and outputs of one entry point, and locations that one of them takes.
 pub(crate) const STAGE_VARIABLES: u32 = 4096;
 
-/// Instructions that inlining and unrolling may add to a module.
+/// Instructions that inlining and unrolling may add to any module.
 pub(crate) const GROWTH: usize = 1 << 20;
+
+/// What they may add beyond that, for each instruction that the source spells out.
+pub(crate) const GROWTH_FACTOR: usize = 16;
+
+/// What they may add at the most. SPIR-V has ids for only half as many.
+pub(crate) const MOST_GROWTH: usize = 1 << 23;
 
 /// Iterations of a loop that is unrolled.
 pub(crate) const UNROLLED_ITERATIONS: usize = 4096;

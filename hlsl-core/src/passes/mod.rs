@@ -44,7 +44,8 @@ const LONGEST_CHAIN: u32 = 256;
 /// After an error the module is not fit to emit.
 pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports) {
     let source_size: usize = module.functions.iter().map(|(_, function)| function.size()).sum();
-    let budget = Budget { instructions: limits::GROWTH + 2 * source_size, unrolled: limits::UNROLLED_INSTRUCTIONS };
+    let instructions = (limits::GROWTH + limits::GROWTH_FACTOR * source_size).min(limits::MOST_GROWTH);
+    let budget = Budget { instructions, unrolled: limits::UNROLLED_INSTRUCTIONS };
     let mut pipeline = Pipeline {
         module,
         options,
@@ -58,7 +59,7 @@ pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports)
         Ok(()) => {}
         Err(Refusal::TooLarge(span)) => {
             let message =
-                format!("the shader grows past {} instructions once its calls and copies are expanded", limits::GROWTH);
+                format!("the shader grows past {instructions} instructions once its calls and copies are expanded");
             reports.error(span, message);
         }
         Err(Refusal::TooDeep(span)) => {
