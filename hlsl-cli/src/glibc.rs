@@ -14,12 +14,19 @@ extern "C" fn main() -> c_int {
     crate::exit_code().into()
 }
 
-/// Grows the heap once, for every thread and every size of block, and asks for huge pages. All of it is advice, so failures do not matter.
+/// Grows the heap once, for every thread and every size of block, and asks for huge pages.
+/// All of it is advice, so failures do not matter.
 fn reserve_heap() {
     // SAFETY: no other thread runs yet. The advice covers only a live block and changes no contents, and that block is
     // not used after it has been shrunk.
     unsafe {
+        // Under `ulimit -v`, the compiler's stack needs room too.
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        libc::getrlimit(libc::RLIMIT_AS, &mut limit);
         libc::mallopt(libc::M_ARENA_MAX, 1);
+        if limit.rlim_cur != libc::RLIM_INFINITY {
+            return;
+        }
         libc::mallopt(libc::M_MMAP_MAX, 0);
         libc::mallopt(libc::M_MXFAST, 0);
         libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);

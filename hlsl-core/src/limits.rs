@@ -12,7 +12,16 @@ pub(crate) const NESTING: usize = 512;
 /// Templates whose instantiation is under way at once.
 pub(crate) const TEMPLATE_DEPTH: usize = 256;
 
-/// Template instantiations in one program.
+/// Overloads and partial specializations that are tried in one program.
+pub(crate) const CANDIDATES: usize = 1 << 23;
+
+/// What a template counts for among those.
+pub(crate) const TEMPLATE_CANDIDATE: usize = 16;
+
+/// Namespaces whose names one scope shows, itself included.
+pub(crate) const IMPORTS: usize = 64;
+
+/// Template instantiations in one program. A function's signature and its body are one each.
 pub(crate) const TEMPLATE_INSTANCES: usize = 20_000;
 
 /// Scalars in one array or struct.

@@ -50,6 +50,24 @@ fn a_struct_that_doubles_is_not_copied() {
 }
 
 #[test]
+fn many_candidates_compile_or_meet_a_limit() {
+    let specializations = repeated(5000, |n| format!("template <> struct S<{n}> {{ static const uint v = {n}; }};"));
+    let uses = repeated(5000, |n| format!("y += S<{n}>::v * x;"));
+    assert!(words(&shader(&format!("template <int N> struct S; {specializations}"), &uses)) > 5000);
+    let overloads = repeated(1000, |n| {
+        format!("struct S{n} {{ uint a; }}; template <class T> uint f(S{n} s, T a, T b) {{ return 0; }}")
+    });
+    let calls = repeated(1000, |_| "y += f(x);".into());
+    expect_error(
+        "-T cs_6_0",
+        &shader(&format!("{overloads} uint f(uint a) {{ return a; }}"), &calls),
+        "8388608 trials",
+    );
+    let namespaces = repeated(64, |n| format!("namespace n{n} {{}} using namespace n{n};"));
+    expect_error("-T cs_6_0", &shader(&namespaces, ""), "at most 64 namespaces");
+}
+
+#[test]
 fn unrolling_runs_out_of_fuel() {
     expect_warning(
         "-T cs_6_0",

@@ -8,7 +8,6 @@ mod attributes;
 mod body;
 mod builtins;
 mod decl;
-mod deduce;
 mod evaluate;
 mod expr;
 mod flow;
@@ -63,6 +62,7 @@ pub(crate) fn check(
         uniform_defaults: FxHashMap::default(),
         undefined_statics: Vec::new(),
         templates: Templates::default(),
+        candidates: 0,
     };
     checker.declare_vk_namespace();
     checker.declarations(declarations);
@@ -92,6 +92,8 @@ struct Checker<'a> {
     /// `const` static members that still wait for their value.
     undefined_statics: Vec<GlobalId>,
     templates: Templates<'a>,
+    /// The work of choosing among overloads and specializations so far.
+    candidates: usize,
 }
 
 impl<'a> Checker<'a> {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::templates::TemplateId;
 use crate::handle::{Arena, Handle, handle};
+use crate::limits;
 use crate::source::Span;
 use crate::symbol::Symbol;
 use crate::syntax::ast::Name;
@@ -69,7 +70,7 @@ impl Declared {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Overload {
     Function(FunctionId),
     Template(TemplateId),
@@ -219,15 +220,21 @@ impl Scopes {
         hiding
     }
 
-    /// `using namespace`. In a block it lasts until the block ends.
-    pub fn import(&mut self, namespace: ScopeId) {
+    /// `using namespace`. In a block it lasts until the block ends. False if that would show too many namespaces.
+    pub fn import(&mut self, namespace: ScopeId) -> bool {
         if self.in_block() {
             self.position.scope = self.add(self.current(), None);
         }
-        let imports = &mut self.scopes[self.position.scope].imports;
-        if !imports.contains(&namespace) {
-            imports.push(namespace);
+        let scope = self.position.scope;
+        if self.scopes[scope].imports.contains(&namespace) {
+            return true;
         }
+        self.scopes[scope].imports.push(namespace);
+        let fits = self.with_imports(scope).len() <= limits::IMPORTS;
+        if !fits {
+            self.scopes[scope].imports.pop();
+        }
+        fits
     }
 
     /// Gives back what the innermost scope or block already had of this name and kind.

@@ -24,7 +24,8 @@ pub(crate) struct Builder {
     must_agree: bool,
     table: StructTable,
     bindings: BTreeMap<Slot, Binding>,
-    /// All but its descriptors and structs.
+    constants: BTreeMap<u32, SpecializationConstant>,
+    /// All but its descriptors, constants and structs.
     reflection: Reflection,
     /// Counted over all variants.
     units: u32,
@@ -92,8 +93,7 @@ impl Builder {
             }
             self.reflection.descriptors.push(descriptor);
         }
-        self.reflection.constants.sort_by_key(|constant| constant.id);
-        Reflection { structs: self.table.structs, ..self.reflection }
+        Reflection { constants: self.constants.into_values().collect(), structs: self.table.structs, ..self.reflection }
     }
 
     fn bind(&mut self, slot: Slot, resource: &Resource) -> &mut Binding {
@@ -238,11 +238,12 @@ impl<'a> UnitReflector<'a> {
     fn add_constants(&mut self, reach: &Reach, mut reports: Option<&mut Reports>) {
         for global in reach.globals.iter().map(|&id| &self.program.globals[id]) {
             let GlobalKind::SpecializationConstant { id, default } = global.kind else { continue };
-            let (constants, scalar) = (&mut self.builder.reflection.constants, Scalar::of(default.kind));
-            match (constants.iter().find(|known| known.id == id), &mut reports) {
+            let (constants, scalar) = (&mut self.builder.constants, Scalar::of(default.kind));
+            match (constants.get(&id), &mut reports) {
                 (None, _) => {
                     let (name, documentation) = (global.name.clone(), self.sources.documentation(global.span));
-                    constants.push(SpecializationConstant { name, documentation, id, scalar, default: default.bits });
+                    constants
+                        .insert(id, SpecializationConstant { name, documentation, id, scalar, default: default.bits });
                 }
                 (Some(known), Some(reports))
                     if self.builder.must_agree && (known.scalar, known.default) != (scalar, default.bits) =>

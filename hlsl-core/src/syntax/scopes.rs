@@ -7,15 +7,13 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::handle::{Arena, handle};
+use crate::limits;
 use crate::symbol::{Symbol, Symbols, word};
 use crate::types::BuiltinType;
 
 handle!(ScopeId);
 
-/// The scopes that one lookup follows through bases and `using namespace`.
-const MOST_IMPORTS: usize = 64;
-
-/// The scopes that an unqualified name is sought in. With these two bounds, no search grows with the program.
+/// The scopes that an unqualified name is sought in. With this and `limits::IMPORTS`, no search grows with the program.
 const MOST_VISIBLE: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,7 +223,7 @@ impl<'a> Scopes<'a> {
         let table = &mut *self.table.borrow_mut();
         let Some(current) = table.current else { return table.reveal(imported, table.undo.len()) };
         let imports = &mut table.imports[current.item];
-        if imports.len() < MOST_IMPORTS && !imports.contains(&imported) {
+        if imports.len() < limits::IMPORTS && !imports.contains(&imported) {
             imports.push(imported);
         }
         table.reveal(imported, current.rank);
@@ -248,7 +246,7 @@ impl Table {
     /// `scope`, then all that it imports, nearest first.
     fn with_imports(&self, scope: ScopeId) -> Vec<ScopeId> {
         let (mut found, mut index) = (vec![scope], 0);
-        while index < found.len() && found.len() < MOST_IMPORTS {
+        while index < found.len() && found.len() < limits::IMPORTS {
             for import in &self.imports[found[index]] {
                 if !found.contains(import) {
                     found.push(*import);

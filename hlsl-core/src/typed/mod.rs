@@ -195,7 +195,7 @@ pub(crate) struct HeapUse {
     pub ty: Type,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum CounterUse {
     /// A counter method is called on this global, or on an element or field of it.
     Direct(GlobalId),

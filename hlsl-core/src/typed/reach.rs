@@ -1,5 +1,7 @@
 //! Walks the call graph from entry points.
 
+use rustc_hash::FxHashSet;
+
 use super::{Extent, FunctionId, GlobalId, ParameterRole, Program, Reach, Uses};
 use crate::handle::Handle;
 
@@ -35,9 +37,12 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
         };
         pending.extend(uses.calls.iter().rev().map(|call| Visit::Function(call.value)));
         globals.extend(&uses.globals);
-        add_new(&mut reach.heap_types, &uses.heap_types, |a, b| a.value == b.value);
-        add_new(&mut reach.counters, &uses.counters, PartialEq::eq);
+        reach.heap_types.extend_from_slice(&uses.heap_types);
+        reach.counters.extend_from_slice(&uses.counters);
     }
+    let (mut heap_types, mut counters) = (FxHashSet::default(), FxHashSet::default());
+    reach.heap_types.retain(|taken| heap_types.insert(taken.value));
+    reach.counters.retain(|&counter| counters.insert(counter));
     reach.globals = program.globals.handles().filter(|id| seen_globals[id.index()]).collect();
     reach
 }
@@ -56,12 +61,4 @@ fn add_roots(program: &Program, entry_point: FunctionId, pending: &mut Vec<Visit
     }
     pending.extend(function.entry.patch_constant_function.map(|patch| Visit::Function(patch.value)));
     pending.push(Visit::Function(entry_point));
-}
-
-fn add_new<T: Copy>(list: &mut Vec<T>, items: &[T], is_same: fn(&T, &T) -> bool) {
-    for item in items {
-        if !list.iter().any(|known| is_same(known, item)) {
-            list.push(*item);
-        }
-    }
 }

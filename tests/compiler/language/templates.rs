@@ -33,6 +33,18 @@ fn the_most_specific_specialization_wins() {
 }
 
 #[test]
+fn a_full_specialization_takes_the_default_arguments() {
+    let declarations = "
+        template <typename A, int N = 1> struct Rank { static const int value = 0; };
+        template <> struct Rank<float> { static const int value = 1; };";
+    puts(
+        declarations,
+        "put(Rank<float>::value); put(Rank<float, 1>::value); put(Rank<float, 2>::value);",
+        &[1.0, 1.0, 0.0],
+    );
+}
+
+#[test]
 fn the_type_of_an_expression_can_be_named_without_running_it() {
     let declarations = "
         template <typename T> T never_defined();

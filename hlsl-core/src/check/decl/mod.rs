@@ -13,6 +13,7 @@ pub(super) use self::structs::StructInfo;
 use super::Checker;
 use super::lookup::Found;
 use super::scopes::{Binding, Declared, Entity, Wanted};
+use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, Decl};
 
@@ -40,8 +41,8 @@ impl<'a> Checker<'a> {
             Decl::Buffer(buffer) => self.buffer_block(buffer),
             Decl::Namespace { name, members } => self.namespace(*name, members),
             Decl::UsingNamespace(path) => {
-                if let Some(namespace) = self.resolve_scope(path) {
-                    self.scopes.import(namespace);
+                if self.resolve_scope(path).is_some_and(|namespace| !self.scopes.import(namespace)) {
+                    self.reject(path.span, format!("one scope may use at most {} namespaces", limits::IMPORTS));
                 }
             }
             Decl::Using(path) => self.using(path),

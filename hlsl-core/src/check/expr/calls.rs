@@ -1,5 +1,7 @@
 //! Checks calls of functions, methods and overloaded operators.
 
+use rustc_hash::FxHashSet;
+
 use super::overloads::Choice;
 use crate::check::Checker;
 use crate::check::lookup::{Callable, Found};
@@ -74,10 +76,10 @@ impl<'a> Checker<'a> {
     fn add_associated(&mut self, callable: &mut Callable, arguments: &[ExprId]) {
         for &argument in arguments {
             let Some(namespace) = self.associated_namespace(self.type_of(argument)) else { continue };
-            for overload in self.overloads_in(namespace, callable.name.symbol) {
-                if !callable.overloads.contains(&overload) && !self.are_methods(callable) {
-                    callable.overloads.push(overload);
-                }
+            let found = self.overloads_in(namespace, callable.name.symbol);
+            if !found.is_empty() && found != callable.overloads && !self.are_methods(callable) {
+                let mut known: FxHashSet<_> = callable.overloads.iter().copied().collect();
+                callable.overloads.extend(found.into_iter().filter(|&overload| known.insert(overload)));
             }
         }
     }

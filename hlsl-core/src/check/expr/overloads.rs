@@ -3,11 +3,11 @@
 use super::calls::Call;
 use crate::check::Checker;
 use crate::check::builtins;
-use crate::check::deduce::Unfit;
 use crate::check::lookup::{Callable, Namespace};
 use crate::check::scopes::Overload;
-use crate::check::templates::TemplateValue;
+use crate::check::templates::{TemplateValue, Unfit};
 use crate::intrinsics::{Formal, Intrinsic, Signature};
+use crate::limits;
 use crate::source::Span;
 use crate::typed::{Direction, FunctionId};
 use crate::types::Type;
@@ -74,6 +74,10 @@ impl<'a> Checker<'a> {
     /// `None` once it has been reported.
     pub(super) fn choose(&mut self, callable: &Callable<'a>, call: &Call) -> Option<Choice> {
         let types = self.argument_types(call)?;
+        if callable.overloads.len() > 1 {
+            let templates = callable.overloads.iter().filter(|it| matches!(it, Overload::Template(_))).count();
+            self.weigh_candidates(callable.overloads.len() - templates, templates, call.span)?;
+        }
         let (mut fitting, mut misfits) = (Vec::new(), Vec::new());
         for &overload in &callable.overloads {
             match self.candidate(overload, callable, &types, call.span) {
@@ -108,6 +112,18 @@ impl<'a> Checker<'a> {
             }
             [(_, function), ..] => Some(Choice::Function(function)),
         }
+    }
+
+    /// Every use tries every candidate, so many of both would take long. `None` past the limit.
+    pub(in crate::check) fn weigh_candidates(&mut self, functions: usize, templates: usize, span: Span) -> Option<()> {
+        let was_within = self.candidates <= limits::CANDIDATES;
+        self.candidates = self.candidates.saturating_add(functions + templates * limits::TEMPLATE_CANDIDATE);
+        if was_within && self.candidates > limits::CANDIDATES {
+            let message =
+                format!("choosing among overloads and specializations takes more than {} trials", limits::CANDIDATES);
+            self.for_real(|this| _ = this.error(span, message).help("give some of them names of their own"));
+        }
+        (self.candidates <= limits::CANDIDATES).then_some(())
     }
 
     /// `None` if one of them has been reported.

@@ -1,17 +1,17 @@
 //! Finds template arguments by matching types against the patterns that a template is written with.
 
-use super::Checker;
-use super::decl::Definition;
-use super::lookup::TemplateArguments;
-use super::scopes::{Entity, Overload, ScopeId, Wanted};
-use super::templates::{Generic, Instance, TemplateId, TemplateValue, Templates, generic_struct};
+use super::{Generic, Instance, TemplateId, TemplateValue, Templates, generic_struct};
+use crate::check::Checker;
+use crate::check::decl::Definition;
+use crate::check::lookup::TemplateArguments;
+use crate::check::scopes::{Entity, Overload, ScopeId, Wanted};
 use crate::source::Span;
 use crate::syntax::ast::{self, Decl};
 use crate::typed::FunctionId;
 use crate::types::{Numeric, Object, Shape, Type, TypeKind, Types, rules};
 
 /// Why a function template does not fit a call.
-pub(super) enum Unfit {
+pub(in crate::check) enum Unfit {
     Conflict { parameter: ast::Name, first: TemplateValue, second: TemplateValue },
     Undeduced(Option<ast::Name>),
     Substitution,
@@ -156,15 +156,15 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn best_specialization(&mut self, instance: &Instance) -> Option<(Generic<'a>, ScopeId)> {
-        let mut best = None;
-        for generic in self.templates.list[instance.template].specializations.clone() {
-            let source = generic_struct(generic.declaration).filter(|source| source.members.is_some());
-            let Some(patterns) = source.and_then(|source| source.name.as_ref()?.arguments.as_deref()) else { continue };
-            let rank = if generic.parameters.is_empty() {
-                isize::MAX
-            } else {
-                arguments_demand(patterns) - generic.parameters.len() as isize
-            };
+        if let Some(&generic) = self.templates.full_specializations.get(instance) {
+            return Some((generic, self.scopes.add(generic.scope, None)));
+        }
+        let (mut best, template) = (None, &self.templates.list[instance.template]);
+        let (candidates, span) = (template.partial_specializations.clone(), template.name.span);
+        self.weigh_candidates(0, candidates.len(), span)?;
+        for generic in candidates {
+            let patterns = generic_struct(generic.declaration)?.name.as_ref()?.arguments.as_deref()?;
+            let rank = arguments_demand(patterns) - generic.parameters.len() as isize;
             if best.is_none_or(|(_, _, known)| rank > known)
                 && let Some(scope) = self.match_arguments(generic, patterns, &instance.values)
             {
@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
         best.map(|(generic, scope, _)| (generic, scope))
     }
 
-    pub(super) fn specificity(&self, template: TemplateId) -> isize {
+    pub(in crate::check) fn specificity(&self, template: TemplateId) -> isize {
         let Generic { parameters, declaration: Decl::Function(source), .. } = self.templates.list[template].primary
         else {
             return 0;
@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The instance of a function template that a call with these arguments means.
-    pub(super) fn deduce(
+    pub(in crate::check) fn deduce(
         &mut self,
         template: TemplateId,
         explicit: TemplateArguments<'a>,
