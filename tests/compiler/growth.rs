@@ -68,6 +68,13 @@ fn many_candidates_compile_or_meet_a_limit() {
 }
 
 #[test]
+fn a_field_is_taken_from_a_struct_of_resources_without_the_rest() {
+    let fields = repeated(3000, |n| format!("Buffer<uint> b{n}; uint k{n};"));
+    let uses = repeated(3000, |n| format!("y += all.inner.b{n}[all.inner.k{n}];"));
+    assert!(words(&shader(&format!("struct All {{ struct {{ {fields} }} inner; }} all;"), &uses)) > 3000);
+}
+
+#[test]
 fn unrolling_runs_out_of_fuel() {
     expect_warning(
         "-T cs_6_0",

@@ -222,15 +222,16 @@ impl Scopes {
 
     /// `using namespace`. In a block it lasts until the block ends. False if that would show too many namespaces.
     pub fn import(&mut self, namespace: ScopeId) -> bool {
+        if self.scopes[self.current()].imports.contains(&namespace) {
+            return true;
+        }
         if self.in_block() {
             self.position.scope = self.add(self.current(), None);
         }
-        let scope = self.position.scope;
-        if self.scopes[scope].imports.contains(&namespace) {
-            return true;
-        }
+        let scope = self.current();
         self.scopes[scope].imports.push(namespace);
-        let fits = self.with_imports(scope).len() <= limits::IMPORTS;
+        let imported: usize = self.outwards().map(|scope| self.with_imports(scope).len() - 1).sum();
+        let fits = imported < limits::IMPORTS;
         if !fits {
             self.scopes[scope].imports.pop();
         }

@@ -54,6 +54,9 @@ impl Lowerer<'_, '_, '_> {
                 Place::Memory { pointer: self.context.global(self.builder, global), is_private }
             }
             ExprKind::Field { base, index } => {
+                if let Some(pointer) = self.field_among_resources(id, base) {
+                    return Place::Memory { pointer, is_private: false };
+                }
                 let (base, index) = (self.place(base), self.builder.u32(index));
                 self.builder.span = expr.span;
                 self.part(base, index)
@@ -93,6 +96,21 @@ impl Lowerer<'_, '_, '_> {
             ExprKind::Assign { .. } | ExprKind::Update { yields_old: false, .. } => self.assignment(id).0,
             _ => Place::Value(self.value(id)),
         }
+    }
+
+    /// A global struct of resources is put together for each use, which one field of it can go without.
+    fn field_among_resources(&mut self, field: ExprId, base: ExprId) -> Option<Value> {
+        if !self.context.program.types.summary(self.expr(base).ty).has_resource {
+            return None;
+        }
+        let (mut whole, mut path) = (field, Vec::new());
+        while let ExprKind::Field { base, index } = self.expr(whole).kind {
+            path.insert(0, index);
+            whole = base;
+        }
+        let ExprKind::Global(global) = self.expr(whole).kind else { return None };
+        self.builder.span = self.expr(field).span;
+        self.context.globals.resources.field(self.builder, global, &path)
     }
 
     /// The pointer to a `ty` at a device address.

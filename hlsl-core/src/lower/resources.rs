@@ -63,6 +63,20 @@ impl<'p> Resources<'p> {
         whole
     }
 
+    /// The pointer to the field at `path` of a global that has been taken apart, if that is one resource or holds none.
+    pub fn field(&self, builder: &mut Builder, global: GlobalId, path: &[u32]) -> Option<Value> {
+        let storage =
+            self.interface.storage.get(&global).filter(|it| it.parts.iter().any(|part| !part.path.is_empty()))?;
+        match storage.parts.get(storage.parts.partition_point(|part| part.path[..] < *path)) {
+            Some(part) if part.path == path => Some(Value::Global(self.global(part.resource))),
+            Some(part) if part.path.starts_with(path) => None,
+            _ => {
+                let (member, contents) = (storage.member?, self.contents(builder, self.interface.loose_buffer?));
+                Some([member].iter().chain(path).fold(contents, |pointer, &index| builder.member(pointer, index)))
+            }
+        }
+    }
+
     /// The handle at `index` of a descriptor heap.
     pub fn heap_entry(&self, builder: &mut Builder, taken: HeapUse, index: Value) -> Value {
         let entry = builder.access(Value::Global(self.global(self.interface.heaps[&taken])), index);
