@@ -1,7 +1,7 @@
 //! Byte layouts under each rule.
 
 use hlsl_core::reflect::{Contents, DataKind, Reflection};
-use hlsl_tests::{compile, expect_error, reflect};
+use hlsl_tests::{Run, compile, expect_error, reflect};
 
 const MAIN: &str = "[numthreads(1, 1, 1)] void main() {}";
 
@@ -65,4 +65,21 @@ fn stated_offsets_must_be_possible() {
         error("[[vk::offset(8)]] float3 a;", "cannot lie at byte 8 of this buffer; the next place is 16").contains('8')
     );
     error("[[vk::offset(4294967280)]] float a[2];", "larger than the limit");
+}
+
+#[test]
+fn direct3d_packs_into_the_last_row_of_a_matrix() {
+    let source = "
+        struct Last { row_major float2x2 m; };
+        cbuffer It : register(b1) { row_major float2x3 a; float b; row_major float2x2 list[2]; float c; Last last; float d; };
+        RWStructuredBuffer<float4> results : register(u0);
+        [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {
+            results[0] = float4(mul(a, float3(0, 0, 1)), a[zero + 1][zero], b);
+            results[1] = float4(list[zero + 1][1], c, determinant(last.m) + d);
+        }";
+    let words: Vec<_> = (0..32).map(|index| index as f32).collect();
+    Run::compute("-fvk-use-dx-layout", source)
+        .buffer(0, &[0.0_f32; 8])
+        .uniform(1, &words)
+        .expect(0, &[2.0_f32, 6.0, 4.0, 7.0, 20.0, 21.0, 22.0, 26.0]);
 }

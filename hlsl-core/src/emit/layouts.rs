@@ -60,11 +60,11 @@ impl Arrangement {
     }
 }
 
-/// The order and stride that a member's decorations must give to the float matrices in it.
+/// The order and stride that a member's decorations must give to the matrices in it.
 pub(super) fn matrix_format(layout: &Layout) -> Option<(MatrixOrder, u32)> {
     match &layout.kind {
         LayoutKind::Array { element, .. } => matrix_format(element),
-        LayoutKind::Matrix { component, order, stride, .. } if component.is_float() => Some((*order, *stride)),
+        LayoutKind::Matrix { order, stride, is_array: false, .. } => Some((*order, *stride)),
         _ => None,
     }
 }
@@ -83,10 +83,10 @@ impl Layouts {
                 out.array(lane, Some(length.into()), Some(stride))
             }
             LayoutKind::Vector { component, length, .. } => out.ty(Type::vector(stored(component), length)),
-            LayoutKind::Matrix { component, rows, columns, .. } if component.is_float() => {
+            LayoutKind::Matrix { component, rows, columns, is_array: false, .. } => {
                 out.matrix(Type::vector(component, columns), rows)
             }
-            LayoutKind::Matrix { component, rows, columns, order, stride } => {
+            LayoutKind::Matrix { component, rows, columns, order, stride, .. } => {
                 let (count, length) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
                 let vector = out.ty(Type::vector(stored(component), length));
                 out.array(vector, Some(count.into()), Some(stride))

@@ -40,7 +40,7 @@ impl Emitter<'_, '_> {
                 return self.convert(vector, in_memory(ty), ty);
             }
             LayoutKind::Scalar(_) | LayoutKind::Vector { .. } => return self.convert(value, in_memory(ty), ty),
-            LayoutKind::Matrix { component, .. } if component.is_float() => return value,
+            LayoutKind::Matrix { is_array: false, .. } => return value,
             &LayoutKind::Matrix { rows, columns, order, .. } => {
                 let row = types.part(ty, 0);
                 for index in 0..rows {
@@ -107,7 +107,7 @@ impl Emitter<'_, '_> {
                 );
             }
             LayoutKind::Scalar(_) | LayoutKind::Vector { .. } => return self.convert(value, ty, in_memory(ty)),
-            LayoutKind::Matrix { component, .. } if component.is_float() => return value,
+            LayoutKind::Matrix { is_array: false, .. } => return value,
             &LayoutKind::Matrix { rows, columns, order, .. } => {
                 let row = types.part(ty, 0);
                 for index in 0..if order == MatrixOrder::RowMajor { rows } else { columns } {

@@ -135,9 +135,7 @@ impl<'m> Emitter<'_, 'm> {
                     );
                 }
                 LayoutKind::Array { element, stride, .. } => (laid(element), *stride),
-                &LayoutKind::Matrix { component, rows, order: MatrixOrder::ColumnMajor, .. }
-                    if !component.is_float() =>
-                {
+                &LayoutKind::Matrix { component, rows, order: MatrixOrder::ColumnMajor, is_array: true, .. } => {
                     let row = Pointee::Row { index: self.id(index), column: Type::vector(stored(component), rows) };
                     return self.add_pointer(path, row, memory);
                 }

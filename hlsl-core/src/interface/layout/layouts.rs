@@ -135,7 +135,9 @@ impl<'p> Layouts<'p> {
         if rule != Rule::Registers || !members.is_empty() {
             alignment = rule.aggregate_alignment(alignment);
         }
-        if rule != Rule::Registers {
+        if rule == Rule::Registers {
+            open_tails(&mut members);
+        } else {
             size = round_up(size, alignment);
         }
         Layout { size, alignment, kind: LayoutKind::Struct { name: name.into(), members } }
@@ -157,6 +159,19 @@ impl<'p> Layouts<'p> {
                 self.faults.push(Fault { span, message, other: None });
             }
             before = Some((slot, offset.saturating_add(layout.size)));
+        }
+    }
+}
+
+fn open_tails(members: &mut [Member]) {
+    let mut sorted: Vec<_> = members.iter_mut().filter(|it| !matches!(it.layout.kind, LayoutKind::Opaque)).collect();
+    sorted.sort_by_key(|member| member.offset);
+    for index in 1..sorted.len() {
+        let (next, member) = (sorted[index].offset, &mut sorted[index - 1]);
+        if next < round_up(member.offset.saturating_add(member.layout.size), REGISTER)
+            && let Some(layout) = member.layout.with_open_tail()
+        {
+            member.layout = layout;
         }
     }
 }
@@ -192,7 +207,7 @@ fn numeric(Numeric { scalar, shape }: Numeric, order: MatrixOrder, rule: Rule) -
     let stride = round_up(part.size, alignment);
     let kind = match length {
         1 => LayoutKind::Vector { component, length: count, stride: REGISTER },
-        _ => LayoutKind::Matrix { component, rows, columns, order, stride },
+        _ => LayoutKind::Matrix { component, rows, columns, order, stride, is_array: !component.is_float() },
     };
     Layout { size: rule.run_size(part.size, stride, count.into()), alignment, kind }
 }

@@ -37,6 +37,8 @@ pub(crate) enum LayoutKind {
         columns: u8,
         order: MatrixOrder,
         stride: u32,
+        /// It is declared as an array of those vectors. SPIR-V's own matrices hold only floats.
+        is_array: bool,
     },
     Array {
         element: Rc<Layout>,
@@ -54,7 +56,7 @@ pub(crate) enum LayoutKind {
     Opaque,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub name: String,
     pub offset: u32,
@@ -71,6 +73,33 @@ impl Layout {
             }
             _ => false,
         }
+    }
+
+    /// The same bytes, declared so that a member can follow in the last register. `None` if one already can.
+    /// `spirv-val` takes a matrix that is stored by rows to fill all of its registers, but not an array.
+    fn with_open_tail(&self) -> Option<Rc<Self>> {
+        let kind = match self.kind {
+            LayoutKind::Matrix {
+                component,
+                rows,
+                columns,
+                order: order @ MatrixOrder::RowMajor,
+                stride,
+                is_array: false,
+            } => LayoutKind::Matrix { component, rows, columns, order, stride, is_array: true },
+            LayoutKind::Array { ref element, length, stride } => {
+                LayoutKind::Array { element: element.with_open_tail()?, length, stride }
+            }
+            LayoutKind::Struct { ref name, ref members } => {
+                let holds_data = |&index: &usize| members[index].layout.size > 0;
+                let last = (0..members.len()).filter(holds_data).max_by_key(|&index| members[index].offset)?;
+                let (layout, mut members) = (members[last].layout.with_open_tail()?, members.clone());
+                members[last].layout = layout;
+                LayoutKind::Struct { name: name.clone(), members }
+            }
+            _ => return None,
+        };
+        Some(Rc::new(Self { kind, ..*self }))
     }
 
     /// The size of its widest scalar, which is all the alignment that Vulkan's scalar layout asks for.

@@ -64,7 +64,7 @@ impl Storage {
         let stored = match layout.kind {
             LayoutKind::Scalar(kind) => lanes(kind, 1),
             LayoutKind::Vector { component, length, stride } if stride == component.bytes() => lanes(component, length),
-            LayoutKind::Matrix { component, rows, columns, order, stride } => {
+            LayoutKind::Matrix { component, rows, columns, order, stride, .. } => {
                 let (count, length) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
                 let vector = Rc::new(lanes(component, length));
                 declarer.array(vector, Some(count.into()), stride, |element| Shape::Matrix(order, element))?
