@@ -17,6 +17,7 @@ mod mesh_outputs;
 mod narrow_loads;
 mod offsets;
 mod precise;
+mod quad_lanes;
 mod resources;
 mod rewrite;
 mod simplify;
@@ -221,6 +222,7 @@ impl Pipeline<'_> {
     fn finish(&mut self, index: usize, function: &mut Function, derivatives: Option<spirv::ExecutionMode>) {
         let entry = &self.module.entry_points[index];
         let ordering = if entry.stage == Stage::Fragment { interlock::run(self.module, function, entry) } else { None };
+        quad_lanes::run(self.module, function);
         spill::run(self.module, function, &mut self.tables);
         if self.options.is_for_wgpu() {
             self.wgpu.run(self.module, function, index, self.reports);

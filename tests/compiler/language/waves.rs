@@ -41,6 +41,7 @@ fn votes_and_reads() {
         ("WaveIsFirstLane() + 10 * WaveGetLaneIndex()", [1, 10, 20, 30]),
         ("WaveReadLaneFirst(x) + 10 * WaveReadLaneAt(x, 3 - lane)", [41, 31, 21, 11]),
         ("QuadReadAcrossX(x) + 10 * QuadReadAcrossY(x) + 100 * QuadReadAcrossDiagonal(x)", [432, 341, 214, 123]),
+        ("QuadReadLaneAt(x.xx, WaveReadLaneFirst(x) + 2).y", [4; 4]),
         ("QuadReadLaneAt(x, 2) + 10 * QuadAny(x == 1) + 100 * QuadAll(x == 1)", [13; 4]),
     ]);
 }
@@ -51,4 +52,11 @@ fn a_quad_vote_uses_its_extension_where_that_is_allowed() {
     compile("-T ps_6_7 -fspv-target-env=vulkan1.1", source).assert_has("OpGroupNonUniformQuadAnyKHR");
     compile("-T ps_6_7 -fspv-target-env=vulkan1.1 -fspv-extension=SPV_KHR_multiview", source)
         .assert_has("OpGroupNonUniformQuadSwap");
+}
+
+#[test]
+fn a_quad_lane_that_comes_to_be_known_is_read_once() {
+    let source = "float at(float x, uint lane) { return QuadReadLaneAt(x, lane); }
+        float main(float x : X) : SV_Target { return at(x, 1) + at(x, 3); }";
+    assert_eq!(compile("-T ps_6_0", source).count("OpGroupNonUniformQuadBroadcast"), 2);
 }

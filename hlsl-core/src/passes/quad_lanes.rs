@@ -1,0 +1,30 @@
+//! Reads from a lane of a quad that is not a constant, which Vulkan takes only with a feature, and only if it is uniform.
+
+use crate::constant::BinaryOp;
+use crate::ir::{Edit, Function, Module, Op, Value, edit};
+
+const BROADCAST: Op = Op::Spirv(spirv::Op::GroupNonUniformQuadBroadcast);
+
+/// Each becomes a choice among the four lanes.
+pub(super) fn run(module: &mut Module, function: &mut Function) {
+    if !function.may_hold(&|inst| matches!(inst.op, Op::Spirv(spirv::Op::GroupNonUniformQuadBroadcast))) {
+        return;
+    }
+    edit(module, function, &mut |builder, inst| {
+        let (op, ty) = (builder.function.insts[inst].op, builder.function.insts[inst].ty);
+        let (BROADCAST, &[scope, value, lane]) = (op, builder.function.operands(inst)) else { return Edit::Keep };
+        if matches!(lane, Value::Constant(_)) {
+            return Edit::Keep;
+        }
+        let first = builder.u32(0);
+        let mut chosen = builder.emit(BROADCAST, ty, &[scope, value, first]);
+        for index in 1..4 {
+            let index = builder.u32(index);
+            let is_it = builder.binary(BinaryOp::Equal, lane, index);
+            let (is_it, theirs) =
+                (builder.splat(is_it, ty.lane_count()), builder.emit(BROADCAST, ty, &[scope, value, index]));
+            chosen = builder.select(is_it, theirs, chosen);
+        }
+        Edit::Replace(chosen)
+    });
+}
