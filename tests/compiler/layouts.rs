@@ -83,3 +83,12 @@ fn direct3d_packs_into_the_last_row_of_a_matrix() {
         .uniform(1, &words)
         .expect(0, &[2.0_f32, 6.0, 4.0, 7.0, 20.0, 21.0, 22.0, 26.0]);
 }
+
+#[test]
+fn an_array_of_matrices_is_copied_through_a_device_address() {
+    let source = "struct It { float2x3 list[2]; };
+        [numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) {
+            vk::BufferPointer<It>(uint64_t(id)).Get().list = vk::BufferPointer<It>(uint64_t(id * 64)).Get().list;
+        }";
+    compile("", source).assert_has("OpStore");
+}

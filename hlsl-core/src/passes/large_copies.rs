@@ -9,9 +9,8 @@ use crate::typed::LoopHint;
 const LARGEST_DIRECT: u32 = 64;
 
 pub(super) fn run(module: &mut Module, function: &mut Function, budget: &mut Budget) -> Result<bool, Refusal> {
-    let is_large = |module: &Module, ty: Type| module.types.summary(ty).leaves > LARGEST_DIRECT;
     let points_to_large = |ty| matches!(module.types.kind(ty), TypeKind::Pointer(pointee) if is_large(module, pointee));
-    if !function.may_hold(&|inst| points_to_large(inst.ty)) {
+    if !function.may_hold(&|inst| points_to_large(inst.ty) || matches!(inst.op, Op::Dereference { .. })) {
         return Ok(false);
     }
     let mut outcome = Ok(false);
@@ -19,7 +18,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function, budget: &mut Bud
         let op @ (Op::Load | Op::Store) = builder.function.insts[inst].op else { return Edit::Keep };
         let pointer = builder.function.operand(inst, 0);
         let ty = builder.pointee(pointer);
-        if !is_large(builder.module, ty) || !matches!(builder.function.root(pointer), Value::Inst(_)) {
+        if !needs_loop(builder, pointer) || !matches!(builder.function.root(pointer), Value::Inst(_)) {
             return Edit::Keep;
         }
         // Each piece takes a load, a store and their pointers, in this function and as the emitter converts it.
@@ -40,10 +39,24 @@ pub(super) fn run(module: &mut Module, function: &mut Function, budget: &mut Bud
     outcome
 }
 
+fn is_large(module: &Module, ty: Type) -> bool {
+    module.types.summary(ty).leaves > LARGEST_DIRECT
+}
+
+/// A device address of an array of matrices does not say how they lie, and `spirv-val` would guess.
+fn needs_loop(builder: &mut Builder, pointer: Value) -> bool {
+    let ty = builder.pointee(pointer);
+    let (types, function) = (&builder.module.types, &builder.function);
+    let holds_matrices =
+        types.innermost(ty) != ty && matches!(types.kind(types.innermost(ty)), TypeKind::Matrix { .. });
+    is_large(builder.module, ty)
+        || holds_matrices && matches!(function.definition(function.root(pointer)), Some((Op::Dereference { .. }, _)))
+}
+
 fn copy(builder: &mut Builder, from: Value, to: Value) {
     let ty = builder.pointee(from);
     let count = builder.module.types.part_count(ty);
-    if builder.module.types.summary(ty).leaves <= LARGEST_DIRECT {
+    if !needs_loop(builder, from) && !needs_loop(builder, to) {
         let value = builder.load(from);
         builder.store(to, value);
     } else if let TypeKind::Struct(_) = builder.module.types.kind(ty) {
