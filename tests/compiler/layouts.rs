@@ -92,3 +92,10 @@ fn an_array_of_matrices_is_copied_through_a_device_address() {
         }";
     compile("", source).assert_has("OpStore");
 }
+
+#[test]
+fn an_empty_struct_fills_a_register_for_wgpu() {
+    let block = "struct Empty {}; cbuffer It { Empty list[2]; float after; };";
+    let source = format!("{block} float main() : SV_Target {{ return after; }}");
+    compile("-T ps_6_0 -fspv-target-env=wgpu", &source).assert_has("Offset 32");
+}

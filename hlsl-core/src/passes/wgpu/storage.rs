@@ -190,7 +190,8 @@ impl Declarer<'_> {
 
     fn finish(&mut self, mut parts: Parts, name: &str, size: u32, shape: Shape) -> Stored {
         // naga has no empty struct.
-        let size = if parts.members.is_empty() { size.max(4) } else { size };
+        let least = if self.memory == Memory::Uniform { REGISTER } else { 4 };
+        let size = if parts.members.is_empty() { size.max(least) } else { size };
         let alignment = parts.alignment();
         self.pad(&mut parts, size, alignment);
         let (alignment, name) = (parts.alignment(), name.to_owned());
