@@ -121,6 +121,7 @@ fn what_wgpu_lacks_is_named() {
     assert_eq!(lacks("", &pixel("SubpassInput s;", "s.SubpassLoad()"), "wgpu has no subpass inputs"), "s");
     lacks("", &pixel("Texture2D t; SamplerState s;", "t.Sample(s, x, 0, x)"), "no clamp on the level of detail");
     lacks("", &pixel("Texture2D t; SamplerComparisonState s;", "t.SampleCmpLevel(s, x, x, 1)"), "a level other than 0");
+    lacks("", &pixel("Texture2D<uint> t; SamplerState s;", "t.SampleLevel(s, x, 0)"), "a texture of integers");
     lacks("", &pixel("", "QuadReadAcrossX(x)"), "wgpu has no `GroupNonUniformQuad`");
     lacks("-fvk-use-scalar-layout", &pixel("cbuffer B { float a; float3 b; };", "b.x"), "`b` at byte 4");
     lacks(

@@ -80,6 +80,9 @@ fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: 
         out.requirements.span = module.functions[entry.function].span;
         out.requirements.capability(tables::execution_model(entry.stage).1);
     }
+    if options.is_for_wgpu() {
+        wgpu::declare_coordinates(out);
+    }
     let mut added = entry::Added::default();
     for entry in &module.entry_points {
         let function = function::emit(out, &mut variables, debug.as_mut(), options, entry, reports);

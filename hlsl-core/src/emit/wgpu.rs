@@ -1,6 +1,22 @@
-//! The capabilities that naga reads.
+//! The capabilities that naga reads, and the declarations that it counts on.
 
 use spirv::Capability::{self, *};
+
+use super::types::Declarations;
+use crate::constant::NumberKind;
+use crate::ir::{Handle, Type};
+
+/// naga panics unless the type is declared that a texel's coordinate has without its layer.
+pub(super) fn declare_coordinates(out: &mut Declarations) {
+    let types = &out.ir.types;
+    let is_layered =
+        |ty| matches!(types.as_handle(types.innermost(ty)), Some(Handle::Image { kind, .. }) if kind.arrayed);
+    if out.ir.globals.iter().any(|(_, global)| is_layered(global.ty)) {
+        for kind in [NumberKind::I32, NumberKind::U32] {
+            out.ty(Type::vector(kind, 2));
+        }
+    }
+}
 
 pub(super) fn has(capability: Capability) -> bool {
     let types = matches!(

@@ -37,6 +37,41 @@ fn arithmetic_that_naga_lacks_is_spelled_out() {
 }
 
 #[test]
+fn naga_gets_vectors_and_scalars_where_it_wants_them() {
+    hlsl!(mod math, target = wgpu, {
+        RWStructuredBuffer<float> values;
+        [numthreads(1, 1, 1)] void main() {
+            float x = values[0];
+            bool3 a = x > float3(0, -9, -9), b = x > float3(0, 0, -9);
+            values[0] = dot(float3(and(a, b)), float3(1, 2, 4)) + dot(float3(or(a, b)), float3(10, 20, 40));
+            values[1] = normalize(x) + 10 * reflect(x, 1.0) + 100 * faceforward(x, x, x);
+            values[2] = WaveReadLaneFirst(a.y) + 2 * WaveReadLaneAt(a, 0).x;
+        }
+    });
+    let gpu = OnWgpu::new();
+    let set = math::Set0 { values: gpu.storage(&[-2.0, 0.0, 0.0]) };
+    gpu.dispatch(&math::LAYOUT, &math::SHADER, &set);
+    assert_close(&gpu.read(&set.values), &[64.0, 219.0, 1.0]);
+}
+
+#[test]
+fn a_layer_of_a_texture_is_loaded() {
+    hlsl!(mod layers, target = wgpu, {
+        Texture2DArray colors : register(t0);
+        RWStructuredBuffer<float> values : register(u0);
+        [numthreads(1, 1, 1)] void main(uint3 id : SV_DispatchThreadID) { values[0] = colors[id].g; }
+    });
+    let gpu = OnWgpu::new();
+    let colors = gpu.0.texture(TextureFormat::Rgba8Unorm, [1, 1]);
+    gpu.0.queue.write_texture(colors.as_image_copy(), &[0, 51, 0, 0], Default::default(), colors.size());
+    let layered =
+        wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
+    let set = layers::Set0 { colors: Texture::new(colors.create_view(&layered)), values: gpu.storage(&[0.0]) };
+    gpu.dispatch(&layers::LAYOUT, &layers::SHADER, &set);
+    assert_close(&gpu.read(&set.values), &[0.2]);
+}
+
+#[test]
 fn a_loop_is_left_from_inside_a_switch() {
     hlsl!(mod search, target = wgpu, {
         RWStructuredBuffer<uint> values;

@@ -172,11 +172,15 @@ fn of_image_operation(module: &Module, function: &Function, inst: InstId, image:
     let is_in_array =
         |value| function.definition(value).is_some_and(|(_, descriptor)| !function.operands(descriptor).is_empty());
     let has_other_level = given(Lod).is_some_and(|lod| !is_zero(lod)) || given(Bias).or(given(GradientX)).is_some();
+    let texture = module.types.as_handle(module.value_type(function, function.operand(inst, 0)));
+    let has_integers = matches!(texture, Some(Handle::Image { texel, .. }) if !texel.is_float());
     Some(match image.kind {
         ImageOpKind::Load if is_in_array(function.operand(inst, 0)) => {
             "way to take a `Load` from an array of textures from SPIR-V; sample it"
         }
         ImageOpKind::QueryLod => "way to ask which level would be sampled",
+        ImageOpKind::Sample if has_integers => "way to sample a texture of integers; use `Load`",
+        _ if given(Compare).is_some() && has_integers => "way to compare against a texture of integers",
         _ if given(MinLod).is_some() => "clamp on the level of detail",
         _ if given(Offsets).is_some() || given(Offset).is_some_and(|it| !matches!(it, Value::Constant(_))) => {
             "offsets but a single constant one"

@@ -17,6 +17,14 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
             Op::NonUniform => x,
             Op::Glsl(Glsl::ModfStruct) => modf(builder, x, ty),
             Op::Glsl(Glsl::FrexpStruct) => frexp(builder, x, ty),
+            Op::Glsl(op @ (Glsl::Normalize | Glsl::Reflect | Glsl::Refract | Glsl::FaceForward)) if !ty.is_vector() => {
+                in_a_plane(builder, inst, op)
+            }
+            // naga's logical operators take only scalars.
+            Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) if ty.is_vector() && ty.lane_kind() == NumberKind::Bool => {
+                let y = builder.function.operand(inst, 1);
+                if op == BinaryOp::And { builder.select(x, y, x) } else { builder.select(x, x, y) }
+            }
             Op::Spirv(test @ (spirv::Op::IsNan | spirv::Op::IsInf)) => classify(builder, x, test == spirv::Op::IsNan),
             Op::Bitcast if builder.type_of(x).lane_count() != ty.lane_count() => regroup_bits(builder, x, ty),
             Op::Unary(UnaryOp::Negate) if ty.lane_kind().is_unsigned() => {
@@ -38,6 +46,9 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
             }
             Op::Spirv(op) if is_wave_operation(op) => {
                 (0..builder.function.operands(inst).len()).for_each(|position| copy_operand(builder, inst, position));
+                if ty.lane_kind() == NumberKind::Bool && reads_a_lane(op) {
+                    return Edit::Replace(through_integers(builder, inst));
+                }
                 return Edit::Keep;
             }
             Op::Image(image) => {
@@ -51,6 +62,30 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
 
 fn is_wave_operation(op: spirv::Op) -> bool {
     (spirv::Op::GroupNonUniformElect as u32..=spirv::Op::GroupNonUniformQuadSwap as u32).contains(&(op as u32))
+}
+
+fn reads_a_lane(op: spirv::Op) -> bool {
+    matches!(op, spirv::Op::GroupNonUniformBroadcastFirst | spirv::Op::GroupNonUniformShuffle)
+}
+
+/// naga passes no `bool` from one lane to another.
+fn through_integers(builder: &mut Builder, inst: InstId) -> Value {
+    let (op, ty) = (builder.function.insts[inst].op, builder.function.insts[inst].ty);
+    let mut operands = builder.function.operands(inst).to_vec();
+    operands[1] = builder.convert(operands[1], NumberKind::U32);
+    let read = builder.emit(op, ty.with_kind(NumberKind::U32), &operands);
+    builder.convert(read, NumberKind::Bool)
+}
+
+/// naga's geometric functions take only vectors, so scalars get a second lane of zero.
+fn in_a_plane(builder: &mut Builder, inst: InstId, op: Glsl) -> Value {
+    let (ty, mut operands) = (builder.function.insts[inst].ty, builder.function.operands(inst).to_vec());
+    let (zero, vectors) = (builder.zero(ty), if op == Glsl::Refract { 2 } else { operands.len() });
+    for operand in &mut operands[..vectors] {
+        *operand = builder.vector(&[*operand, zero]);
+    }
+    let result = builder.emit(Op::Glsl(op), Type::vector(ty.lane_kind(), 2), &operands);
+    builder.extract(result, 0)
 }
 
 /// naga fails on some operands if they come from another block.
