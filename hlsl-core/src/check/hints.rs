@@ -1,4 +1,10 @@
-//! HLSL's word for one from GLSL or WGSL.
+//! What an unknown name may have meant: a common type, or HLSL's word for one from GLSL or WGSL.
+
+pub(super) const COMMON_TYPES: &str = "
+    float float2 float3 float4 float2x2 float3x3 float3x4 float4x4 int int2 int3 int4 uint uint2 uint3 uint4 half
+    half2 half3 half4 bool double void Texture1D Texture2D Texture3D TextureCube Texture2DArray RWTexture2D
+    RWTexture3D SamplerState SamplerComparisonState Buffer RWBuffer ConstantBuffer StructuredBuffer RWStructuredBuffer
+    ByteAddressBuffer RWByteAddressBuffer RaytracingAccelerationStructure";
 
 const WORDS: &[(&str, &str)] = &[
     ("mix", "`lerp`"),

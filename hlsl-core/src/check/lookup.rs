@@ -37,48 +37,6 @@ pub(super) enum Namespace {
 }
 
 const VK: ScopeId = ScopeId(1);
-const COMMON_TYPES: &[&str] = &[
-    "float",
-    "float2",
-    "float3",
-    "float4",
-    "float2x2",
-    "float3x3",
-    "float3x4",
-    "float4x4",
-    "int",
-    "int2",
-    "int3",
-    "int4",
-    "uint",
-    "uint2",
-    "uint3",
-    "uint4",
-    "half",
-    "half2",
-    "half3",
-    "half4",
-    "bool",
-    "double",
-    "void",
-    "Texture1D",
-    "Texture2D",
-    "Texture3D",
-    "TextureCube",
-    "Texture2DArray",
-    "RWTexture2D",
-    "RWTexture3D",
-    "SamplerState",
-    "SamplerComparisonState",
-    "Buffer",
-    "RWBuffer",
-    "ConstantBuffer",
-    "StructuredBuffer",
-    "RWStructuredBuffer",
-    "ByteAddressBuffer",
-    "RWByteAddressBuffer",
-    "RaytracingAccelerationStructure",
-];
 
 impl<'a> Checker<'a> {
     /// Runs first, so that the scope is [`VK`].
@@ -289,7 +247,7 @@ impl<'a> Checker<'a> {
             return Found::Entity(Entity::Error);
         }
         let mut names: Vec<_> = self.scopes.visible_names(wanted).into_iter().map(|name| self.text(name)).collect();
-        names.extend(COMMON_TYPES);
+        names.extend(hints::COMMON_TYPES.split_whitespace());
         let message = if wanted == Wanted::Anything {
             names.extend(intrinsics::all().filter(|row| builtins::is_function(row, false)).map(|row| row.name));
             names.extend(CONSTANTS.iter().map(|(name, _)| *name));
