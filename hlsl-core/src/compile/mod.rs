@@ -75,7 +75,7 @@ impl<'a> Compiler<'a> {
     /// [`Self::pipeline`] with each of `variants` in place of this compiler's options, and one interface for all.
     /// The modules of each variant follow those of the one before.
     ///
-    /// Variants compile on several threads. Those that differ only in macros which the sources never ask about compile once.
+    /// They compile on several threads. Those that differ only in macros that no source asks about compile once.
     pub fn permutations(&self, sources: &[Source], variants: &[Options]) -> Output<Pipeline> {
         guard::run(|| variants::compile(sources, variants, self.files))
     }

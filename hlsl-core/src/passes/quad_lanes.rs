@@ -1,4 +1,4 @@
-//! Reads from a lane of a quad that is not a constant, which Vulkan takes only with a feature, and only if it is uniform.
+//! Reads from a quad's lane that is no constant. Vulkan takes one only with a feature, and only if it is uniform.
 
 use crate::constant::BinaryOp;
 use crate::ir::{Edit, Function, Module, Op, Value, edit};
