@@ -32,6 +32,7 @@ impl Backend for Ash {
 
 /// A part of a buffer. A whole `vk::Buffer` converts into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BufferRange {
     /// The buffer.
     pub buffer: vk::Buffer,
@@ -39,6 +40,13 @@ pub struct BufferRange {
     pub offset: u64,
     /// How many bytes. `None` is the size of a uniform buffer's struct, or the rest of a storage buffer.
     pub size: Option<u64>,
+}
+
+impl BufferRange {
+    /// `size` bytes of `buffer`, from `offset` on.
+    pub const fn new(buffer: vk::Buffer, offset: u64, size: u64) -> Self {
+        Self { buffer, offset, size: Some(size) }
+    }
 }
 
 impl From<vk::Buffer> for BufferRange {
@@ -49,6 +57,7 @@ impl From<vk::Buffer> for BufferRange {
 
 /// An image view and the layout that it will be in. A `vk::ImageView` converts into it, alone or paired with a layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ImageView {
     /// The view.
     pub view: vk::ImageView,

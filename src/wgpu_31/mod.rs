@@ -35,6 +35,7 @@ impl Backend for Wgpu {
 
 /// A part of a buffer. A whole `wgpu::Buffer` converts into it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BufferRange {
     /// The buffer.
     pub buffer: wgpu::Buffer,
@@ -42,6 +43,13 @@ pub struct BufferRange {
     pub offset: u64,
     /// How many bytes. `None` is the size of a uniform buffer's struct, or the rest of a storage buffer.
     pub size: Option<u64>,
+}
+
+impl BufferRange {
+    /// `size` bytes of `buffer`, from `offset` on.
+    pub fn new(buffer: wgpu::Buffer, offset: u64, size: u64) -> Self {
+        Self { buffer, offset, size: Some(size) }
+    }
 }
 
 impl From<wgpu::Buffer> for BufferRange {

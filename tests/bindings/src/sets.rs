@@ -109,3 +109,23 @@ fn a_set_does_not_fit_another_modules_layout() {
     let gpu = OnAsh::new();
     gpu.dispatch(&frame::LAYOUT, &other::SHADER, &other::Set0 { result: gpu.storage(&[0]) });
 }
+
+#[test]
+fn a_part_of_a_buffer_is_bound() {
+    hlsl!(mod count, target = wgpu, {
+        RWStructuredBuffer<uint> values;
+        [numthreads(1, 1, 1)] void main() { uint length, stride; values.GetDimensions(length, stride); values[0] = length; }
+    });
+    fn check<D: Device>(
+        part: impl Fn(&<D::Backend as shaders::Backend>::Buffer) -> <D::Backend as shaders::Backend>::Buffer,
+    ) {
+        let gpu = D::new();
+        let all = gpu.storage(&[0_u32; 128]);
+        let set = count::Set0 { values: shaders::StorageBuffer::new(part(all.handle())) };
+        gpu.dispatch(&count::LAYOUT, &count::SHADER, &set);
+        assert_eq!(gpu.read(&all)[63..66], [0, 3, 0]);
+    }
+    check::<OnAsh>(|all| shaders::ash_0_38::BufferRange::new(all.buffer, 256, 12));
+    #[cfg(feature = "wgpu")]
+    check::<crate::devices::OnWgpu>(|all| shaders::wgpu_31::BufferRange::new(all.buffer.clone(), 256, 12));
+}
