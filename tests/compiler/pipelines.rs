@@ -129,6 +129,11 @@ fn what_wgpu_lacks_is_named() {
         &pixel("[[vk::binding(0)]] Texture2D a; [[vk::binding(0)]] Texture3D b;", "a.Load(0) + b.Load(0)"),
         "both on binding 0",
     );
+    lacks(
+        "-T cs_6_6",
+        "groupshared float g; [numthreads(1, 1, 1)] void main() { float old; InterlockedExchange(g, 1, old); }",
+        "a `groupshared` float",
+    );
     lacks("-T vs_6_0", "float4 main() : COLOR { return 0; }", "must write `SV_Position`");
     lacks(
         "",

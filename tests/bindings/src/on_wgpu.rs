@@ -46,6 +46,7 @@ fn naga_gets_vectors_and_scalars_where_it_wants_them() {
             values[0] = dot(float3(and(a, b)), float3(1, 2, 4)) + dot(float3(or(a, b)), float3(10, 20, 40));
             values[1] = normalize(x) + 10 * reflect(x, 1.0) + 100 * faceforward(x, x, x);
             values[2] = WaveReadLaneFirst(a.y) + 2 * WaveReadLaneAt(a, 0).x;
+            if (x > 0) values[2] = dot(int2(x, x) / int2(0, 2), 1);
         }
     });
     let gpu = OnWgpu::new();

@@ -124,6 +124,12 @@ fn of_instruction(module: &Module, function: &Function, inst: InstId) -> Option<
         Op::Atomic(_) if is_in_vector(module, function, operands[0]) => {
             "atomic operations on a component of a vector or matrix"
         }
+        Op::Atomic(_)
+            if function.insts[inst].ty.lane_kind().is_float()
+                && matches!(function.root(operands[0]), Value::Global(_)) =>
+        {
+            "atomic operations on a `groupshared` float"
+        }
         Op::Dereference { .. } => "buffer addresses",
         Op::Interpolate(_) => "way to evaluate an attribute at another place",
         Op::Printf(_) => "`printf`",

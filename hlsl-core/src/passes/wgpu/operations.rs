@@ -20,6 +20,10 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
             Op::Glsl(op @ (Glsl::Normalize | Glsl::Reflect | Glsl::Refract | Glsl::FaceForward)) if !ty.is_vector() => {
                 in_a_plane(builder, inst, op)
             }
+            Op::Binary(BinaryOp::Divide | BinaryOp::Remainder) if ty.has_lanes() && ty.lane_kind().is_integer() => {
+                avoid_zero_divisor(builder, inst);
+                return Edit::Keep;
+            }
             // naga's logical operators take only scalars.
             Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) if ty.is_vector() && ty.lane_kind() == NumberKind::Bool => {
                 let y = builder.function.operand(inst, 1);
@@ -62,6 +66,22 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
 
 fn is_wave_operation(op: spirv::Op) -> bool {
     (spirv::Op::GroupNonUniformElect as u32..=spirv::Op::GroupNonUniformQuadSwap as u32).contains(&(op as u32))
+}
+
+/// naga refuses a constant divisor of zero, even where it never runs. WGSL itself divides by one then.
+fn avoid_zero_divisor(builder: &mut Builder, inst: InstId) {
+    let divisor @ Value::Constant(_) = builder.function.operand(inst, 1) else { return };
+    let ty = builder.type_of(divisor);
+    let nonzero = |lane: u8| {
+        let part = builder.extract(divisor, lane.into());
+        if builder.as_number(part).is_some_and(|it| it.bits != 0) {
+            part
+        } else {
+            integer(builder, Type::scalar(ty.lane_kind()), 1)
+        }
+    };
+    let lanes: Vec<_> = (0..ty.lane_count()).map(nonzero).collect();
+    builder.function.operands_mut(inst)[1] = builder.vector(&lanes);
 }
 
 fn reads_a_lane(op: spirv::Op) -> bool {
