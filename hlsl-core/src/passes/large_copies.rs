@@ -1,4 +1,5 @@
-//! Copies large arrays to and from buffers in loops. The emitter would convert their layout element by element.
+//! Copies arrays to and from buffers in loops, where one load or store will not do.
+//! The emitter would convert the layout of a large one element by element.
 
 use super::{Budget, Refusal};
 use crate::constant::BinaryOp;

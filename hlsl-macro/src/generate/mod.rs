@@ -1,9 +1,11 @@
 //! A pipeline's reflection as Rust items.
 
+mod bindings;
 mod constants;
 mod entries;
 mod fields;
 mod formats;
+mod layout;
 mod names;
 mod reload;
 mod sets;
@@ -116,7 +118,7 @@ pub(crate) fn items(pipeline: &Pipeline, job: &Job, problems: &mut Problems) -> 
     let vertex = vertex::inputs(facade, reflection, arguments, &mut types, problems);
     let structs = Structs::new(facade, reflection, &sets, &arguments.shared, &mut types, problems);
     let entries = entries::items(facade, pipeline, arguments, key.as_ref(), vertex, &mut types);
-    let (definitions, layout) = (structs.definitions(), sets::layout(facade, reflection, &sets, &structs));
+    let (definitions, layout) = (structs.definitions(), layout::items(facade, reflection, &sets, &structs));
     let sets = sets.iter().map(|set| set.definition(facade, reflection, &structs));
     let (key_items, reload) = (key.as_ref().map(Key::items), reload::items(facade, pipeline, job, key.is_some()));
     quote!(#entries #key_items #definitions #(#sets)* #layout #specialization #reload).to_string()

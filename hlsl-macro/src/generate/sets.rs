@@ -1,18 +1,16 @@
-//! A struct for each descriptor set, and the layout of the whole pipeline.
+//! A struct for each descriptor set.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use hlsl_core::reflect::{
-    Access, Block, Contents, Count, Data, DataKind, Descriptor, DescriptorKind, Dimension, Image, Reflection, Scalar,
-};
+use hlsl_core::reflect::{Contents, Count, Descriptor, DescriptorKind, Reflection};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+use super::bindings::{binding, dimension};
 use super::fields::RustType;
-use super::formats::Format;
 use super::names::{Namespace, constant_case, documentation, ident};
 use super::structs::Structs;
-use super::{Facade, number, optional, variant_name};
+use super::{Facade, number};
 use crate::arguments::Shared;
 use crate::problem::Problems;
 
@@ -146,108 +144,4 @@ fn field_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descr
         Count::Array(count) => RustType::plain(element, 0, 1).repeated(count).tokens,
         _ => quote!(&'a [#element]),
     }
-}
-
-fn dimension(image: &Image) -> Ident {
-    let has_samples = image.multisampled && image.dimension == Dimension::D2;
-    ident(&format!(
-        "{:?}{}{}",
-        image.dimension,
-        if has_samples { "Ms" } else { "" },
-        if image.arrayed { "Array" } else { "" }
-    ))
-}
-
-fn binding(facade: &Facade, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
-    let (first, resources) = (&descriptor.resources[0], &descriptor.resources);
-    let (name, kind) = (&first.name, variant_name(descriptor.kind));
-    let signatures = resources.iter().map(|resource| structs.signatures.resource(resource));
-    let ([set, binding], stages) =
-        ([descriptor.set, descriptor.binding].map(number), facade.stages(&descriptor.stages));
-    let details = details(facade, descriptor);
-    quote! {
-        #facade::described(#name, #set, #binding, #facade::DescriptorKind::#kind, #stages, &[#(#signatures),*]) #(.#details)* .0
-    }
-}
-
-/// A call for each way in which the binding differs from one resource that is only read.
-fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
-    let (first, resources, mut calls) = (&descriptor.resources[0], &descriptor.resources, Vec::new());
-    match descriptor.count {
-        Count::One => {}
-        Count::Array(count) => calls.push(quote!(array(#count))),
-        _ => calls.push(quote!(unbounded())),
-    }
-    if first.access != Access::Read {
-        let access = variant_name(first.access);
-        calls.push(quote!(access(#facade::Access::#access)));
-    }
-    match &first.contents {
-        _ if first.is_heap => {}
-        Contents::Single(Data { size, .. }) | Contents::Elements { stride: size, .. } => {
-            calls.push(quote!(size(#size)))
-        }
-        Contents::Image(image) => calls.push(image_description(facade, image)),
-        _ => {}
-    }
-    if resources.iter().any(|it| matches!(it.contents, Contents::Sampler { comparison: true, .. })) {
-        calls.push(quote!(comparison()));
-    }
-    if descriptor.kind == DescriptorKind::Mutable {
-        let kinds: BTreeSet<_> = resources.iter().map(|it| variant_name(it.kind)).collect();
-        let kinds = kinds.iter();
-        calls.push(quote!(mutable_kinds(&[#(#facade::DescriptorKind::#kinds),*])));
-    }
-    calls
-}
-
-fn image_description(facade: &Facade, image: &Image) -> TokenStream {
-    let texel = ident(match image.texel {
-        _ if image.is_depth => "Depth",
-        Scalar::I32 | Scalar::I64 => "Sint",
-        Scalar::U32 | Scalar::U64 => "Uint",
-        _ => "Float",
-    });
-    let (dimension, format) =
-        (dimension(image), optional(image.format.as_ref().map(|it| Format::of_image(it).tokens(facade))));
-    let filtering = image.is_sampled;
-    quote!(image(#facade::Dimension::#dimension, #facade::Texel::#texel, #format, #filtering))
-}
-
-/// `LAYOUT`, and a constant for each block of push constants.
-pub(super) fn layout(facade: &Facade, reflection: &Reflection, sets: &[Set], structs: &Structs) -> TokenStream {
-    let set_layouts = (0..sets.last().map_or(0, |last| last.index + 1)).map(|index| {
-        let name = sets.iter().find(|set| set.index == index).map(|set| &set.name);
-        name.map_or_else(|| quote!(&[]), |name| quote!(self::#name::LAYOUT))
-    });
-    let blocks: Vec<_> = reflection.push_constants.iter().filter(|block| block.data.size > 0).collect();
-    // Vulkan wants a push to name every stage that its bytes are visible to, so all blocks share one range.
-    let stages = facade.stages(&blocks.iter().flat_map(|block| block.stages.clone()).collect::<Vec<_>>());
-    let range = |start: u32, end: u32| {
-        let [offset, size] = [start, end - start].map(number);
-        quote!(#facade::push_range(#stages, #offset, #size))
-    };
-    let (start, end) =
-        (blocks.iter().map(|it| first_byte(reflection, it)).min(), blocks.iter().map(|it| it.data.size).max());
-    let whole = optional(start.zip(end).map(|(start, end)| range(start, end.next_multiple_of(4))));
-    let mut names = Namespace::default();
-    let constants = blocks.iter().map(|block| {
-        let suffix =
-            block.stages.first().filter(|_| blocks.len() > 1).map(|stage| format!("_{}", stage.name().to_uppercase()));
-        let name = names.claim(&format!("PUSH_CONSTANTS{}", suffix.unwrap_or_default()));
-        let docs = documentation(block.documentation.as_deref(), &format!("The push constants `{}`.", block.name));
-        let (ty, range) =
-            (structs.rust_type(&block.data).tokens, range(first_byte(reflection, block), block.data.size));
-        quote!(#docs pub const #name: #facade::PushConstants<#ty> = #facade::push_constants(#range);)
-    });
-    quote! {
-        /// Its descriptor sets and push constants.
-        pub const LAYOUT: #facade::Layout = #facade::layout(&[#(#set_layouts),*], #whole);
-        #(#constants)*
-    }
-}
-
-fn first_byte(reflection: &Reflection, block: &Block) -> u32 {
-    let DataKind::Struct(index) = block.data.kind else { return 0 };
-    reflection.structs[index].members.iter().map(|member| member.offset).min().unwrap_or(0) / 4 * 4
 }

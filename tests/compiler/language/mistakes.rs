@@ -112,14 +112,6 @@ fn statements_and_declarations_are_checked_even_if_never_run() {
         ["void none() { return 1; }", "", "return 1;", "cannot return a value"],
         ["void stray() { break; }", "", "break;", "outside a loop"],
         ["void stray() { case 1: break; }", "", "case 1:", "directly in a `switch`"],
-        ["string title;", "color = title;", "title", "give it a text"],
-        ["", "string title; printf(title);", "title", "give it a text"],
-        [
-            "struct A { static const int x; }; template <class T> const int A::x = 1;",
-            "",
-            "template <class T>",
-            "inside its struct",
-        ],
         ["void twice(int x) { switch (x) { case 1: break; case 1: break; } }", "", "case 1:", "already has a `case 1`"],
         ["struct Pair { float a; int a; };", "", "a", "already defined"],
         ["struct Self { Self inner; };", "", "inner", "not defined yet"],
@@ -132,6 +124,14 @@ fn statements_and_declarations_are_checked_even_if_never_run() {
             "three floats",
         ],
     ]);
+}
+
+#[test]
+fn a_declaration_that_gives_no_value_is_reported() {
+    declarations_fail(&[["string title;", "color = title;", "title", "give it a text"]]);
+    statements_fail(&[["string title; printf(title);", "title", "give it a text"]]);
+    let member = "struct A { static const int x; }; template <class T> const int A::x = 1;";
+    declarations_fail(&[[member, "", "template <class T>", "inside its struct"]]);
 }
 
 #[test]

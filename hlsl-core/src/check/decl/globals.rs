@@ -112,8 +112,10 @@ impl<'a> Checker<'a> {
 
     fn global_variable(&mut self, mut variable: Variable<'a>, uses: Uses, block: Option<StructId>) {
         let (name, modifiers) = (variable.declarator.name, variable.source.spec.modifiers);
-        if variable.declared.ty == Type::STRING {
-            return self.declare(name, Entity::String(variable.initializer));
+        if variable.declared.ty == Type::STRING
+            && let Some(text) = self.as_constant(&variable)
+        {
+            return self.declare(name, text);
         }
         let is_member = self.scopes.scopes[self.scopes.current()].owner.is_some();
         let kind = match variable.markings.storage {

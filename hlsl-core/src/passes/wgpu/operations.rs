@@ -5,6 +5,7 @@ use spirv::GlslStd450Op as Glsl;
 use crate::constant::{BinaryOp, Number, NumberKind, UnaryOp};
 use crate::ir::{
     Builder, Edit, Function, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Type, Value, edit,
+    is_wave_operation,
 };
 
 pub(super) fn run(module: &mut Module, function: &mut Function) {
@@ -62,10 +63,6 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
             _ => return Edit::Keep,
         })
     });
-}
-
-fn is_wave_operation(op: spirv::Op) -> bool {
-    (spirv::Op::GroupNonUniformElect as u32..=spirv::Op::GroupNonUniformQuadSwap as u32).contains(&(op as u32))
 }
 
 /// naga refuses a constant divisor of zero, even where it never runs. WGSL itself divides by one then.

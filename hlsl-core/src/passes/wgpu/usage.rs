@@ -34,23 +34,27 @@ impl Usages {
                 else {
                     continue;
                 };
-                let usage = self.0.entry(Slot { set, binding }).or_default();
-                usage.is_read |= image.kind == ImageOpKind::Load;
-                usage.is_written |= image.kind == ImageOpKind::Store;
-                usage.is_sampled |= image.operands.has(ImageOperand::Sampler);
-                usage.is_compared |= image.operands.has(ImageOperand::Compare);
+                let usage = Usage {
+                    is_read: image.kind == ImageOpKind::Load,
+                    is_written: image.kind == ImageOpKind::Store,
+                    is_sampled: image.operands.has(ImageOperand::Sampler),
+                    is_compared: image.operands.has(ImageOperand::Compare),
+                };
+                self.note(Slot { set, binding }, usage);
             }
         }
     }
 
     pub fn merge(&mut self, other: &Self) {
-        for (&slot, theirs) in &other.0 {
-            let usage = self.0.entry(slot).or_default();
-            usage.is_read |= theirs.is_read;
-            usage.is_written |= theirs.is_written;
-            usage.is_sampled |= theirs.is_sampled;
-            usage.is_compared |= theirs.is_compared;
-        }
+        other.0.iter().for_each(|(&slot, &usage)| self.note(slot, usage));
+    }
+
+    fn note(&mut self, slot: Slot, more: Usage) {
+        let usage = self.0.entry(slot).or_default();
+        usage.is_read |= more.is_read;
+        usage.is_written |= more.is_written;
+        usage.is_sampled |= more.is_sampled;
+        usage.is_compared |= more.is_compared;
     }
 
     pub fn declare(&self, module: &mut Module) {

@@ -1,0 +1,78 @@
+//! The constant that describes one binding of a set.
+
+use std::collections::BTreeSet;
+
+use hlsl_core::reflect::{Access, Contents, Count, Data, Descriptor, DescriptorKind, Dimension, Image, Scalar};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::formats::Format;
+use super::names::ident;
+use super::structs::Structs;
+use super::{Facade, number, optional, variant_name};
+
+pub(super) fn dimension(image: &Image) -> Ident {
+    let has_samples = image.multisampled && image.dimension == Dimension::D2;
+    ident(&format!(
+        "{:?}{}{}",
+        image.dimension,
+        if has_samples { "Ms" } else { "" },
+        if image.arrayed { "Array" } else { "" }
+    ))
+}
+
+pub(super) fn binding(facade: &Facade, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
+    let (first, resources) = (&descriptor.resources[0], &descriptor.resources);
+    let (name, kind) = (&first.name, variant_name(descriptor.kind));
+    let signatures = resources.iter().map(|resource| structs.signatures.resource(resource));
+    let ([set, binding], stages) =
+        ([descriptor.set, descriptor.binding].map(number), facade.stages(&descriptor.stages));
+    let details = details(facade, descriptor);
+    quote! {
+        #facade::described(#name, #set, #binding, #facade::DescriptorKind::#kind, #stages, &[#(#signatures),*]) #(.#details)* .0
+    }
+}
+
+/// A call for each way in which the binding differs from one resource that is only read.
+fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
+    let (first, resources, mut calls) = (&descriptor.resources[0], &descriptor.resources, Vec::new());
+    match descriptor.count {
+        Count::One => {}
+        Count::Array(count) => calls.push(quote!(array(#count))),
+        _ => calls.push(quote!(unbounded())),
+    }
+    if first.access != Access::Read {
+        let access = variant_name(first.access);
+        calls.push(quote!(access(#facade::Access::#access)));
+    }
+    match &first.contents {
+        _ if first.is_heap => {}
+        Contents::Single(Data { size, .. }) | Contents::Elements { stride: size, .. } => {
+            calls.push(quote!(size(#size)))
+        }
+        Contents::Image(image) => calls.push(image_description(facade, image)),
+        _ => {}
+    }
+    if resources.iter().any(|it| matches!(it.contents, Contents::Sampler { comparison: true, .. })) {
+        calls.push(quote!(comparison()));
+    }
+    if descriptor.kind == DescriptorKind::Mutable {
+        let kinds: BTreeSet<_> = resources.iter().map(|it| variant_name(it.kind)).collect();
+        let kinds = kinds.iter();
+        calls.push(quote!(mutable_kinds(&[#(#facade::DescriptorKind::#kinds),*])));
+    }
+    calls
+}
+
+fn image_description(facade: &Facade, image: &Image) -> TokenStream {
+    let texel = ident(match image.texel {
+        _ if image.is_depth => "Depth",
+        Scalar::I32 | Scalar::I64 => "Sint",
+        Scalar::U32 | Scalar::U64 => "Uint",
+        _ => "Float",
+    });
+    let (dimension, format) =
+        (dimension(image), optional(image.format.as_ref().map(|it| Format::of_image(it).tokens(facade))));
+    let filtering = image.is_sampled;
+    quote!(image(#facade::Dimension::#dimension, #facade::Texel::#texel, #format, #filtering))
+}

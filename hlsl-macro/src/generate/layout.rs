@@ -1,0 +1,48 @@
+//! The layout of the whole pipeline: its sets and push constants.
+
+use hlsl_core::reflect::{Block, DataKind, Reflection};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::names::{Namespace, documentation};
+use super::sets::Set;
+use super::structs::Structs;
+use super::{Facade, number, optional};
+
+/// `LAYOUT`, and a constant for each block of push constants.
+pub(super) fn items(facade: &Facade, reflection: &Reflection, sets: &[Set], structs: &Structs) -> TokenStream {
+    let set_layouts = (0..sets.last().map_or(0, |last| last.index + 1)).map(|index| {
+        let name = sets.iter().find(|set| set.index == index).map(|set| &set.name);
+        name.map_or_else(|| quote!(&[]), |name| quote!(self::#name::LAYOUT))
+    });
+    let blocks: Vec<_> = reflection.push_constants.iter().filter(|block| block.data.size > 0).collect();
+    // Vulkan wants a push to name every stage that its bytes are visible to, so all blocks share one range.
+    let stages = facade.stages(&blocks.iter().flat_map(|block| block.stages.clone()).collect::<Vec<_>>());
+    let range = |start: u32, end: u32| {
+        let [offset, size] = [start, end - start].map(number);
+        quote!(#facade::push_range(#stages, #offset, #size))
+    };
+    let (start, end) =
+        (blocks.iter().map(|it| first_byte(reflection, it)).min(), blocks.iter().map(|it| it.data.size).max());
+    let whole = optional(start.zip(end).map(|(start, end)| range(start, end.next_multiple_of(4))));
+    let mut names = Namespace::default();
+    let constants = blocks.iter().map(|block| {
+        let suffix =
+            block.stages.first().filter(|_| blocks.len() > 1).map(|stage| format!("_{}", stage.name().to_uppercase()));
+        let name = names.claim(&format!("PUSH_CONSTANTS{}", suffix.unwrap_or_default()));
+        let docs = documentation(block.documentation.as_deref(), &format!("The push constants `{}`.", block.name));
+        let (ty, range) =
+            (structs.rust_type(&block.data).tokens, range(first_byte(reflection, block), block.data.size));
+        quote!(#docs pub const #name: #facade::PushConstants<#ty> = #facade::push_constants(#range);)
+    });
+    quote! {
+        /// Its descriptor sets and push constants.
+        pub const LAYOUT: #facade::Layout = #facade::layout(&[#(#set_layouts),*], #whole);
+        #(#constants)*
+    }
+}
+
+fn first_byte(reflection: &Reflection, block: &Block) -> u32 {
+    let DataKind::Struct(index) = block.data.kind else { return 0 };
+    reflection.structs[index].members.iter().map(|member| member.offset).min().unwrap_or(0) / 4 * 4
+}
