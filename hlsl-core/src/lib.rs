@@ -15,36 +15,27 @@
 
 #![forbid(unsafe_code)]
 
-mod check;
+mod back;
+mod base;
 mod compile;
-mod constant;
-mod diagnostic;
-mod emit;
-mod handle;
+mod front;
+mod gpu;
 mod interface;
-mod intrinsics;
 mod ir;
-mod limits;
+mod language;
 mod lower;
 mod options;
 mod passes;
-mod preprocess;
 pub mod reflect;
-mod source;
-mod stage;
-mod symbol;
-mod syntax;
-mod typed;
-mod types;
 
+pub use base::diagnostic::{Diagnostic, Location, Severity};
+pub use base::source::{Disk, Files};
+pub use base::stage::Stage;
 pub use compile::{Compiler, Dump, EntryPoint, Error, Folder, Output, Pipeline, Shader, Source, disassemble};
-pub use diagnostic::{Diagnostic, Location, Severity};
 pub use options::{Bindings, FlagError, Options, Target};
-pub use source::{Disk, Files};
-pub use stage::Stage;
 
 /// For the macro's own "did you mean". Like all that is hidden, it is no part of the stable interface.
 #[doc(hidden)]
 pub fn closest<'a>(typed: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
-    diagnostic::closest(typed, candidates)
+    base::diagnostic::closest(typed, candidates)
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::source::{Disk, Files};
+use crate::base::source::{Disk, Files};
 
 /// The file system, with relative paths starting at one folder. Messages and debug information keep them relative.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use std::sync::Once;
 use std::thread;
 
 use super::output::{Output, internal_error};
-use crate::limits;
+use crate::base::limits;
 
 const THREAD_NAME: &str = "hlsl-compiler";
 

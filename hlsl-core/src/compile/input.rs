@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::stage::Stage;
+use crate::base::stage::Stage;
 
 /// A file or a string of HLSL, and which of its functions to compile.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -14,9 +14,9 @@ pub use self::input::{Dump, Source};
 pub use self::output::{EntryPoint, Error, Output, Pipeline, Shader};
 use self::session::Session;
 use self::unit::{Unit, Unnamed};
+use crate::base::source::{Disk, Files};
 use crate::options::Options;
 use crate::reflect;
-use crate::source::{Disk, Files};
 
 /// Compiles HLSL. Each call runs on a thread of its own, so it needs little of the caller's stack and never panics.
 #[derive(Clone, Copy)]
@@ -59,7 +59,8 @@ impl<'a> Compiler<'a> {
             }
             Some(Pipeline {
                 shaders,
-                reflection: reflection.finish(session.options.is_for_wgpu().then_some(&session.usages)),
+                reflection: reflection
+                    .finish((!session.options.target_features().native_spirv).then_some(&session.usages)),
             })
         })
     }
@@ -96,5 +97,5 @@ impl<'a> Compiler<'a> {
 
 /// A module as text, in the syntax of `spirv-dis`.
 pub fn disassemble(words: &[u32]) -> String {
-    crate::emit::disassemble(words)
+    crate::back::spirv::disassemble(words)
 }

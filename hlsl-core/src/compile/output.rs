@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::stage::Stage;
 use crate::reflect::{Reflection, Requirements};
-use crate::stage::Stage;
 
 /// A SPIR-V module.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use std::slice::from_ref;
 use super::session::Session;
 use super::unit::{Unit, Unnamed};
 use super::{Shader, Source};
+use crate::base::stage::Stage;
 use crate::interface::stage_io::{self, Flow};
 use crate::reflect;
-use crate::stage::Stage;
 
 /// An entry point, by the index of its unit and its own index there.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ fn link(session: &mut Session, units: &mut [Unit], members: &[Member]) {
             &to.program,
             &mut session.reports,
         );
-        if session.options.is_for_wgpu() {
+        if !session.options.target_features().native_spirv {
             share_interpolation(&linked, &mut units[producer.unit].entry_points[producer.index]);
         }
         units[consumer.unit].entry_points[consumer.index] = linked;

@@ -8,16 +8,17 @@ use rustc_hash::FxHashSet;
 use super::input::EntryPoints;
 use super::unit::{Unit, Unnamed};
 use super::{Dump, Output, Source};
-use crate::diagnostic::{self, Reports, Severity};
+use crate::base::diagnostic::{self, Reports, Severity};
+use crate::base::source::{self, Files, Sources, Span};
+use crate::base::symbol::Symbols;
+use crate::front::check;
+use crate::front::preprocess::{self, Preprocessed};
+use crate::front::syntax::{self, ast};
+use crate::front::typed::{self, Program};
 use crate::interface::stage_io;
+use crate::ir;
 use crate::options::Options;
 use crate::passes::wgpu::Usages;
-use crate::preprocess::{self, Preprocessed};
-use crate::source::{self, Files, Sources, Span};
-use crate::symbol::Symbols;
-use crate::syntax::{self, ast};
-use crate::typed::{self, Program};
-use crate::{check, ir};
 
 pub(super) struct Session<'a> {
     pub options: &'a Options,

@@ -3,12 +3,14 @@
 use super::input::EntryPoints;
 use super::session::Session;
 use super::{EntryPoint, Shader, Source};
+use crate::back::spirv;
+use crate::front::check;
+use crate::front::typed::{Extent, GlobalKind, Program, Reach};
 use crate::interface::resources::Interface;
 use crate::interface::stage_io::{self, Selected};
 use crate::options::Options;
 use crate::reflect::{self, Requirements};
-use crate::typed::{Extent, GlobalKind, Program, Reach};
-use crate::{check, emit, ir, lower, passes};
+use crate::{ir, lower, passes};
 
 pub(super) struct Unit {
     pub program: Program,
@@ -74,7 +76,7 @@ impl Unit {
     pub fn optimize(&self, session: &mut Session, entry_points: &[stage_io::EntryPoint]) -> Option<ir::Module> {
         let mut module = self.lower(session, entry_points)?;
         passes::run(&mut module, session.options, &mut session.reports);
-        if session.options.is_for_wgpu() {
+        if !session.options.target_features().native_spirv {
             session.usages.add(&module);
         }
         session.proceed(module)
@@ -86,10 +88,10 @@ impl Unit {
         entry_points: &[stage_io::EntryPoint],
         mut module: ir::Module,
     ) -> Option<Shader> {
-        if session.options.is_for_wgpu() {
+        if !session.options.target_features().native_spirv {
             session.usages.declare(&mut module);
         }
-        let emitted = emit::emit(&module, &self.program, &session.sources, session.options, &mut session.reports)?;
+        let emitted = spirv::emit(&module, &self.program, &session.sources, session.options, &mut session.reports)?;
         let requires = Requirements::of(&emitted, &module, session.options);
         let describe = |entry: &stage_io::EntryPoint| EntryPoint {
             name: entry.name.clone(),

@@ -10,12 +10,12 @@ use rustc_hash::FxHashSet;
 use super::pipeline::Linked;
 use super::session::Session;
 use super::{Output, Pipeline, Shader, Source, guard};
-use crate::diagnostic::Reports;
-use crate::limits;
+use crate::base::diagnostic::Reports;
+use crate::base::limits;
+use crate::base::source::{Files, Span};
 use crate::options::{Define, Options};
 use crate::passes::wgpu::Usages;
 use crate::reflect;
-use crate::source::{Files, Span};
 
 /// What all threads work from.
 struct Plan<'a> {
@@ -73,7 +73,8 @@ impl Plan<'_> {
             return Self { usages, ..self }.run();
         }
         let shaders = originals.iter().flat_map(|original| compiled[original].shaders.clone()).collect();
-        let reflection = reflection.finish(self.variants.iter().any(Options::is_for_wgpu).then_some(&usages));
+        let reflection = reflection
+            .finish(self.variants.iter().any(|options| !options.target_features().native_spirv).then_some(&usages));
         Output { value: Some(Pipeline { shaders, reflection }), ..whole }
     }
 

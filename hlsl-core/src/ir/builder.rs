@@ -4,9 +4,9 @@ use super::{
     CallSiteId, Case, Constant, ConstantKind, Construct, ConstructKind, Function, FunctionId, Global, InstId, Label,
     Local, Module, Op, Origin, Precision, Region, ScopeId, Space, StageVariable, Type, TypeKind, Value,
 };
-use crate::constant::{BinaryOp, Number, NumberKind};
-use crate::source::Span;
-use crate::typed::{BranchHint, LoopHint};
+use crate::base::source::Span;
+use crate::gpu::hints::{BranchHint, LoopHint};
+use crate::gpu::number::{BinaryOp, Number, NumberKind};
 
 /// What is emitted after an exit, in the same region, is dropped.
 pub(crate) struct Builder<'m> {
@@ -52,7 +52,6 @@ impl<'m> Builder<'m> {
         self.module.functions.push(self.function)
     }
 
-    #[inline(always)]
     pub fn type_of(&mut self, value: Value) -> Type {
         self.module.type_of(&self.function, value)
     }
@@ -71,7 +70,6 @@ impl<'m> Builder<'m> {
         })
     }
 
-    #[inline(always)]
     fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
         let origin = Origin { span: self.span, scope: self.scope, inlined_at: self.inlined_at };
         let inst = self.function.add(op, ty, operands, origin);

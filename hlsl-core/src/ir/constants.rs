@@ -5,8 +5,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Type, TypeKind, Types, Value};
-use crate::constant::{Number, NumberKind};
-use crate::handle::{Arena, handle};
+use crate::base::handle::{Arena, handle};
+use crate::gpu::number::{Number, NumberKind};
 
 handle!(ConstantId);
 
@@ -100,7 +100,6 @@ impl Constants {
         }
     }
 
-    #[inline(always)]
     pub fn as_number(&self, value: Value) -> Option<Number> {
         let Value::Constant(constant) = value else { return None };
         if let ConstantKind::Number(number) = self.list[constant].kind { Some(number) } else { None }
@@ -128,7 +127,6 @@ impl Constants {
         }
     }
 
-    #[inline(always)]
     pub fn is_undefined(&self, value: Value) -> bool {
         matches!(value, Value::Constant(constant) if matches!(self.list[constant].kind, ConstantKind::Undefined))
     }

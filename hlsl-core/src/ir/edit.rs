@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Builder, Function, InstId, Module, Origin, Region, Value};
-use crate::handle::table;
+use crate::base::handle::table;
 
 /// What becomes of an instruction. Whatever was built while deciding goes before it.
 pub(crate) enum Edit {

@@ -1,10 +1,10 @@
 //! Functions, their instructions and their structured control flow.
 
 use super::{CallSiteId, ConstantId, GlobalId, Op, ScopeId, Type, VariableId};
-use crate::constant::Number;
-use crate::handle::{Arena, handle};
-use crate::source::Span;
-use crate::typed::{BranchHint, LoopHint};
+use crate::base::handle::{Arena, handle};
+use crate::base::source::Span;
+use crate::gpu::hints::{BranchHint, LoopHint};
+use crate::gpu::number::Number;
 
 handle!(InstId);
 handle!(LocalId);
@@ -28,7 +28,6 @@ pub(crate) enum Value {
 
 impl Value {
     /// A number that only this value has. Those of constants are the largest.
-    #[inline(always)]
     pub fn key(self) -> u64 {
         match self {
             Self::Inst(inst) => inst.0 as u64,
@@ -172,13 +171,11 @@ impl Function {
     }
 
     /// A new instruction, which is in no region yet.
-    #[inline(always)]
     pub fn add(&mut self, op: Op, ty: Type, operands: &[Value], origin: Origin) -> InstId {
         let operands = self.pool(operands);
         self.insts.push(Inst { op, ty, operands, precision: Precision::Default, origin })
     }
 
-    #[inline(always)]
     fn pool(&mut self, operands: &[Value]) -> Operands {
         let start = self.operand_pool.len() as u32;
         // At `opt-level = 0`, two pushes cost less than `extend_from_slice`.
@@ -198,25 +195,21 @@ impl Function {
         self.insts[inst].operands = self.pool(operands);
     }
 
-    #[inline(always)]
     pub fn operands(&self, inst: InstId) -> &[Value] {
         let Operands { start, count } = self.insts[inst].operands;
         &self.operand_pool.as_slice()[start as usize..(start + count) as usize]
     }
 
-    #[inline(always)]
     pub fn operands_mut(&mut self, inst: InstId) -> &mut [Value] {
         let Operands { start, count } = self.insts[inst].operands;
         &mut self.operand_pool.as_mut_slice()[start as usize..(start + count) as usize]
     }
 
-    #[inline(always)]
     pub fn operand(&self, inst: InstId, index: usize) -> Value {
         self.operand_pool.as_slice()[self.insts[inst].operands.start as usize + index]
     }
 
     /// The operation and instruction that give `value`, if any does.
-    #[inline(always)]
     pub fn definition(&self, value: Value) -> Option<(Op, InstId)> {
         if let Value::Inst(inst) = value { Some((self.insts[inst].op, inst)) } else { None }
     }
@@ -243,7 +236,6 @@ impl Function {
     }
 
     /// The instruction that leaves `region`.
-    #[inline(always)]
     pub fn terminator(&self, region: &[InstId]) -> Op {
         self.insts[region[region.len() - 1]].op
     }

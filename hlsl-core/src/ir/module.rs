@@ -3,13 +3,16 @@
 use std::rc::Rc;
 
 use super::{ConstantId, Constants, Function, InlineId, LayoutId, MeshOutput, Origin, StringId, Type, Types, Value};
-use crate::constant::Number;
-use crate::handle::{Arena, handle};
-use crate::interface::layout::Layout;
-use crate::source::Span;
-use crate::stage::Stage;
-use crate::typed::{self, InlineInstruction};
-use crate::types::{self as hlsl, RawDecoration, RawRequirements};
+use crate::base::handle::{Arena, handle};
+use crate::base::source::Span;
+use crate::base::stage::Stage;
+use crate::front::typed;
+use crate::gpu::layout::Layout;
+use crate::gpu::number::Number;
+use crate::gpu::raw::ExecutionMode;
+use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements};
+use crate::gpu::resource::DescriptorPlace;
+use crate::language::types as hlsl;
 
 handle!(FunctionId);
 handle!(GlobalId);
@@ -38,7 +41,6 @@ pub(crate) struct Module {
 }
 
 impl Module {
-    #[inline(always)]
     pub fn type_of(&mut self, function: &Function, value: Value) -> Type {
         match value {
             Value::Inst(inst) => function.insts[inst].ty,
@@ -51,7 +53,6 @@ impl Module {
     }
 
     /// Like [`Self::type_of`], but a variable gives the type that it holds.
-    #[inline(always)]
     pub fn value_type(&self, function: &Function, value: Value) -> Type {
         match value {
             Value::Inst(inst) => function.insts[inst].ty,
@@ -149,13 +150,6 @@ pub(crate) struct Descriptor {
     pub combined_with: Option<GlobalId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DescriptorPlace {
-    Slot { set: u32, binding: u32 },
-    PushConstant,
-    ShaderRecord,
-}
-
 #[derive(Debug)]
 pub(crate) struct EntryPoint {
     pub name: String,
@@ -175,12 +169,6 @@ pub(crate) struct EntryPoint {
 pub(crate) enum Extent {
     Fixed(u32),
     Specialized(GlobalId),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct ExecutionMode {
-    pub mode: spirv::ExecutionMode,
-    pub literals: Vec<u32>,
 }
 
 /// A scope of the source, for debug information.

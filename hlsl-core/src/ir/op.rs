@@ -1,8 +1,8 @@
 //! The IR's operations. Each one's comment lists its operands.
 
 use super::{FunctionId, GlobalId, Label, VariableId};
-use crate::constant::{BinaryOp, UnaryOp};
-use crate::handle::handle;
+use crate::base::handle::handle;
+use crate::gpu::number::{BinaryOp, UnaryOp};
 
 handle!(StringId);
 handle!(LayoutId);
@@ -114,7 +114,6 @@ pub(crate) enum Op {
 
 impl Op {
     /// The construct that this opens.
-    #[inline(always)]
     pub fn construct(self) -> Option<Label> {
         match self {
             Self::If(label) | Self::Switch(label) | Self::Loop(label) | Self::Block(label) => Some(label),
@@ -122,13 +121,11 @@ impl Op {
         }
     }
 
-    #[inline(always)]
     pub fn ends_region(self) -> bool {
         matches!(self, Self::Exit(_) | Self::Continue(_) | Self::Return | Self::Terminate(_) | Self::Unreachable)
     }
 
     /// The same operation on another construct.
-    #[inline(always)]
     pub fn with_label(self, label: Label) -> Self {
         match self {
             Self::If(_) => Self::If(label),

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::constant::NumberKind;
-use crate::handle::{Arena, handle};
-use crate::types::{Access, BufferKind, TextureKind};
+use crate::base::handle::{Arena, handle};
+use crate::gpu::number::NumberKind;
+use crate::gpu::resource::{Access, BufferKind, TextureKind};
 
 handle!(
     /// The handles of scalars and vectors are computed, so they need no table.
@@ -22,19 +22,16 @@ impl Type {
     pub const U64: Self = Self::scalar(NumberKind::U64);
     pub const F32: Self = Self::scalar(NumberKind::F32);
 
-    #[inline(always)]
     pub const fn scalar(kind: NumberKind) -> Self {
         Self(kind as u32 * 4)
     }
 
     /// A scalar where `length` is 1.
-    #[inline(always)]
     pub const fn vector(kind: NumberKind, length: u8) -> Self {
         Self(kind as u32 * 4 + length as u32 - 1)
     }
 
     /// A scalar is one lane.
-    #[inline(always)]
     pub const fn lanes(self) -> Option<Lanes> {
         if self.0 < VECTOR_TYPES {
             Some(Lanes { kind: NumberKind::ALL[self.0 as usize / 4], count: self.0 as u8 % 4 + 1 })
@@ -43,24 +40,20 @@ impl Type {
         }
     }
 
-    #[inline(always)]
     pub const fn has_lanes(self) -> bool {
         self.0 < VECTOR_TYPES
     }
 
-    #[inline(always)]
     pub const fn is_vector(self) -> bool {
         self.0 < VECTOR_TYPES && self.0 & 3 != 0
     }
 
     /// Of a scalar or vector.
-    #[inline(always)]
     pub const fn lane_count(self) -> u8 {
         (self.0 & 3) as u8 + 1
     }
 
     /// Of a scalar or vector.
-    #[inline(always)]
     pub const fn lane_kind(self) -> NumberKind {
         NumberKind::ALL[self.0 as usize / 4]
     }
@@ -167,7 +160,6 @@ impl Default for Types {
 }
 
 impl Types {
-    #[inline(always)]
     pub fn kind(&self, ty: Type) -> TypeKind {
         self.kinds[ty]
     }
@@ -249,18 +241,15 @@ impl Types {
         self.kinds.len()
     }
 
-    #[inline(always)]
     pub fn summary(&self, ty: Type) -> Summary {
         self.summaries.as_slice()[ty.0 as usize]
     }
 
     /// Whether `ty` is an array or a struct.
-    #[inline(always)]
     pub fn is_aggregate(&self, ty: Type) -> bool {
         ty.0 > VECTOR_TYPES && matches!(self.kinds[ty], TypeKind::Array { .. } | TypeKind::Struct(_))
     }
 
-    #[inline(always)]
     pub fn as_handle(&self, ty: Type) -> Option<Handle> {
         if let TypeKind::Handle(handle) = self.kinds[ty] { Some(handle) } else { None }
     }

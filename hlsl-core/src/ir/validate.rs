@@ -1,7 +1,7 @@
 //! Checks the IR's rules: scopes, the shape of regions, and types. A failure is a bug of ours.
 
 use super::{ConstructKind, Function, InstId, Label, Module, Op, Type, TypeKind, Value, type_name};
-use crate::constant::NumberKind;
+use crate::gpu::number::NumberKind;
 
 /// The first broken rule, if there is one.
 pub(crate) fn validate(module: &mut Module, function: &Function) -> Result<(), String> {

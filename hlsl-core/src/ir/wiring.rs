@@ -1,8 +1,8 @@
 //! Moves a value of the source's type in and out of the stage variables that hold its parts.
 
 use super::{Builder, GlobalId, Op, Type, TypeKind, Value};
-use crate::constant::{BinaryOp, NumberKind, UnaryOp};
-use crate::typed::BranchHint;
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::{BinaryOp, NumberKind, UnaryOp};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Wiring {

@@ -2,8 +2,8 @@
 
 use super::function::Lowerer;
 use super::place::Place;
+use crate::front::typed::{Direction, ExprId, ExprKind, FunctionId, GlobalKind, LocalId, Parameter, ParameterRole};
 use crate::ir::{Op, Value};
-use crate::typed::{Direction, ExprId, ExprKind, FunctionId, GlobalKind, LocalId, Parameter, ParameterRole};
 
 /// What a place is a part of.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,9 +1,9 @@
 //! Conversions between HLSL's types, and values put together from the leaves of others.
 
 use super::types::TypeMap;
-use crate::constant::{BinaryOp, Number, NumberKind};
+use crate::gpu::number::{BinaryOp, Number, NumberKind};
 use crate::ir::{self, Builder, Op, Value};
-use crate::types::{BitRange, FieldKind, Numeric, Object, Scalar, Shape, Type, TypeKind, Types};
+use crate::language::types::{BitRange, FieldKind, Numeric, Object, Scalar, Shape, Type, TypeKind, Types};
 
 /// One input of [`Converter::compose`].
 #[derive(Clone, Copy)]

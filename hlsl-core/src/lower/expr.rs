@@ -3,11 +3,12 @@
 use super::convert::{Part, lanes_of, with_integer};
 use super::function::Lowerer;
 use super::place::Place;
-use crate::constant::{BinaryOp, Number};
+use crate::base::limits;
+use crate::front::typed::{ExprId, ExprKind, GlobalKind};
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::{BinaryOp, Number};
 use crate::ir::{self, Op, Precision, Value};
-use crate::limits;
-use crate::typed::{BranchHint, ExprId, ExprKind, GlobalKind};
-use crate::types::{Object, Type};
+use crate::language::types::{Object, Type};
 
 /// How many operations are worth running for nothing, to save a branch.
 const SPECULATED_OPERATIONS: u32 = 6;
@@ -113,7 +114,7 @@ impl Lowerer<'_, '_, '_> {
             if let Some(Object::HeapEntry(heap)) = self.context.program.types.as_object(from) {
                 return self.context.globals.resources.heap_entry(
                     self.builder,
-                    crate::typed::HeapUse { heap, ty: to },
+                    crate::front::typed::HeapUse { heap, ty: to },
                     value,
                 );
             }

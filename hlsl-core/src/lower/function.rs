@@ -3,12 +3,12 @@
 use super::Context;
 use super::convert::Converter;
 use super::place::Place;
-use crate::handle::Handle;
+use crate::base::handle::Handle;
+use crate::base::source::Span;
+use crate::front::typed::{Direction, Expr, ExprId, Function, FunctionId, LocalId};
 use crate::ir::{self, Builder, Label, Op, Scope, ScopeKind, Value};
+use crate::language::types::Type;
 use crate::options::DebugInfo;
-use crate::source::Span;
-use crate::typed::{Direction, Expr, ExprId, Function, FunctionId, LocalId};
-use crate::types::Type;
 
 /// Where `break` and `continue` go.
 #[derive(Clone, Copy, Default)]
@@ -59,12 +59,10 @@ impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
         Self { context, builder, jumps: Jumps::default(), spine: Vec::new(), source: None, locals: Vec::new() }
     }
 
-    #[inline(always)]
     pub fn expr(&self, id: ExprId) -> &'p Expr {
         &self.context.program.exprs[id]
     }
 
-    #[inline(always)]
     pub fn ty(&mut self, ty: Type) -> ir::Type {
         self.context.ty(self.builder.module, ty)
     }

@@ -5,11 +5,11 @@ use super::convert::Converter;
 use super::function::Lowerer;
 use super::resources::Resources;
 use super::types::TypeMap;
-use crate::handle::Handle;
+use crate::base::handle::Handle;
+use crate::front::typed::{ConstantId, FunctionId, GlobalId, GlobalKind, Program};
 use crate::interface::resources::Interface;
 use crate::ir::{self, Builder, Space, StageVariable, Value};
 use crate::options::Options;
-use crate::typed::{ConstantId, FunctionId, GlobalId, GlobalKind, Program};
 
 pub(super) struct Globals<'p> {
     pub resources: Resources<'p>,

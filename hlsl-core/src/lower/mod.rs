@@ -19,16 +19,17 @@ use rustc_hash::FxHashMap;
 
 use self::globals::Globals;
 use self::types::TypeMap;
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
+use crate::base::stage::{Stage, StageSet};
+use crate::base::symbol::Symbols;
+use crate::front::typed::{FunctionId, Program};
+use crate::gpu::raw::ExecutionMode;
 use crate::interface::layout::Layouts;
 use crate::interface::resources::Interface;
 use crate::interface::stage_io::EntryPoint;
 use crate::ir;
+use crate::language::types::Type;
 use crate::options::Options;
-use crate::stage::{Stage, StageSet};
-use crate::symbol::Symbols;
-use crate::typed::{FunctionId, Program};
-use crate::types::Type;
 
 pub(crate) fn lower(
     program: &Program,
@@ -90,7 +91,7 @@ struct Context<'p> {
     /// By the stream's type. The entry points' own code makes these before any function is lowered.
     streams: FxHashMap<Type, StreamFunctions>,
     /// By `vk::ext_execution_mode`.
-    asked_modes: Vec<ir::ExecutionMode>,
+    asked_modes: Vec<ExecutionMode>,
     /// Of the expression that is being lowered, counted through the calls that led to it.
     depth: usize,
 }
@@ -103,7 +104,6 @@ struct StreamFunctions {
 }
 
 impl Context<'_> {
-    #[inline(always)]
     fn ty(&mut self, module: &mut ir::Module, ty: Type) -> ir::Type {
         self.types.get(&mut module.types, ty)
     }

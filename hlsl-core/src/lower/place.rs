@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::convert::{extract_bits, insert_bits, lanes_of};
 use super::function::Lowerer;
+use crate::front::typed::{ExprId, ExprKind, GlobalKind, Picks};
 use crate::ir::{self, Op, Value};
-use crate::typed::{ExprId, ExprKind, GlobalKind, Picks};
-use crate::types::{BitRange, Object, Shape, Texture, Type};
+use crate::language::types::{BitRange, Object, Shape, Texture, Type};
 
 #[derive(Clone)]
 pub(super) enum Place {

@@ -1,12 +1,13 @@
 //! The interface's resources as IR globals.
 
 use super::types::TypeMap;
-use crate::handle::Handle;
+use crate::base::handle::Handle;
+use crate::front::typed::{GlobalId, HeapUse, Program};
+use crate::gpu::raw::RawDecoration;
+use crate::gpu::resource::{Access, BufferKind, DescriptorPlace};
 use crate::interface::resources::{Interface, Resource, ResourceId, Role};
-use crate::ir::{self, Builder, Descriptor, DescriptorPlace, Space, Value};
+use crate::ir::{self, Builder, Descriptor, Space, Value};
 use crate::options::Options;
-use crate::typed::{GlobalId, HeapUse, Program};
-use crate::types::{Access, BufferKind, RawDecoration};
 
 pub(super) struct Resources<'p> {
     program: &'p Program,

@@ -1,9 +1,10 @@
 //! Statements to structured control flow.
 
 use super::function::{Jumps, Lowerer};
-use crate::constant::{BinaryOp, UnaryOp};
+use crate::front::typed::{Block, ExprId, IfArm, Loop, Stmt, StmtKind, SwitchCase};
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::{BinaryOp, UnaryOp};
 use crate::ir::{self, Case, Op, Value};
-use crate::typed::{Block, BranchHint, ExprId, IfArm, Loop, Stmt, StmtKind, SwitchCase};
 
 /// A longer `else if` chain lies flat in one block, since SPIR-V bounds nesting.
 const NESTED_ARMS: usize = 12;

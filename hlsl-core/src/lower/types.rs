@@ -1,9 +1,9 @@
 //! HLSL's types as the IR holds them.
 
-use crate::constant::NumberKind;
-use crate::handle::Handle;
+use crate::base::handle::Handle;
+use crate::gpu::number::NumberKind;
 use crate::ir;
-use crate::types::{Numeric, Object, Shape, Texture, Type, TypeKind, Types};
+use crate::language::types::{Numeric, Object, Shape, Texture, Type, TypeKind, Types};
 
 /// A vector or matrix of one component is a scalar, and a 1xN or Nx1 matrix a vector. An enum is its integer, a
 /// patch an array, a stream its `u32` index, a heap entry its `u32` index, and a buffer pointer a `u64`.

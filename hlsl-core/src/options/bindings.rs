@@ -1,6 +1,6 @@
 //! What steers the choice of binding numbers.
 
-use crate::types::{RegisterClass, RegisterSlot};
+use crate::language::types::{RegisterClass, RegisterSlot};
 
 /// How registers become binding numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -7,9 +7,10 @@ use super::{
     Bindings, DebugInfo, LanguageVersion, LayoutChoice, Level, Options, Profile, ShaderModel, Slot, Target,
     WarningLevel,
 };
-use crate::diagnostic::closest;
-use crate::stage::Stage;
-use crate::types::{MatrixOrder, RegisterClass, RegisterSlot};
+use crate::base::diagnostic::closest;
+use crate::base::stage::Stage;
+use crate::gpu::layout::MatrixOrder;
+use crate::language::types::{RegisterClass, RegisterSlot};
 
 /// A flag that is unknown, or lacks a good value.
 #[derive(Clone, Debug, PartialEq, Eq)]

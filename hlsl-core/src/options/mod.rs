@@ -2,14 +2,17 @@
 
 mod bindings;
 mod flags;
+mod target;
 
 use std::path::PathBuf;
 
 pub use self::bindings::Bindings;
 pub(crate) use self::bindings::{BindingOptions, Slot};
 pub use self::flags::FlagError;
-use crate::stage::Stage;
-use crate::types::MatrixOrder;
+pub use self::target::Target;
+pub(crate) use self::target::TargetFeatures;
+use crate::base::stage::Stage;
+use crate::gpu::layout::MatrixOrder;
 
 /// How to compile.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -107,8 +110,8 @@ impl Options {
             && *other == Self { defines: other.defines.clone(), ..self.clone() }
     }
 
-    pub(crate) fn is_for_wgpu(&self) -> bool {
-        self.target == Some(Target::Wgpu)
+    pub(crate) fn target_features(&self) -> TargetFeatures {
+        TargetFeatures::of(self.target)
     }
 
     pub(crate) fn allows_extension(&self, name: &str) -> bool {
@@ -171,26 +174,6 @@ pub(crate) enum LanguageVersion {
     V2021,
     /// `202x`: unsuffixed literals are `int` and `float`.
     Next,
-}
-
-/// What the module is made for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Target {
-    /// Vulkan 1.0, with SPIR-V 1.0.
-    Vulkan1_0,
-    /// Vulkan 1.1, with SPIR-V 1.3.
-    Vulkan1_1,
-    /// Vulkan 1.1 with `VK_KHR_spirv_1_4`.
-    Vulkan1_1Spirv1_4,
-    /// Vulkan 1.2, with SPIR-V 1.5.
-    Vulkan1_2,
-    /// Vulkan 1.3, with SPIR-V 1.6.
-    Vulkan1_3,
-    /// Vulkan 1.4, with SPIR-V 1.6.
-    Vulkan1_4,
-    /// wgpu, which reads SPIR-V through naga.
-    Wgpu,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

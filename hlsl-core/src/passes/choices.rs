@@ -1,9 +1,9 @@
 //! Indexes a list of different resources at run time, as `-fspv-flatten-resource-arrays` needs, with a switch around
 //! each use. SPIR-V can index only the descriptors of one variable.
 
-use crate::constant::{Number, NumberKind};
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::{Number, NumberKind};
 use crate::ir::{Builder, Case, Edit, Function, InstId, Module, Op, Type, Value, edit};
-use crate::typed::BranchHint;
 
 /// Resolves one choice of each use, so an image and its sampler take two runs. False if there was none.
 pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {

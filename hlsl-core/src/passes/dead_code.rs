@@ -3,7 +3,7 @@
 //! A vector is followed lane by lane. What only feeds an unused lane is replaced with an undefined value.
 
 use super::lanes::{self, ALL_LANES};
-use crate::handle::table;
+use crate::base::handle::table;
 use crate::ir::{Effect, Function, InstId, Label, Module, Op, Region, Value, is_wave_operation};
 
 /// Returns whether it left undefined operands, which folding can make use of.
@@ -117,12 +117,10 @@ impl Liveness<'_> {
         }
     }
 
-    #[inline(always)]
     fn mark(&mut self, inst: InstId) {
         self.mark_lanes(inst, ALL_LANES);
     }
 
-    #[inline(always)]
     fn mark_lanes(&mut self, inst: InstId, lanes: u8) {
         let used = &mut self.used.as_mut_slice()[inst.0 as usize];
         if lanes & !*used != 0 {
@@ -131,7 +129,6 @@ impl Liveness<'_> {
         }
     }
 
-    #[inline(always)]
     fn mark_value(&mut self, value: Value, lanes: u8) {
         match value {
             Value::Inst(inst) => self.mark_lanes(inst, lanes),

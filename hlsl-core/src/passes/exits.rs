@@ -3,9 +3,9 @@
 //! Any other exit leaves the nearest of these with a flag, which is tested after it. One from a block that ends the
 //! entry function returns instead.
 
-use crate::constant::Number;
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::Number;
 use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Module, Op, Region, Type, Value};
-use crate::typed::BranchHint;
 
 /// With `nearest_only`, not even a loop is left from inside a switch: naga would leave just the switch.
 pub(super) fn run(module: &mut Module, function: &mut Function, nearest_only: bool) {

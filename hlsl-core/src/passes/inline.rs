@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Budget, Refusal};
-use crate::handle::{Arena, table};
+use crate::base::handle::{Arena, table};
+use crate::base::limits;
 use crate::ir::{
     CallSiteId, Construct, Function, FunctionId, Inst, InstId, Label, Module, Op, Operands, Origin, Region, Type, Value,
 };
-use crate::limits;
 
 /// `function` without calls.
 pub(super) fn run(module: &mut Module, function: FunctionId, budget: &mut Budget) -> Result<Function, Refusal> {
@@ -156,7 +156,6 @@ impl<'m> Inliner<'m> {
         Ok(new)
     }
 
-    #[inline(always)]
     fn value(&mut self, copy: &mut Instance, value: Value) -> Value {
         match value {
             Value::Inst(inst) => copy.values.as_slice()[inst.0 as usize],
@@ -172,7 +171,6 @@ impl<'m> Inliner<'m> {
         }
     }
 
-    #[inline(always)]
     fn origin(&mut self, copy: &mut Instance, inst: InstId) -> Origin {
         let mut origin = copy.source.insts[inst].origin;
         if copy.call_site.is_some() {

@@ -2,11 +2,11 @@
 
 use spirv::Decoration;
 
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
+use crate::gpu::raw::RawDecoration;
 use crate::ir::{
     Builder, Edit, Function, GlobalId, InstId, Interpolate, Module, Op, Space, StageVariable, Type, Value, edit,
 };
-use crate::types::RawDecoration;
 
 /// The most instructions between an input and its evaluation.
 const STEPS: u32 = 256;

@@ -2,7 +2,7 @@
 
 use spirv::GlslStd450Op as Glsl;
 
-use crate::constant::BinaryOp;
+use crate::gpu::number::BinaryOp;
 use crate::ir::{Function, InstId, Module, Op, Type};
 
 /// Also stands for the whole of what is no vector.
@@ -13,7 +13,6 @@ pub(super) fn is_whole(ty: Type, lanes: u8) -> bool {
 }
 
 /// Whether [`needed`] can be less than all.
-#[inline(always)]
 pub(super) fn matter(op: Op, ty: Type, used: u8) -> bool {
     matches!(op, Op::Extract(_) | Op::Shuffle(_))
         || ty.is_vector() && (used != ALL_LANES || matches!(op, Op::Insert(_)))

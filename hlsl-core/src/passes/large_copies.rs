@@ -2,9 +2,9 @@
 //! The emitter would convert the layout of a large one element by element.
 
 use super::{Budget, Refusal};
-use crate::constant::BinaryOp;
+use crate::gpu::hints::LoopHint;
+use crate::gpu::number::BinaryOp;
 use crate::ir::{Builder, Edit, Function, Module, Op, Type, TypeKind, Value, edit};
-use crate::typed::LoopHint;
 
 /// The most leaves that are converted without a loop.
 const LARGEST_DIRECT: u32 = 64;

@@ -1,6 +1,6 @@
 //! Which locals can become values, and which of those each construct must pass on.
 
-use crate::handle::table;
+use crate::base::handle::table;
 use crate::ir::{Function, InstId, Label, LocalId, Module, Op, Type, TypeKind, Value};
 
 /// The most leaves of an array, or members of a struct, that is rebuilt as a value whenever one part is stored.
@@ -117,7 +117,6 @@ impl Locals {
         self.uses.iter().any(|uses| matches!(uses.residence, Residence::Value))
     }
 
-    #[inline(always)]
     fn root(&self, pointer: Value) -> Option<LocalId> {
         match pointer {
             Value::Local(local) => Some(local),
@@ -127,7 +126,6 @@ impl Locals {
     }
 
     /// The local that `pointer` points into, if it becomes a value.
-    #[inline(always)]
     pub fn promoted(&self, pointer: Value) -> Option<LocalId> {
         match self.root(pointer) {
             Some(local) if matches!(self.uses.as_slice()[local.0 as usize].residence, Residence::Value) => Some(local),
@@ -149,7 +147,6 @@ impl Locals {
 }
 
 impl Uses {
-    #[inline(always)]
     fn reside(&mut self, at_least: Residence) {
         if at_least as u8 > self.residence as u8 {
             self.residence = at_least;
@@ -213,7 +210,6 @@ impl Walk<'_> {
     }
 
     /// The last step of `pointer`: the pointer before it, what that points to, and whether the index is constant.
-    #[inline(always)]
     fn last_step(&self, pointer: Value) -> Option<(Value, Type, bool)> {
         let Value::Inst(access) = pointer else { return None };
         let base = self.function.operand(access, 0);

@@ -5,7 +5,7 @@
 
 use spirv::ExecutionMode;
 
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
 use crate::ir::{Builder, Edit, EntryPoint, Function, InstId, MeshOutput, Module, Op, Value, edit};
 
 pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) {

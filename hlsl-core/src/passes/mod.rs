@@ -31,13 +31,14 @@ pub(crate) mod wgpu;
 mod wide_views;
 
 use self::simplify::Goal;
-use crate::diagnostic::{Lint, Reports};
-use crate::ir::{self, ConstructKind, ExecutionMode, Function, FunctionId, Module, Op};
-use crate::limits;
+use crate::base::diagnostic::{Lint, Reports};
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::stage::Stage;
+use crate::gpu::hints::LoopHint;
+use crate::gpu::raw::ExecutionMode;
+use crate::ir::{self, ConstructKind, Function, FunctionId, Module, Op};
 use crate::options::{DebugInfo, Options};
-use crate::source::Span;
-use crate::stage::Stage;
-use crate::typed::LoopHint;
 
 /// Calls that are inlined into one another before the result is simplified. It bounds the inliner's recursion.
 const LONGEST_CHAIN: u32 = 256;
@@ -112,7 +113,7 @@ impl Pipeline<'_> {
             });
             mesh_outputs::check_counts(self.module, &finished[index], &self.module.entry_points[index], self.reports);
         }
-        if self.options.is_for_wgpu() {
+        if !self.options.target_features().native_spirv {
             self.wgpu.finish(self.module, self.reports);
         }
         self.module.functions = Default::default();
@@ -224,10 +225,10 @@ impl Pipeline<'_> {
         let ordering = if entry.stage == Stage::Fragment { interlock::run(self.module, function, entry) } else { None };
         quad_lanes::run(self.module, function);
         spill::run(self.module, function, &mut self.tables);
-        if self.options.is_for_wgpu() {
+        if !self.options.target_features().native_spirv {
             self.wgpu.run(self.module, function, index, self.reports);
         }
-        exits::run(self.module, function, self.options.is_for_wgpu());
+        exits::run(self.module, function, !self.options.target_features().native_spirv);
         self.check("exits", function);
 
         let modes = derivatives.into_iter().chain(ordering).map(|mode| ExecutionMode { mode, literals: Vec::new() });

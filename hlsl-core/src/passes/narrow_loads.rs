@@ -2,8 +2,8 @@
 //!
 //! Where it does not change, folding has done so already.
 
-use crate::constant::Number;
-use crate::handle::table;
+use crate::base::handle::table;
+use crate::gpu::number::Number;
 use crate::ir::{Edit, Function, Insertions, InstId, Module, Op, Value, edit};
 
 /// Up to this many leaves, one load is as cheap as several.

@@ -1,6 +1,6 @@
 //! Texel offsets that did not fold to constants. Vulkan takes one only for a gather, and four never.
 
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
 use crate::ir::{Builder, Edit, Function, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Value, edit};
 
 pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {

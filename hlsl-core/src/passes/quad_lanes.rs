@@ -1,6 +1,6 @@
 //! Reads from a quad's lane that is no constant. Vulkan takes one only with a feature, and only if it is uniform.
 
-use crate::constant::BinaryOp;
+use crate::gpu::number::BinaryOp;
 use crate::ir::{Edit, Function, Module, Op, Value, edit};
 
 const BROADCAST: Op = Op::Spirv(spirv::Op::GroupNonUniformQuadBroadcast);

@@ -4,13 +4,13 @@
 //! handles hold `u32`s from here on. A choice between two globals is an error.
 
 use super::locals::WIDEST_VALUE;
-use crate::constant::{BinaryOp, NumberKind};
-use crate::diagnostic::Reports;
-use crate::handle::table;
+use crate::base::diagnostic::Reports;
+use crate::base::handle::table;
+use crate::base::source::Span;
+use crate::gpu::number::{BinaryOp, NumberKind};
 use crate::ir::{
     Builder, Edit, Function, Global, GlobalId, InstId, Module, Op, Space, Type, TypeKind, Types, Value, edit,
 };
-use crate::source::Span;
 
 /// Returns whether there was any choice.
 pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
@@ -39,7 +39,6 @@ fn takes_handles(op: Op) -> bool {
 }
 
 /// Whether `ty` is a handle or an array of them.
-#[inline(always)]
 fn is_handles(types: &Types, ty: Type) -> bool {
     types.summary(ty).has_handle && types.as_handle(types.innermost(ty)).is_some()
 }

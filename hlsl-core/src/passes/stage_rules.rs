@@ -2,14 +2,14 @@
 
 use spirv::{BuiltIn, ExecutionMode, MemorySemantics, Op as Core, Scope};
 
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
+use crate::base::source::Span;
+use crate::base::stage::Stage::{self, *};
+use crate::base::stage::StageSet;
+use crate::gpu::resource::{Access, BufferKind, Dimension};
 use crate::ir::{
     AtomicOp, EntryPoint, Extent, Function, Global, Handle, InstId, Module, Op, Space, StageVariable, Value,
 };
-use crate::source::Span;
-use crate::stage::Stage::{self, *};
-use crate::stage::StageSet;
-use crate::types::{Access, BufferKind, Dimension};
 
 const PIXEL: StageSet = StageSet::of(&[Fragment]);
 const GROUPS: StageSet = StageSet::of(&[Compute, Amplification, Mesh]);
@@ -160,7 +160,7 @@ fn variable_rule(module: &Module, global: &Global) -> Option<Rule> {
             }
             _ => None,
         },
-        Space::Resource(descriptor) if descriptor.place == crate::ir::DescriptorPlace::ShaderRecord => {
+        Space::Resource(descriptor) if descriptor.place == crate::gpu::resource::DescriptorPlace::ShaderRecord => {
             rule("a shader record", RAY_TRACING)
         }
         Space::Resource(_) => match module.types.as_handle(module.types.innermost(global.ty))? {

@@ -1,6 +1,6 @@
 //! Makes each `static` a local of the entry function, which by now holds all the code that can name it.
 
-use crate::handle::table;
+use crate::base::handle::table;
 use crate::ir::{Function, Local, Module, Space, Value};
 
 pub(super) fn run(module: &Module, function: &mut Function) {

@@ -4,8 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::stage::Stage;
 use crate::ir::{Global, GlobalId, Module, Space, StageVariable, Value};
-use crate::stage::Stage;
 
 pub(super) fn run(module: &mut Module) {
     let Module { entry_points, functions, globals, .. } = module;

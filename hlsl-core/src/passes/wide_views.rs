@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::interface::layout::{Layout, LayoutKind};
+use crate::gpu::layout::{Layout, LayoutKind};
+use crate::gpu::raw::RawDecoration;
 use crate::ir::{Descriptor, Edit, Function, Global, GlobalId, Handle, Module, Op, Space, Type, TypeKind, Types, edit};
-use crate::types::RawDecoration;
 
 /// The views that have been made, by their buffer and the type of their contents.
 #[derive(Default)]

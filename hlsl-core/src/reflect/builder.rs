@@ -6,17 +6,17 @@ use super::structs::{Describer, StructTable};
 use super::{
     Block, Count, Descriptor, Entry, Reflection, Resource, Scalar, SpecializationConstant, StageVariable, merge,
 };
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
+use crate::base::source::{Sources, Span};
+use crate::base::stage::Stage;
+use crate::front::typed::{GlobalKind, Program, Reach};
+use crate::gpu::layout::MatrixOrder;
+use crate::gpu::resource::DescriptorPlace;
 use crate::interface::layout::{Layouts, Rule};
 use crate::interface::resources::{self, Interface};
 use crate::interface::stage_io::{EntryPoint, Flow};
-use crate::ir::DescriptorPlace;
 use crate::options::{Options, Slot};
 use crate::passes::wgpu::Usages;
-use crate::source::{Sources, Span};
-use crate::stage::Stage;
-use crate::typed::{GlobalKind, Program, Reach};
-use crate::types::MatrixOrder;
 
 #[derive(Default)]
 pub(crate) struct Builder {

@@ -1,7 +1,7 @@
 //! The types of buffer contents, with their byte layouts.
 
 use super::Reflection;
-use crate::constant::NumberKind;
+use crate::gpu::number::NumberKind;
 
 /// A type as it lies in memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Bindings, and the resources that are declared on them.
 
 use super::{Data, DescriptorKind, Scalar};
-use crate::stage::Stage;
+use crate::base::stage::Stage;
 
 /// One binding of a descriptor set.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use std::fmt::{self, Write};
 
 use super::{Block, Contents, Count, Data, DataKind, Descriptor, Entry, Member, Reflection, Resource, Scalar};
 use super::{SpecializationConstant, StageVariable, Struct};
+use crate::base::stage::Stage;
 use crate::compile::{Pipeline, Shader};
-use crate::constant::{Number, NumberKind};
-use crate::stage::Stage;
+use crate::gpu::number::{Number, NumberKind};
 
 enum Json {
     /// A number, `true`, `false` or `null`.

@@ -17,8 +17,8 @@ pub(crate) use self::builder::Builder;
 pub use self::data::{BitField, Data, DataKind, Member, Scalar, Struct};
 pub use self::descriptors::{Access, Contents, Count, Descriptor, Dimension, Image, Resource};
 pub use self::requirements::Requirements;
+use crate::base::stage::Stage;
 pub use crate::interface::resources::DescriptorKind;
-use crate::stage::Stage;
 
 /// The interface of some entry points together.
 #[derive(Clone, Debug, Default, PartialEq)]

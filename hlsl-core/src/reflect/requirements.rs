@@ -2,11 +2,11 @@
 
 use spirv::Capability;
 
-use crate::emit::Emitted;
+use crate::back::spirv::Emitted;
+use crate::base::stage::Stage;
+use crate::gpu::resource::Access;
 use crate::ir::{self, Handle, Space, TypeKind};
 use crate::options::{LayoutChoice, Options, Target};
-use crate::stage::Stage;
-use crate::types::Access;
 
 /// What a module needs of a Vulkan device.
 #[derive(Clone, Debug, PartialEq, Eq)]

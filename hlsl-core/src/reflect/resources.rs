@@ -4,10 +4,11 @@ use spirv::ImageFormat;
 
 use super::structs::Describer;
 use super::{Access, Contents, Count, Data, DataKind, Dimension, Image, Resource, Scalar};
-use crate::interface::layout::{Layout, LayoutKind};
+use crate::gpu::layout::{Layout, LayoutKind};
+use crate::gpu::resource::{self, BufferKind};
 use crate::interface::resources::{self, Interface, Role};
+use crate::language::types::{Object, Texture};
 use crate::passes::wgpu::Usage;
-use crate::types::{self, BufferKind, Object, Texture};
 
 impl<'a> Describer<'a> {
     pub fn resource(&mut self, declared: &'a resources::Resource, interface: &Interface) -> Resource {
@@ -53,7 +54,7 @@ impl<'a> Describer<'a> {
     }
 
     fn block_keyword(&self, declared: &resources::Resource, object: Object) -> Option<&'static str> {
-        let is_block = self.program.globals[declared.global?].kind == crate::typed::GlobalKind::Block;
+        let is_block = self.program.globals[declared.global?].kind == crate::front::typed::GlobalKind::Block;
         let is_constant = matches!(object, Object::Buffer(buffer) if buffer.kind == BufferKind::Constant);
         is_block.then_some(if is_constant { "cbuffer" } else { "tbuffer" })
     }
@@ -72,7 +73,7 @@ impl<'a> Describer<'a> {
                 (buffer.kind.is_writable(), contents)
             }
             Object::Texture(texture) => {
-                (texture.kind.access != types::Access::Read, Contents::Image(self.image(texture, declared.format)))
+                (texture.kind.access != resource::Access::Read, Contents::Image(self.image(texture, declared.format)))
             }
             Object::Sampler { comparison } => (false, Contents::Sampler { comparison }),
             _ => (false, Contents::AccelerationStructure),
@@ -81,11 +82,11 @@ impl<'a> Describer<'a> {
 
     fn image(&self, Texture { kind, texel }: Texture, format: ImageFormat) -> Image {
         let dimension = match kind.dimension {
-            types::Dimension::D1 => Dimension::D1,
-            types::Dimension::D2 | types::Dimension::Subpass => Dimension::D2,
-            types::Dimension::D3 => Dimension::D3,
-            types::Dimension::Cube => Dimension::Cube,
-            types::Dimension::Buffer => Dimension::Buffer,
+            resource::Dimension::D1 => Dimension::D1,
+            resource::Dimension::D2 | resource::Dimension::Subpass => Dimension::D2,
+            resource::Dimension::D3 => Dimension::D3,
+            resource::Dimension::Cube => Dimension::Cube,
+            resource::Dimension::Buffer => Dimension::Buffer,
         };
         let texel = match self.program.types.first_scalar(texel).map(|scalar| Scalar::of(scalar.kind())) {
             Some(Scalar::Bool | Scalar::U16 | Scalar::U32) => Scalar::U32,

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{BitField, Data, DataKind, Member, Scalar, Struct};
-use crate::interface::layout::{self, Layout, LayoutKind};
-use crate::source::{Sources, Span};
-use crate::typed::{GlobalId, Program};
-use crate::types::{FieldKind, MatrixOrder, Numeric, Shape, Type, TypeKind};
+use crate::base::source::{Sources, Span};
+use crate::front::typed::{GlobalId, Program};
+use crate::gpu::layout::{self, Layout, LayoutKind, MatrixOrder};
+use crate::language::types::{FieldKind, Numeric, Shape, Type, TypeKind};
 
 /// The structs of all the programs that are reflected together.
 #[derive(Default)]

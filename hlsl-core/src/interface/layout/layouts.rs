@@ -5,12 +5,16 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::rule::{REGISTER, round_up};
-use super::{Layout, LayoutKind, Member, Rule, Rules};
-use crate::constant::NumberKind;
-use crate::diagnostic::Reports;
+use super::{Rule, Rules};
+use crate::base::diagnostic::Reports;
+use crate::base::source::Span;
+use crate::gpu::layout::Layout;
+use crate::gpu::layout::LayoutKind;
+use crate::gpu::layout::MatrixOrder;
+use crate::gpu::layout::Member;
+use crate::gpu::number::NumberKind;
+use crate::language::types::{Field, Numeric, Object, Shape, Spanned, Type, TypeKind, Types};
 use crate::options::Options;
-use crate::source::Span;
-use crate::types::{Field, MatrixOrder, Numeric, Object, Shape, Spanned, Type, TypeKind, Types};
 
 pub(crate) struct Layouts<'p> {
     types: &'p Types,
@@ -52,7 +56,7 @@ impl<'p> Layouts<'p> {
     }
 
     /// The bytes from one element of a structured buffer to the next.
-    pub fn element_stride(&mut self, buffer: crate::types::Buffer) -> u32 {
+    pub fn element_stride(&mut self, buffer: crate::language::types::Buffer) -> u32 {
         match self.run_of(buffer.element, buffer.order, self.rules.storage).kind {
             LayoutKind::Array { stride, .. } => stride,
             _ => 0,

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Layout, LayoutKind};
+use crate::gpu::layout::Layout;
+use crate::gpu::layout::LayoutKind;
 use crate::options::{LayoutChoice, Options};
 
 /// The bytes of one `float4` register.
@@ -34,7 +35,9 @@ impl Rules {
     pub fn new(options: &Options) -> Self {
         let standard = |constant, storage| Self { constant, texture: storage, storage };
         match options.layout {
-            LayoutChoice::Relaxed if !options.is_for_wgpu() => standard(Rule::RelaxedStd140, Rule::RelaxedStd430),
+            LayoutChoice::Relaxed if options.target_features().relaxed_block_layout => {
+                standard(Rule::RelaxedStd140, Rule::RelaxedStd430)
+            }
             LayoutChoice::Relaxed | LayoutChoice::OpenGl => standard(Rule::Std140, Rule::Std430),
             LayoutChoice::DirectX => {
                 Self { constant: Rule::Registers, texture: Rule::Registers, storage: Rule::Scalar }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{Interface, Resource, ResourceId, Role};
-use crate::diagnostic::Reports;
-use crate::ir::DescriptorPlace;
+use crate::base::diagnostic::Reports;
+use crate::front::typed::Program;
+use crate::gpu::resource::DescriptorPlace;
 use crate::options::{Bindings, Options, Slot};
-use crate::typed::Program;
 
 pub(super) fn check_blocks(interface: &Interface, used: &[ResourceId], reports: &mut Reports) {
     let used = used.iter().map(|&id| &interface.resources[id]);
@@ -31,20 +31,21 @@ pub(super) fn check_bindings(
     reports: &mut Reports,
 ) {
     let used = used.iter().map(|&id| &interface.resources[id]);
-    if options.bindings.mode == Bindings::AsWritten && !options.is_for_wgpu() {
+    if options.bindings.mode == Bindings::AsWritten && options.target_features().aliased_bindings {
         return;
     }
     let mut holders: FxHashMap<Slot, &Resource> = FxHashMap::default();
     for resource in used.filter(|resource| !matches!(resource.role, Role::Heap(_))) {
         let Some(slot) = resource.slot() else { continue };
         let first = *holders.entry(slot).or_insert(resource);
-        let can_share = !options.is_for_wgpu() && first.kind(program).shared_with(resource.kind(program)).is_some();
+        let can_share = options.target_features().aliased_bindings
+            && first.kind(program).shared_with(resource.kind(program)).is_some();
         if !can_share && !std::ptr::eq(first, resource) {
             let (name, other, Slot { set, binding }) = (&resource.name, &first.name, slot);
             let report = reports
                 .error(resource.span, format!("`{name}` and `{other}` are both on binding {binding} of set {set}"));
             report.note(first.span, format!("`{other}` is declared here"));
-            if options.bindings.mode == Bindings::Checked && !options.is_for_wgpu() {
+            if options.bindings.mode == Bindings::Checked && options.target_features().aliased_bindings {
                 report.help("Vulkan ignores a register's letter; `bindings = auto` gives each letter its own numbers");
                 report.help("`bindings = as_written` keeps these numbers, unchecked");
             } else {

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use super::numbers::{Request, Wish};
 use super::{Interface, Part, Resource, ResourceId, Role, Storage, always_has_counter, images};
-use crate::diagnostic::{Lint, Reports};
-use crate::interface::layout::{Layout, Layouts, Slot};
-use crate::ir::DescriptorPlace;
-use crate::limits;
+use crate::base::diagnostic::{Lint, Reports};
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::front::typed::{CounterUse, Global, GlobalId, GlobalKind, HeapUse, Program, Reach};
+use crate::gpu::layout::Layout;
+use crate::gpu::resource::{Access, BufferKind, DescriptorPlace};
+use crate::interface::layout::{Layouts, Slot};
+use crate::language::types::{Buffer, Heap, Object, RegisterClass, RegisterSlot, Spanned, Type, TypeKind};
 use crate::options::Options;
-use crate::source::Span;
-use crate::typed::{CounterUse, Global, GlobalId, GlobalKind, HeapUse, Program, Reach};
-use crate::types::{Access, Buffer, BufferKind, Heap, Object, RegisterClass, RegisterSlot, Spanned, Type, TypeKind};
 
 const LOOSE_NAME: &str = "$Globals";
 

@@ -2,11 +2,12 @@
 
 use spirv::ImageFormat::{self, *};
 
-use crate::constant::NumberKind;
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
+use crate::front::typed::Global;
+use crate::gpu::number::NumberKind;
+use crate::gpu::resource::{Access, Dimension};
+use crate::language::types::{Scalar, Texture, Types};
 use crate::options::Options;
-use crate::typed::Global;
-use crate::types::{Access, Dimension, Scalar, Texture, Types};
 
 pub(super) fn format(
     texture: Texture,
@@ -34,7 +35,9 @@ pub(super) fn format(
         }
         None if options.unknown_image_format => Unknown,
         // wgpu must be told a format, and has none with three components.
-        None if options.is_for_wgpu() => inferred(scalar, types.summary(texture.texel).leaves.next_power_of_two()),
+        None if !options.target_features().formatless_storage_images => {
+            inferred(scalar, types.summary(texture.texel).leaves.next_power_of_two())
+        }
         None => inferred(scalar, types.summary(texture.texel).leaves),
     }
 }

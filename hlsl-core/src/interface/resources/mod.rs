@@ -9,14 +9,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::Layout;
-use crate::diagnostic::Reports;
-use crate::handle::{Arena, Handle, handle};
-use crate::ir::DescriptorPlace;
+use crate::base::diagnostic::Reports;
+use crate::base::handle::{Arena, Handle, handle};
+use crate::base::source::Span;
+use crate::front::typed::{CounterUse, GlobalId, HeapUse, Program, Reach};
+use crate::gpu::layout::Layout;
+use crate::gpu::resource::{Access, BufferKind, DescriptorPlace, Dimension};
+use crate::language::types::{Object, Type};
 use crate::options::{Options, Slot};
-use crate::source::Span;
-use crate::typed::{CounterUse, GlobalId, HeapUse, Program, Reach};
-use crate::types::{Access, BufferKind, Dimension, Object, Type};
 
 handle!(ResourceId);
 

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{DescriptorKind, Interface, ResourceId};
-use crate::diagnostic::Reports;
-use crate::ir::DescriptorPlace;
+use crate::base::diagnostic::Reports;
+use crate::front::typed::{Global, GlobalId, Program};
+use crate::gpu::resource::{Access, BufferKind, DescriptorPlace, Dimension};
+use crate::language::types::{Object, RegisterClass, RegisterSlot};
 use crate::options::{Bindings, Options, Slot};
-use crate::typed::{Global, GlobalId, Program};
-use crate::types::{Access, BufferKind, Dimension, Object, RegisterClass, RegisterSlot};
 
 /// How far `bindings = auto` moves a sampler.
 const AUTO_SAMPLER_SHIFT: u32 = 32;
@@ -120,7 +120,8 @@ impl Numberer<'_> {
             return Some(Slot { set, binding: binding.value.binding });
         }
         let RegisterSlot { class, number } = register?;
-        let is_combined = global.attributes.combined_image_sampler.is_some() && !self.options.is_for_wgpu();
+        let is_combined =
+            global.attributes.combined_image_sampler.is_some() && self.options.target_features().combined_samplers;
         let shift = self.shift(if is_combined { RegisterClass::T } else { class }, set);
         Some(Slot { set, binding: number.saturating_add(shift) })
     }
@@ -165,7 +166,7 @@ impl Numberer<'_> {
         let stated = |space| bindings.shifts.iter().rev().find(|shift| shift.class == class && shift.space == space);
         match (stated(Some(set)).or(stated(None)), class) {
             (Some(shift), _) => shift.amount,
-            _ if bindings.mode != Bindings::Auto && !self.options.is_for_wgpu() => 0,
+            _ if bindings.mode != Bindings::Auto && self.options.target_features().aliased_bindings => 0,
             (None, RegisterClass::B | RegisterClass::C) => 0,
             (None, RegisterClass::S) => AUTO_SAMPLER_SHIFT,
             (None, RegisterClass::U) => 64,
@@ -214,7 +215,7 @@ fn pair_samplers(interface: &mut Interface, program: &Program, options: &Options
         program.globals[interface.resources[id].global?].attributes.combined_image_sampler
     };
     let of_kind = |kind, interface: &Interface| -> Vec<(Slot, ResourceId)> {
-        let takes_part = |id| options.is_for_wgpu() || mark(id, interface).is_some();
+        let takes_part = |id| !options.target_features().combined_samplers || mark(id, interface).is_some();
         let found = interface.resources.iter().filter(|(id, it)| takes_part(*id) && it.kind(program) == kind);
         found.filter_map(|(id, resource)| Some((resource.slot()?, id))).collect()
     };
@@ -223,11 +224,11 @@ fn pair_samplers(interface: &mut Interface, program: &Program, options: &Options
         let span = mark(id, interface);
         let sampler = &mut interface.resources[id];
         match (textures.get(&slot), span) {
-            (Some(_), _) if options.is_for_wgpu() => {
+            (Some(_), _) if !options.target_features().combined_samplers => {
                 sampler.place = DescriptorPlace::Slot { set, binding: binding.saturating_add(AUTO_SAMPLER_SHIFT) };
             }
             (Some(&texture), _) => sampler.combined_with = Some(texture),
-            (None, Some(span)) if !options.is_for_wgpu() => {
+            (None, Some(span)) if options.target_features().combined_samplers => {
                 let report = reports.error(span, format!("`{}` has no texture to combine with", sampler.name));
                 report
                     .help(format!("mark the texture on binding {binding} of set {set} `vk::combinedImageSampler` too"));

@@ -5,14 +5,14 @@ use spirv::BuiltIn;
 use super::locations::{location_count, semantic_rows};
 use super::system_values::{Meaning, Point, Row, SYSTEM_VALUES, VULKAN_BUILTINS, is_system_value, rows};
 use super::{Flow, Mapping, Place, Rate, Storage, Variable, VariableId};
-use crate::constant::NumberKind;
-use crate::diagnostic::{Lint, Reports};
-use crate::handle::Arena;
-use crate::limits;
-use crate::source::Span;
-use crate::stage::Stage;
-use crate::typed::Program;
-use crate::types::{Interpolation, Numeric, Semantic, Shape, Type, TypeKind, VariableAttributes};
+use crate::base::diagnostic::{Lint, Reports};
+use crate::base::handle::Arena;
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::stage::Stage;
+use crate::front::typed::Program;
+use crate::gpu::number::NumberKind;
+use crate::language::types::{Interpolation, Numeric, Semantic, Shape, Type, TypeKind, VariableAttributes};
 
 pub(super) struct Flattener<'a> {
     pub program: &'a Program,

@@ -6,11 +6,11 @@ use super::flatten::{Flattener, Site};
 use super::signature::item;
 use super::system_values::Point;
 use super::{Argument, Mapping, Rate, modes};
-use crate::diagnostic::Lint;
-use crate::ir::ExecutionMode;
-use crate::limits;
-use crate::typed::{Function, InputPrimitive, Parameter, ParameterRole};
-use crate::types::{Object, StreamTopology, Type, TypeKind};
+use crate::base::diagnostic::Lint;
+use crate::base::limits;
+use crate::front::typed::{Function, InputPrimitive, Parameter, ParameterRole};
+use crate::gpu::raw::ExecutionMode;
+use crate::language::types::{Object, StreamTopology, Type, TypeKind};
 
 const MOST_STREAMS: usize = 4;
 

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use super::locations::semantic_rows;
 use super::{EntryPoint, Flow, Place, Rate, Variable};
-use crate::diagnostic::Reports;
-use crate::stage::Stage;
-use crate::typed::Program;
-use crate::types::{Numeric, Shape, Type, TypeKind, Types};
+use crate::base::diagnostic::Reports;
+use crate::base::stage::Stage;
+use crate::front::typed::Program;
+use crate::language::types::{Numeric, Shape, Type, TypeKind, Types};
 
 /// A variable, with the types of the program that it comes from.
 #[derive(Clone, Copy)]

@@ -7,12 +7,12 @@ use spirv::BuiltIn;
 
 use super::system_values::TARGET;
 use super::{Flow, Place, Rate, Storage, Variable, VariableId};
-use crate::constant::NumberKind;
-use crate::diagnostic::{Lint, Reports};
-use crate::handle::Arena;
+use crate::base::diagnostic::{Lint, Reports};
+use crate::base::handle::Arena;
+use crate::base::stage::Stage;
+use crate::gpu::number::NumberKind;
+use crate::language::types::{Shape, Type, TypeKind, Types};
 use crate::options::StageIoOptions;
-use crate::stage::Stage;
-use crate::types::{Shape, Type, TypeKind, Types};
 
 type Variables = Arena<VariableId, Variable>;
 

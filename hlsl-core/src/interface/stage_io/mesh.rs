@@ -6,12 +6,12 @@ use super::flatten::{Flattener, Site};
 use super::signature::{check_shared, item};
 use super::system_values::Point;
 use super::{Argument, Flow, Mapping, Place, Rate, SharedData, Storage, Variable, modes};
-use crate::constant::NumberKind;
-use crate::ir::ExecutionMode;
-use crate::limits;
-use crate::stage::Stage;
-use crate::typed::{Direction, Function, OutputTopology, Parameter, ParameterRole};
-use crate::types::{Type, TypeKind};
+use crate::base::limits;
+use crate::base::stage::Stage;
+use crate::front::typed::{Direction, Function, OutputTopology, Parameter, ParameterRole};
+use crate::gpu::number::NumberKind;
+use crate::gpu::raw::ExecutionMode;
+use crate::language::types::{Type, TypeKind};
 
 #[derive(Clone, Copy)]
 struct Topology {

@@ -13,15 +13,15 @@ mod system_values;
 pub(crate) use link::link;
 pub(crate) use select::{Selected, declared, select, stage_of_path};
 
-use crate::constant::NumberKind;
-use crate::diagnostic::Reports;
-use crate::handle::{Arena, handle};
-use crate::ir::ExecutionMode;
+use crate::base::diagnostic::Reports;
+use crate::base::handle::{Arena, handle};
+use crate::base::source::Span;
+use crate::base::stage::Stage;
+use crate::front::typed::{Extent, FunctionId, GlobalId, Program};
+use crate::gpu::number::NumberKind;
+use crate::gpu::raw::{ExecutionMode, RawDecoration, RawRequirements};
+use crate::language::types::{Interpolation, Semantic, Type};
 use crate::options::Options;
-use crate::source::Span;
-use crate::stage::Stage;
-use crate::typed::{Extent, FunctionId, GlobalId, Program};
-use crate::types::{Interpolation, RawDecoration, RawRequirements, Semantic, Type};
 
 handle!(VariableId);
 

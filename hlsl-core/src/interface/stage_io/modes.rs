@@ -4,12 +4,12 @@ use spirv::{BuiltIn, ExecutionMode as Mode};
 
 use super::system_values::{DEPTH_GREATER, DEPTH_LESS};
 use super::{Variable, VariableId};
-use crate::diagnostic::{Lint, Reports};
-use crate::handle::Arena;
-use crate::ir::ExecutionMode;
-use crate::stage::Stage;
-use crate::typed::{Domain, Extent, Function, OutputTopology, Partitioning};
-use crate::types::Spanned;
+use crate::base::diagnostic::{Lint, Reports};
+use crate::base::handle::Arena;
+use crate::base::stage::Stage;
+use crate::front::typed::{Domain, Extent, Function, OutputTopology, Partitioning};
+use crate::gpu::raw::ExecutionMode;
+use crate::language::types::Spanned;
 
 /// The most control points in a patch, in Direct3D and on every Vulkan device.
 pub(super) const MOST_CONTROL_POINTS: u32 = 32;

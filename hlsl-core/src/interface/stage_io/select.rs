@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::system_values::{Point, SYSTEM_VALUES, rows};
-use crate::diagnostic::Reports;
-use crate::limits;
+use crate::base::diagnostic::Reports;
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::stage::Stage;
+use crate::front::typed::{Direction, Function, FunctionId, ParameterRole, Program};
+use crate::language::types::{Type, VariableAttributes};
 use crate::options::Options;
-use crate::source::Span;
-use crate::stage::Stage;
-use crate::typed::{Direction, Function, FunctionId, ParameterRole, Program};
-use crate::types::{Type, VariableAttributes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Selected {

@@ -5,11 +5,11 @@ use super::geometry::Geometry;
 use super::modes::{self, MOST_CONTROL_POINTS};
 use super::system_values::Point;
 use super::{Argument, Call, Mapping, Rate, SharedData, mesh};
-use crate::diagnostic::Lint;
-use crate::ir::ExecutionMode;
-use crate::stage::Stage;
-use crate::typed::{Direction, FunctionId, Parameter, ParameterRole};
-use crate::types::{Object, Type};
+use crate::base::diagnostic::Lint;
+use crate::base::stage::Stage;
+use crate::front::typed::{Direction, FunctionId, Parameter, ParameterRole};
+use crate::gpu::raw::ExecutionMode;
+use crate::language::types::{Object, Type};
 
 /// The call of the entry point, and that of its patch-constant function.
 pub(super) fn calls(

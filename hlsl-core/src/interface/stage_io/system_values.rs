@@ -4,8 +4,8 @@ use spirv::BuiltIn;
 
 use self::Point::*;
 use super::{Flow, Storage};
-use crate::constant::NumberKind::{Bool, F32, U32};
-use crate::limits;
+use crate::base::limits;
+use crate::gpu::number::NumberKind::{Bool, F32, U32};
 
 /// A part of a stage's signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,11 +7,12 @@ use spirv::{BuiltIn, MemorySemantics, Scope};
 
 use self::variables::Variables;
 use super::Context;
-use crate::constant::BinaryOp;
+use crate::base::stage::Stage;
+use crate::front::typed::{self, Direction, Parameter};
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::BinaryOp;
 use crate::interface::stage_io::{Argument, Call, EntryPoint, SharedData};
 use crate::ir::{self, Builder, MeshOutput, Op, Space, Value};
-use crate::stage::Stage;
-use crate::typed::{self, BranchHint, Direction, Parameter};
 
 /// An entry point whose variables are in the module.
 pub(super) struct Declared<'e> {

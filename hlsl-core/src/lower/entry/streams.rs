@@ -1,13 +1,13 @@
 //! The functions that a geometry stream's `Append` and `RestartStrip` call.
 
 use super::Declared;
-use crate::constant::BinaryOp;
+use crate::base::source::Span;
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::BinaryOp;
 use crate::interface::stage_io::Argument;
 use crate::ir::{self, Builder, Op, Value, Wiring};
+use crate::language::types::{Object, Type};
 use crate::lower::{Context, StreamFunctions};
-use crate::source::Span;
-use crate::typed::BranchHint;
-use crate::types::{Object, Type};
 
 struct Stream {
     ty: Type,

@@ -2,14 +2,15 @@
 
 use spirv::{BuiltIn, Decoration};
 
-use crate::constant::NumberKind;
-use crate::handle::Handle;
+use crate::base::handle::Handle;
+use crate::base::source::Span;
+use crate::base::stage::Stage;
+use crate::gpu::number::NumberKind;
+use crate::gpu::raw::RawDecoration;
 use crate::interface::stage_io::{EntryPoint, Flow, Mapping, Place, Rate, Storage, Variable};
 use crate::ir::{self, Adjustment, Port, Space, StageVariable, Wiring};
+use crate::language::types::{Scalar, Type, TypeKind};
 use crate::lower::Context;
-use crate::source::Span;
-use crate::stage::Stage;
-use crate::types::{RawDecoration, Scalar, Type, TypeKind};
 
 pub(super) struct Variables {
     /// By the interface's handles.

@@ -3,8 +3,8 @@
 use spirv::GlslStd450Op as Glsl;
 
 use super::{core, glsl, scalars};
-use crate::constant::BinaryOp::{self, Add, And, Equal, Less, Or, ShiftRight, Subtract, Xor};
-use crate::constant::NumberKind::{self, F32, I32, U32};
+use crate::gpu::number::BinaryOp::{self, Add, And, Equal, Less, Or, ShiftRight, Subtract, Xor};
+use crate::gpu::number::NumberKind::{self, F32, I32, U32};
 use crate::ir::{self, Builder, Op, Value};
 use crate::lower::convert::{lanes_of, with_integer};
 

@@ -1,12 +1,11 @@
 //! Values of any type in a byte-address buffer, which is an array of words.
 
 use super::{bits, scalars};
-use crate::constant::BinaryOp::{Add, And, ShiftLeft, ShiftRight, Xor};
-use crate::constant::NumberKind::{self, Bool, U16, U32};
-use crate::interface::layout::{Layout, LayoutKind};
+use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder};
+use crate::gpu::number::BinaryOp::{Add, And, ShiftLeft, ShiftRight, Xor};
+use crate::gpu::number::NumberKind::{self, Bool, U16, U32};
 use crate::ir::{self, AtomicOp, Builder, Op, Value};
 use crate::lower::convert::{lanes_of, with_integer};
-use crate::types::MatrixOrder;
 
 /// The bytes of a buffer from some address on.
 pub(super) struct Bytes<'b, 'm> {

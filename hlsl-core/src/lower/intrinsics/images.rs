@@ -2,16 +2,16 @@
 
 use super::lanes::with_constant;
 use super::{Call, Results, core, scalars};
-use crate::constant::BinaryOp;
-use crate::constant::NumberKind::{self, F32, I32, U32};
-use crate::diagnostic::Lint;
-use crate::intrinsics::{ImageAction, LegacyMode, SampleOperand, Slot};
+use crate::base::diagnostic::Lint;
+use crate::base::stage::{Stage, StageSet};
+use crate::gpu::number::BinaryOp;
+use crate::gpu::number::NumberKind::{self, F32, I32, U32};
 use crate::ir::{self, Builder, Handle, ImageOp, ImageOpKind, ImageOperand, ImageOperands, Op, TypeKind, Value};
+use crate::language::intrinsics::{ImageAction, LegacyMode, SampleOperand, Slot};
+use crate::language::types::{Object, Scalar, Shape, Texture, Type};
 use crate::lower::convert::lanes_of;
 use crate::lower::function::Lowerer;
 use crate::lower::place::Texel;
-use crate::stage::{Stage, StageSet};
-use crate::types::{Object, Scalar, Shape, Texture, Type};
 
 /// The stages that can have derivatives.
 const IN_QUADS: StageSet = StageSet::of(&[Stage::Fragment, Stage::Compute, Stage::Mesh, Stage::Amplification]);

@@ -3,9 +3,9 @@
 use spirv::GlslStd450Op as Glsl;
 
 use super::{Results, bits, core, filled_like, glsl, map_lanes, subgroup};
-use crate::constant::{BinaryOp, NumberKind, UnaryOp};
-use crate::intrinsics::Lanewise;
+use crate::gpu::number::{BinaryOp, NumberKind, UnaryOp};
 use crate::ir::{self, Builder, Interpolate, Op, Value};
+use crate::language::intrinsics::Lanewise;
 use crate::lower::convert::lanes_of;
 use crate::options::Options;
 
@@ -150,7 +150,7 @@ fn wave(builder: &mut Builder, action: Lanewise, inputs: &[Value], result: ir::T
 
 /// With a target we use DXC's instruction. Without one, swaps do the same on every device.
 fn quad_vote(builder: &mut Builder, op: BinaryOp, vote: Value, options: &Options) -> Value {
-    if options.target.is_some() && !options.is_for_wgpu() && options.allows_extension("SPV_KHR_quad_control") {
+    if options.target_features().quad_votes && options.allows_extension("SPV_KHR_quad_control") {
         let op = if op == BinaryOp::And {
             spirv::Op::GroupNonUniformQuadAllKHR
         } else {

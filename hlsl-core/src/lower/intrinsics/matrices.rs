@@ -2,10 +2,10 @@
 
 use super::vectors::{dot, fold};
 use super::{core, scalars};
-use crate::constant::BinaryOp;
+use crate::gpu::number::BinaryOp;
 use crate::ir::{self, Builder, TypeKind, Value};
+use crate::language::types::Shape;
 use crate::lower::convert::lanes_of;
-use crate::types::Shape;
 
 /// A scalar or vector is its own one row.
 pub(super) fn rows(builder: &mut Builder, value: Value) -> Vec<Value> {

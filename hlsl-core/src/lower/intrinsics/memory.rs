@@ -4,13 +4,15 @@ use spirv::{MemorySemantics, Scope};
 
 use super::bytes::{Bytes, from_word, to_word};
 use super::{Call, Results};
-use crate::constant::{BinaryOp, NumberKind};
-use crate::intrinsics::{Atomic, MemoryAction};
+use crate::gpu::layout::MatrixOrder;
+use crate::gpu::number::{BinaryOp, NumberKind};
+use crate::gpu::resource::BufferKind;
 use crate::ir::{self, AtomicOp, Builder, Op, Value};
+use crate::language::intrinsics::{Atomic, MemoryAction};
+use crate::language::types::{Object, Scalar, Type};
 use crate::lower::convert::{lanes_of, with_integer};
 use crate::lower::function::Lowerer;
 use crate::lower::place::Place;
-use crate::types::{BufferKind, MatrixOrder, Object, Scalar, Type};
 
 /// The flags of `Barrier`.
 const UAV_MEMORY: u64 = 0x1;
@@ -77,7 +79,7 @@ impl Lowerer<'_, '_, '_> {
         Results::new()
     }
 
-    fn packed(&mut self, ty: Type) -> std::rc::Rc<crate::interface::layout::Layout> {
+    fn packed(&mut self, ty: Type) -> std::rc::Rc<crate::gpu::layout::Layout> {
         let options = self.context.options;
         self.context
             .layouts
@@ -96,7 +98,7 @@ impl Lowerer<'_, '_, '_> {
     }
 
     fn atomic_on_wide_bytes(&mut self, op: Atomic, call: &Call) -> Value {
-        if self.context.options.is_for_wgpu() {
+        if !self.context.options.target_features().aliased_bindings {
             return self.refuse(
                 call.id,
                 "wgpu cannot see a byte-address buffer as 64-bit words; use a `RWStructuredBuffer`".into(),

@@ -14,10 +14,10 @@ use spirv::GlslStd450Op as Glsl;
 use super::expr::precision_of;
 use super::function::Lowerer;
 use super::place::Place;
-use crate::intrinsics::{Action, Intrinsic, Lanewise, Slot};
+use crate::front::typed::{Direction, ExprId};
 use crate::ir::{self, Builder, Op, Precision, Value};
-use crate::typed::{Direction, ExprId};
-use crate::types::{Object, Type};
+use crate::language::intrinsics::{Action, Intrinsic, Lanewise, Slot};
+use crate::language::types::{Object, Type};
 
 /// A call, with its arguments evaluated.
 struct Call<'e> {

@@ -4,15 +4,17 @@ use spirv::BuiltIn;
 
 use super::lanes::with_constant;
 use super::{Call, Results, core, matrices, memory, vectors};
-use crate::constant::{BinaryOp, NumberKind, UnaryOp};
-use crate::intrinsics::PipelineAction;
-use crate::ir::{self, Builder, ExecutionMode, Global, Op, Space, TypeKind, Value};
+use crate::front::typed::ExprKind;
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::{BinaryOp, NumberKind, UnaryOp};
+use crate::gpu::raw::{ExecutionMode, InlineInstruction};
+use crate::ir::{self, Builder, Global, Op, Space, TypeKind, Value};
+use crate::language::intrinsics::PipelineAction;
+use crate::language::types::Object;
 use crate::lower::convert::with_integer;
 use crate::lower::function::Lowerer;
 use crate::lower::place::Place;
 use crate::options::Target;
-use crate::typed::{BranchHint, ExprKind, InlineInstruction};
-use crate::types::Object;
 
 impl Lowerer<'_, '_, '_> {
     pub(super) fn pipeline(&mut self, action: PipelineAction, call: &Call) -> Results {

@@ -4,12 +4,12 @@ use spirv::GlslStd450Op as Glsl;
 
 use super::lanes::with_constant;
 use super::{bits, core, filled_like, glsl, matrices, scalars, subgroup};
-use crate::constant::BinaryOp::{self, Add, And, Less, Multiply, NotEqual, Subtract};
-use crate::constant::NumberKind::{self, F32, I32, U32};
-use crate::intrinsics::Whole;
+use crate::gpu::number::BinaryOp::{self, Add, And, Less, Multiply, NotEqual, Subtract};
+use crate::gpu::number::NumberKind::{self, F32, I32, U32};
 use crate::ir::{self, Builder, Op, Value};
+use crate::language::intrinsics::Whole;
+use crate::language::types::{BitRange, Shape};
 use crate::lower::convert::{extract_bits, insert_bits, lanes_of, with_integer};
-use crate::types::{BitRange, Shape};
 
 const BALLOT: ir::Type = ir::Type::vector(U32, 4);
 

@@ -1,7 +1,7 @@
 //! Identities of the operators, conversions and selections.
 
 use super::{Folder, Inexact};
-use crate::constant::{BinaryOp, Number, NumberKind, UnaryOp};
+use crate::gpu::number::{BinaryOp, Number, NumberKind, UnaryOp};
 use crate::ir::{InstId, Op, Precision, Type, Value};
 
 impl Folder<'_> {
@@ -18,7 +18,6 @@ impl Folder<'_> {
     }
 
     /// The instruction that gives `value`, if it is `op`.
-    #[inline(always)]
     fn made_by(&self, value: Value, op: Op) -> Option<InstId> {
         match value {
             Value::Inst(inst) if self.function.insts[inst].op == op => Some(inst),

@@ -3,20 +3,20 @@
 use spirv::{GlslStd450Op, Op as Core};
 
 use super::Folder;
-use crate::constant::{self, BinaryOp, Number};
+use crate::gpu::number::{self, BinaryOp, Number};
 use crate::ir::{Op, Type, Value};
 
 /// One lane of an operation that works lane by lane, where it is known.
 pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) -> Option<Number> {
     let kind = ty.lane_kind();
     match (op, operands) {
-        (Op::Unary(op), &[x]) => Some(constant::unary(op, x)),
+        (Op::Unary(op), &[x]) => Some(number::unary(op, x)),
         (Op::Binary(BinaryOp::Remainder), &[left, right]) if kind.is_float() => float_remainder(left, right),
-        (Op::Binary(op), &[left, right]) => constant::binary(op, left, right),
+        (Op::Binary(op), &[left, right]) => number::binary(op, left, right),
         (Op::Convert, &[x]) => Some(x.convert(kind)),
         (Op::Bitcast, &[x]) if x.kind.bits() == kind.bits() => Some(Number::from_bits(kind, x.bits)),
         (Op::Select, &[condition, if_true, if_false]) => Some(if condition.bits != 0 { if_true } else { if_false }),
-        (Op::Glsl(op), _) => constant::math(op, operands).map(|number| number.convert(kind)),
+        (Op::Glsl(op), _) => number::math(op, operands).map(|number| number.convert(kind)),
         (Op::Spirv(Core::BitCount), &[x]) => Some(Number::int(kind, x.bits.count_ones().into())),
         (Op::Spirv(Core::BitReverse), &[x]) => {
             Some(Number::from_bits(kind, x.bits.reverse_bits() >> (64 - kind.bits())))
@@ -30,9 +30,9 @@ pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) ->
 /// GPUs compute `x - y * trunc(x / y)`, and hashes built on `sin` magnify its rounding. It is theirs to do unless it
 /// is exact.
 fn float_remainder(x: Number, y: Number) -> Option<Number> {
-    let quotient = constant::math(GlslStd450Op::Trunc, &[constant::binary(BinaryOp::Divide, x, y)?])?;
-    let rounded = constant::binary(BinaryOp::Subtract, x, constant::binary(BinaryOp::Multiply, y, quotient)?)?;
-    constant::binary(BinaryOp::Remainder, x, y).filter(|exact| *exact == rounded)
+    let quotient = number::math(GlslStd450Op::Trunc, &[number::binary(BinaryOp::Divide, x, y)?])?;
+    let rounded = number::binary(BinaryOp::Subtract, x, number::binary(BinaryOp::Multiply, y, quotient)?)?;
+    number::binary(BinaryOp::Remainder, x, y).filter(|exact| *exact == rounded)
 }
 
 impl Folder<'_> {
@@ -71,10 +71,10 @@ impl Folder<'_> {
     fn reduce(&self, op: BinaryOp, vectors: &[Value]) -> Option<Number> {
         let constants = &self.module.constants;
         let term = |lane| match *vectors {
-            [a, b] => constant::binary(BinaryOp::Multiply, constants.lane(a, lane)?, constants.lane(b, lane)?),
+            [a, b] => number::binary(BinaryOp::Multiply, constants.lane(a, lane)?, constants.lane(b, lane)?),
             _ => constants.lane(vectors[0], lane),
         };
         (1..self.type_of(vectors[0]).lane_count())
-            .try_fold(term(0)?, |total, lane| constant::binary(op, total, term(lane)?))
+            .try_fold(term(0)?, |total, lane| number::binary(op, total, term(lane)?))
     }
 }

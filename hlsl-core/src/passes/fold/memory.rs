@@ -4,8 +4,8 @@ use spirv::BuiltIn;
 
 use super::Folder;
 use super::numbering::hash;
+use crate::base::stage::Stage;
 use crate::ir::{GlobalId, Handle, InstId, LocalId, Op, Space, StageVariable, Type, Value};
-use crate::stage::Stage;
 
 /// Memory that no pointer into another of these can reach.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -10,9 +10,9 @@ mod vector;
 pub(super) use self::constants::evaluate_lane;
 use self::memory::Writes;
 use self::numbering::{Numbering, hash};
-use crate::constant::Number;
+use crate::gpu::number::Number;
+use crate::gpu::resource::Access;
 use crate::ir::{Effect, Function, Handle, InstId, Module, Op, Origin, Precision, Region, Type, Value};
-use crate::types::Access;
 
 pub(super) struct Folder<'m> {
     pub module: &'m mut Module,
@@ -108,7 +108,6 @@ impl<'m> Folder<'m> {
     }
 
     /// The instruction that computes this, which is appended if none is in scope.
-    #[inline(always)]
     fn numbered(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         self.numbered_since(0, op, ty, operands)
     }
@@ -135,7 +134,6 @@ impl<'m> Folder<'m> {
     }
 
     /// Only arithmetic has a precision.
-    #[inline(always)]
     fn precision_for(&self, op: Op) -> Precision {
         match op {
             Op::Unary(_) | Op::Binary(_) | Op::Glsl(_) | Op::Spirv(_) => self.precision,
@@ -144,7 +142,6 @@ impl<'m> Folder<'m> {
     }
 
     /// Appends an instruction as it is.
-    #[inline(always)]
     pub fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
         let inst = self.function.add(op, ty, operands, self.origin);
         self.function.insts[inst].precision = self.precision_for(op);
@@ -166,7 +163,6 @@ impl<'m> Folder<'m> {
     }
 
     /// The number of the next instruction, which serves as a clock.
-    #[inline(always)]
     pub fn now(&self) -> u32 {
         self.function.insts.len() as u32
     }
@@ -184,7 +180,6 @@ impl<'m> Folder<'m> {
     }
 
     /// `value` must be no variable.
-    #[inline(always)]
     pub fn type_of(&self, value: Value) -> Type {
         self.module.value_type(&self.function, value)
     }

@@ -2,7 +2,7 @@
 //!
 //! It is a hash table whose buckets are stacks, so leaving a region only pops what the region pushed.
 
-use crate::handle::table;
+use crate::base::handle::table;
 use crate::ir::{InstId, Op, Type, Value};
 
 const END: u32 = u32::MAX;
@@ -47,12 +47,10 @@ impl Numbering {
         Self { heads: table(END, count.next_power_of_two()), entries: Vec::new() }
     }
 
-    #[inline(always)]
     fn bucket(&self, hash: u32) -> usize {
         hash as usize & (self.heads.len() - 1)
     }
 
-    #[inline(always)]
     pub fn candidates(&self, hash: u32) -> Candidates<'_> {
         Candidates { entries: self.entries.as_slice(), hash, next: self.heads.as_slice()[self.bucket(hash)] }
     }

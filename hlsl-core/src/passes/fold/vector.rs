@@ -3,7 +3,7 @@
 use spirv::GlslStd450Op;
 
 use super::Folder;
-use crate::constant::BinaryOp;
+use crate::gpu::number::BinaryOp;
 use crate::ir::{Op, Type, Value};
 
 /// How many shuffles and inserts a lane is traced through.
@@ -41,7 +41,6 @@ impl Folder<'_> {
         Lane::Of(vector, lane)
     }
 
-    #[inline(always)]
     fn picked(&self, first: Value, second: Value, pick: u8) -> (Value, u8) {
         let count = self.type_of(first).lane_count();
         if pick < count { (first, pick) } else { (second, pick - count) }

@@ -2,11 +2,11 @@
 
 use super::merge::{self, Edge, Phis, Target};
 use super::{Flow, Rewriter};
-use crate::constant::BinaryOp;
+use crate::gpu::hints::BranchHint;
+use crate::gpu::number::BinaryOp;
 use crate::ir::{Construct, ConstructKind, Effect, InstId, Label, Op, Origin, Region, Type, Value};
 use crate::passes::Refusal;
 use crate::passes::fold::Checkpoint;
-use crate::typed::BranchHint;
 
 /// The most instructions that an `if` may make every invocation run by becoming selections, and with `[flatten]`.
 const SPECULATED: u32 = 8;

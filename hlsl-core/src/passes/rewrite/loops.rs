@@ -3,9 +3,9 @@
 use super::merge::{self, Parameter};
 use super::trip_count::trip_count;
 use super::{Flow, Rewriter};
+use crate::gpu::hints::LoopHint;
 use crate::ir::{Construct, ConstructKind, InstId, Label, Op, Type, Value};
 use crate::passes::Refusal;
-use crate::typed::LoopHint;
 
 impl Rewriter<'_> {
     pub(super) fn repeat(&mut self, head: InstId, label: Label) -> Result<Flow, Refusal> {

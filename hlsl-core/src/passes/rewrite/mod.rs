@@ -12,7 +12,7 @@ use self::variables::Variables;
 use super::fold::{Folder, Inexact};
 use super::locals::Locals;
 use super::{Budget, Refusal};
-use crate::handle::table;
+use crate::base::handle::table;
 use crate::ir::{Function, InstId, Label, Local, Module, Op, Type, Value};
 
 pub(super) struct Rewritten {
@@ -177,7 +177,6 @@ impl Rewriter<'_> {
         }
     }
 
-    #[inline(always)]
     fn value(&mut self, value: Value) -> Value {
         match value {
             Value::Inst(inst) => self.values.as_slice()[inst.0 as usize],
@@ -188,7 +187,6 @@ impl Rewriter<'_> {
         }
     }
 
-    #[inline(always)]
     fn push_operands(&mut self, inst: InstId, into: &mut Vec<Value>) {
         let mut operands = self.source.operands(inst);
         while let [operand, rest @ ..] = operands {

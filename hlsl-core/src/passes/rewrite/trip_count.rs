@@ -1,8 +1,8 @@
 //! Finds how often a loop can run, by running the part of it that depends on constants alone.
 
-use crate::constant::{BinaryOp, Number, NumberKind};
+use crate::base::limits;
+use crate::gpu::number::{BinaryOp, Number, NumberKind};
 use crate::ir::{Constants, Function, InstId, Op, Value};
-use crate::limits;
 use crate::passes::fold::evaluate_lane;
 use crate::passes::locals::Locals;
 

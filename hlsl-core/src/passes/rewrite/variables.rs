@@ -1,6 +1,6 @@
 //! The present value of each local that becomes a value, and a way back to earlier ones.
 
-use crate::handle::table;
+use crate::base::handle::table;
 use crate::ir::{LocalId, Value};
 
 pub(super) struct Variables {
@@ -18,12 +18,10 @@ impl Variables {
         Self { values: table(None, count), history: Vec::new() }
     }
 
-    #[inline(always)]
     pub fn get(&self, local: LocalId) -> Option<Value> {
         self.values.as_slice()[local.0 as usize]
     }
 
-    #[inline(always)]
     pub fn set(&mut self, local: LocalId, value: Value) {
         let slot = &mut self.values.as_mut_slice()[local.0 as usize];
         self.history.push(Change { local, before: *slot });

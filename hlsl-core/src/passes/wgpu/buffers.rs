@@ -5,12 +5,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::storage::{Element, Memory, Misplaced, Shape, Storage, Stored};
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
+use crate::gpu::layout::MatrixOrder;
+use crate::gpu::raw::RawDecoration;
+use crate::gpu::resource::{BufferKind, DescriptorPlace};
 use crate::ir::{
-    Builder, Descriptor, DescriptorPlace, Edit, Function, Global, GlobalId, Handle, InstId, Module, Op, Space, Type,
-    Value, edit,
+    Builder, Descriptor, Edit, Function, Global, GlobalId, Handle, InstId, Module, Op, Space, Type, Value, edit,
 };
-use crate::types::{BufferKind, MatrixOrder, RawDecoration};
 
 const IMMEDIATE_BYTES: u32 = 256;
 

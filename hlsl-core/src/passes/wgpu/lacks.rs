@@ -3,13 +3,13 @@
 use spirv::{BuiltIn, ExecutionMode, ImageFormat};
 
 use super::used_globals;
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
+use crate::base::stage::Stage;
+use crate::gpu::resource::{Access, Dimension, TextureKind};
 use crate::ir::{
     AtomicOp, EntryPoint, Extent, Function, Global, GlobalId, Handle, ImageOp, ImageOpKind, ImageOperand, InstId,
     Module, Op, Space, Value,
 };
-use crate::stage::Stage;
-use crate::types::{Access, Dimension, TextureKind};
 
 pub(super) fn check(module: &Module, function: &Function, entry: &EntryPoint, reports: &mut Reports) {
     let mut lacks = |span, what: &str| _ = reports.error(span, format!("wgpu has no {what}"));

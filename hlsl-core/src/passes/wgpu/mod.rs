@@ -11,7 +11,7 @@ mod usage;
 
 pub(crate) use self::usage::{Usage, Usages};
 use super::dead_code;
-use crate::diagnostic::Reports;
+use crate::base::diagnostic::Reports;
 use crate::ir::{Function, GlobalId, Module, Op, Value};
 
 /// What the entry points of one module share.

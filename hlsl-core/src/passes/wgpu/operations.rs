@@ -2,7 +2,7 @@
 
 use spirv::GlslStd450Op as Glsl;
 
-use crate::constant::{BinaryOp, Number, NumberKind, UnaryOp};
+use crate::gpu::number::{BinaryOp, Number, NumberKind, UnaryOp};
 use crate::ir::{
     Builder, Edit, Function, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Type, Value, edit,
     is_wave_operation,

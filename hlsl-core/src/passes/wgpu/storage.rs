@@ -8,10 +8,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::constant::NumberKind;
-use crate::interface::layout::{Layout, LayoutKind, Member};
+use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
+use crate::gpu::number::NumberKind;
 use crate::ir::{self, Type, Types};
-use crate::types::MatrixOrder;
 
 const REGISTER: u32 = 16;
 

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 use spirv::Decoration;
 
-use crate::ir::{DescriptorPlace, Handle, ImageOpKind, ImageOperand, Module, Op, Space};
+use crate::gpu::raw::RawDecoration;
+use crate::gpu::resource::{Access, DescriptorPlace};
+use crate::ir::{Handle, ImageOpKind, ImageOperand, Module, Op, Space};
 use crate::options::Slot;
-use crate::types::{Access, RawDecoration};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Usage {

@@ -1,0 +1,3 @@
+//! The back ends: IR that the passes have finished goes in, and a module for a graphics API comes out.
+
+pub(crate) mod spirv;

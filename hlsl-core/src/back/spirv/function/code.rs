@@ -1,0 +1,160 @@
+//! One function's SPIR-V instructions.
+//!
+//! The emitter often looks through an instruction to its operands, to do two steps in one. What that leaves unused
+//! is swept away at the end, with its decorations.
+
+use rspirv::dr::{self, Operand};
+use spirv::{Decoration, Op, Word};
+
+use crate::back::spirv::debug::Debug;
+use crate::back::spirv::types::Declarations;
+use crate::base::source::Span;
+use crate::ir::Origin;
+
+pub(super) struct Code {
+    pub variables: Vec<dr::Instruction>,
+    pub instructions: Vec<dr::Instruction>,
+    /// Of the next instruction, and with debug information of each so far.
+    pub origin: Origin,
+    origins: Option<Vec<Origin>>,
+    /// For each id that an instruction here defines, its place counted from 1.
+    places: Vec<u32>,
+    decorations: Vec<(Word, Decoration)>,
+    /// The `OpCompositeConstruct`s that take no vector for several lanes, in order.
+    part_by_part: Vec<Word>,
+}
+
+impl Code {
+    pub fn new(keeps_origins: bool) -> Self {
+        let (variables, instructions, places, decorations, part_by_part) = Default::default();
+        let (origin, origins) = (Origin::at(Span::NONE), keeps_origins.then(Vec::new));
+        Self { variables, instructions, origin, origins, places, decorations, part_by_part }
+    }
+
+    pub fn push(&mut self, instruction: dr::Instruction) {
+        if let Some(id) = instruction.result_id {
+            if self.places.len() <= id as usize {
+                self.places.extend_from_slice(&vec![0; id as usize + 256]);
+            }
+            self.places.as_mut_slice()[id as usize] = self.instructions.len() as u32 + 1;
+        }
+        if let Some(origins) = &mut self.origins {
+            origins.push(self.origin);
+        }
+        self.instructions.push(instruction);
+    }
+
+    fn find(&self, id: Word) -> Option<&dr::Instruction> {
+        let place = if (id as usize) < self.places.len() { self.places.as_slice()[id as usize] } else { 0 };
+        if place == 0 { None } else { Some(&self.instructions.as_slice()[place as usize - 1]) }
+    }
+
+    /// The opcode and operands of the instruction here that defines `id`.
+    pub fn definition(&self, id: Word) -> Option<(Op, &[Operand])> {
+        let instruction = self.find(id)?;
+        Some((instruction.class.opcode, instruction.operands.as_slice()))
+    }
+
+    pub fn type_of(&self, id: Word) -> Option<Word> {
+        self.find(id)?.result_type
+    }
+
+    pub fn note_one_operand_a_part(&mut self, construct: Word) {
+        self.part_by_part.push(construct);
+    }
+
+    pub fn has_one_operand_a_part(&self, construct: Word) -> bool {
+        self.part_by_part.binary_search(&construct).is_ok()
+    }
+
+    pub fn decorate(&mut self, id: Word, decoration: Decoration) {
+        self.decorations.push((id, decoration));
+    }
+
+    pub fn finish(mut self, out: &mut Declarations, mut debug: Option<&mut Debug>) -> Vec<dr::Block> {
+        let is_dead = self.find_dead(out.writer.bound());
+        self.decorations.sort_unstable_by_key(|(id, decoration)| (*id, *decoration as u32));
+        self.decorations.dedup();
+        for &(id, decoration) in &self.decorations {
+            if !is_dead[id as usize] {
+                out.writer.decorate(id, decoration, &[]);
+            }
+        }
+        let mut blocks: Vec<dr::Block> = Vec::new();
+        let mut block = dr::Block::new();
+        let mut origins = self.origins.unwrap_or_default().into_iter();
+        let mut previous = Op::Nop;
+        for instruction in self.instructions {
+            let op = instruction.class.opcode;
+            let is_dead = matches!(instruction.result_id, Some(id) if is_dead.as_slice()[id as usize]);
+            if let Some(debug) = &mut debug {
+                match (origins.next(), op) {
+                    (_, Op::Label) => debug.begin_block(),
+                    // Nothing may stand before a phi, or between a merge and its branch.
+                    _ if is_dead || op == Op::Phi || matches!(previous, Op::SelectionMerge | Op::LoopMerge) => {}
+                    (Some(origin), _) => debug.mark(out, origin, &mut block.instructions),
+                    (None, _) => {}
+                }
+                previous = op;
+            }
+            if let Op::Label = op {
+                let next = dr::Block { label: Some(instruction), instructions: std::mem::take(&mut self.variables) };
+                blocks.push(std::mem::replace(&mut block, next));
+            } else if !is_dead {
+                block.instructions.push(instruction);
+            }
+        }
+        blocks.push(block);
+        blocks.remove(0);
+        blocks
+    }
+
+    /// By id.
+    fn find_dead(&self, bound: Word) -> Vec<bool> {
+        let (mut is_used, mut is_dead) = (vec![false; bound as usize], vec![false; bound as usize]);
+        let mark = |instruction: &dr::Instruction, is_used: &mut [bool]| {
+            let mut operands = instruction.operands.as_slice();
+            while let [operand, rest @ ..] = operands {
+                operands = rest;
+                if let Operand::IdRef(id) = *operand {
+                    is_used[id as usize] = true;
+                }
+            }
+        };
+        // Only a phi uses what comes after it.
+        let mut instructions = self.instructions.as_slice();
+        while let [instruction, rest @ ..] = instructions {
+            instructions = rest;
+            if let Op::Phi = instruction.class.opcode {
+                mark(instruction, &mut is_used);
+            }
+        }
+        let mut instructions = self.instructions.as_slice();
+        while let [rest @ .., instruction] = instructions {
+            instructions = rest;
+            match instruction.result_id {
+                Some(id) if !is_used.as_slice()[id as usize] && is_removable(instruction.class.opcode) => {
+                    is_dead[id as usize] = true
+                }
+                _ => mark(instruction, &mut is_used),
+            }
+        }
+        is_dead
+    }
+}
+
+fn is_removable(op: Op) -> bool {
+    use Op::*;
+    let is_computation = op as u32 >= ConvertFToU as u32 && op as u32 <= BitCount as u32;
+    is_computation
+        || matches!(
+            op,
+            Load | AccessChain
+                | CompositeConstruct
+                | CompositeExtract
+                | CompositeInsert
+                | VectorShuffle
+                | CopyLogical
+                | Image
+        )
+}

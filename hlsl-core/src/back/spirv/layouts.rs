@@ -1,0 +1,184 @@
+//! SPIR-V's types for data in buffers, which carry their offsets and strides.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use spirv::{Capability, Decoration, StorageClass, Word};
+
+use super::types::Declarations;
+use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
+use crate::gpu::number::NumberKind;
+use crate::ir::Type;
+
+/// What the outermost struct of some memory is declared as.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    /// It is not the outermost, or lies behind an address.
+    Nested,
+    Uniform,
+    Storage {
+        is_writable: bool,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Layouts {
+    structs: FxHashMap<(*const Layout, Role), Word>,
+    arrangements: FxHashMap<*const Member, Rc<Arrangement>>,
+    has_16_bits: FxHashMap<*const Layout, bool>,
+}
+
+/// How a number of this kind is held in a buffer.
+pub(super) fn stored(kind: NumberKind) -> NumberKind {
+    if kind == NumberKind::Bool { NumberKind::U32 } else { kind }
+}
+
+/// Whether it is left out of the SPIR-V type that holds it.
+pub(super) fn is_opaque(layout: &Layout) -> bool {
+    match &layout.kind {
+        LayoutKind::Array { element, .. } => is_opaque(element),
+        kind => matches!(kind, LayoutKind::Opaque),
+    }
+}
+
+/// How a struct's members lie in its SPIR-V type: by their offsets, and without those that are opaque.
+pub(super) struct Arrangement {
+    /// The member at each place.
+    pub members: Vec<usize>,
+    /// The place of each member.
+    pub places: Vec<u32>,
+}
+
+impl Arrangement {
+    fn new(all: &[Member]) -> Self {
+        let mut members: Vec<_> = (0..all.len()).filter(|member| !is_opaque(&all[*member].layout)).collect();
+        members.sort_by_key(|member| all[*member].offset);
+        let mut places = vec![0; all.len()];
+        members.iter().zip(0..).for_each(|(member, place)| places[*member] = place);
+        Self { members, places }
+    }
+}
+
+/// The order and stride that a member's decorations must give to the matrices in it.
+pub(super) fn matrix_format(layout: &Layout) -> Option<(MatrixOrder, u32)> {
+    match &layout.kind {
+        LayoutKind::Array { element, .. } => matrix_format(element),
+        LayoutKind::Matrix { order, stride, is_array: false, .. } => Some((*order, *stride)),
+        _ => None,
+    }
+}
+
+impl Layouts {
+    pub fn arrangement(&mut self, members: &[Member]) -> Rc<Arrangement> {
+        self.arrangements.entry(members.as_ptr()).or_insert_with(|| Rc::new(Arrangement::new(members))).clone()
+    }
+
+    /// `layout` must not be opaque.
+    pub fn ty(&mut self, out: &mut Declarations, layout: &Layout) -> Word {
+        match layout.kind {
+            LayoutKind::Scalar(kind) => out.ty(Type::scalar(stored(kind))),
+            LayoutKind::Vector { component, length, stride } if stride > component.bytes() => {
+                let lane = out.ty(Type::scalar(stored(component)));
+                out.array(lane, Some(length.into()), Some(stride))
+            }
+            LayoutKind::Vector { component, length, .. } => out.ty(Type::vector(stored(component), length)),
+            LayoutKind::Matrix { component, rows, columns, is_array: false, .. } => {
+                out.matrix(Type::vector(component, columns), rows)
+            }
+            LayoutKind::Matrix { component, rows, columns, order, stride, .. } => {
+                let (count, length) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
+                let vector = out.ty(Type::vector(stored(component), length));
+                out.array(vector, Some(count.into()), Some(stride))
+            }
+            LayoutKind::Array { ref element, length, stride } => {
+                let element = self.ty(out, element);
+                out.array(element, length, Some(stride))
+            }
+            LayoutKind::Struct { .. } => self.outermost(out, layout, Role::Nested, ""),
+            LayoutKind::Address => {
+                out.requirements.capability(Capability::PhysicalStorageBufferAddresses);
+                let word = out.ty(Type::U32);
+                out.pointer(StorageClass::PhysicalStorageBuffer, word)
+            }
+            LayoutKind::Opaque => out.ty(Type::U32),
+        }
+    }
+
+    /// `layout` as a struct. One that is no struct is the only member of one called `wrapper`.
+    pub fn outermost(&mut self, out: &mut Declarations, layout: &Layout, role: Role, wrapper: &str) -> Word {
+        if let Some(known) = self.structs.get(&(std::ptr::from_ref(layout), role)) {
+            return *known;
+        }
+        let (name, members): (&str, Vec<Field>) = match &layout.kind {
+            LayoutKind::Struct { name, members } => {
+                let arrangement = self.arrangement(members);
+                let members = arrangement.members.iter().map(|member| &members[*member]);
+                (
+                    name,
+                    members
+                        .map(|member| Field { name: &member.name, offset: member.offset, layout: &member.layout })
+                        .collect(),
+                )
+            }
+            _ => (wrapper, vec![Field { name: "", offset: 0, layout }]),
+        };
+        let types: Vec<_> = members.iter().map(|member| self.ty(out, member.layout)).collect();
+        let structure = out.structure(name, &types);
+        for (member, index) in members.iter().zip(0..) {
+            out.writer.name_member(structure, index, member.name);
+            out.writer.decorate_member(structure, index, Decoration::Offset, &[member.offset]);
+            if let Some((order, stride)) = matrix_format(member.layout) {
+                // SPIR-V's columns are HLSL's rows.
+                let order = if order == MatrixOrder::RowMajor { Decoration::ColMajor } else { Decoration::RowMajor };
+                out.writer.decorate_member(structure, index, Decoration::MatrixStride, &[stride]);
+                out.writer.decorate_member(structure, index, order, &[]);
+            }
+            if role == (Role::Storage { is_writable: false }) {
+                out.writer.decorate_member(structure, index, Decoration::NonWritable, &[]);
+            }
+        }
+        match role {
+            Role::Nested => {}
+            Role::Storage { .. } if out.storage_buffer_class() == StorageClass::Uniform => {
+                out.writer.decorate(structure, Decoration::BufferBlock, &[]);
+            }
+            Role::Uniform | Role::Storage { .. } => out.writer.decorate(structure, Decoration::Block, &[]),
+        }
+        self.structs.insert((layout, role), structure);
+        structure
+    }
+
+    pub fn has_16_bits(&mut self, layout: &Layout) -> bool {
+        match &layout.kind {
+            LayoutKind::Scalar(kind)
+            | LayoutKind::Vector { component: kind, .. }
+            | LayoutKind::Matrix { component: kind, .. } => kind.bits() == 16,
+            LayoutKind::Array { element, .. } => self.has_16_bits(element),
+            LayoutKind::Struct { members, .. } => {
+                if let Some(known) = self.has_16_bits.get(&std::ptr::from_ref(layout)) {
+                    return *known;
+                }
+                let has_any = members.iter().any(|member| self.has_16_bits(&member.layout));
+                self.has_16_bits.insert(layout, has_any);
+                has_any
+            }
+            LayoutKind::Address | LayoutKind::Opaque => false,
+        }
+    }
+}
+
+struct Field<'l> {
+    name: &'l str,
+    offset: u32,
+    layout: &'l Layout,
+}
+
+impl Declarations<'_> {
+    pub fn storage_buffer_class(&self) -> StorageClass {
+        if self.requirements.version >= super::requirements::Version::V1_3 {
+            StorageClass::StorageBuffer
+        } else {
+            StorageClass::Uniform
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Errors and warnings: stages collect [`Report`]s, which become [`Diagnostic`]s for the caller.
+
+mod finish;
+mod levels;
+mod lint;
+mod public;
+mod render;
+mod suggest;
+
+pub(crate) use finish::finish;
+pub(crate) use levels::{LintLevels, PragmaLevels};
+pub(crate) use lint::Lint;
+pub use public::{Diagnostic, Location, Severity};
+pub(crate) use suggest::closest;
+
+use crate::base::source::Span;
+
+/// A message opens in lower case, has no full stop, and quotes code in backticks.
+#[derive(Clone, Debug)]
+pub(crate) struct Report {
+    /// Present for a warning.
+    pub lint: Option<Lint>,
+    pub message: String,
+    pub span: Span,
+    pub notes: Vec<Note>,
+    /// What to type instead.
+    pub help: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Note {
+    /// May be [`Span::NONE`].
+    pub span: Span,
+    pub message: String,
+}
+
+impl Report {
+    pub fn note(&mut self, span: Span, message: impl Into<String>) -> &mut Self {
+        self.notes.push(Note { span, message: message.into() });
+        self
+    }
+
+    pub fn help(&mut self, message: impl Into<String>) -> &mut Self {
+        self.help.push(message.into());
+        self
+    }
+
+    /// Adds "did you mean" if one of `candidates` is near enough to `typed`.
+    pub fn suggest<'a>(&mut self, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> &mut Self {
+        match closest(typed, &mut candidates.into_iter()) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reports {
+    pub list: Vec<Report>,
+    errors: usize,
+}
+
+impl Reports {
+    pub fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
+        self.errors += 1;
+        self.push(None, span, message.into())
+    }
+
+    pub fn warn(&mut self, lint: Lint, span: Span, message: impl Into<String>) -> &mut Report {
+        self.push(Some(lint), span, message.into())
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    fn push(&mut self, lint: Option<Lint>, span: Span, message: String) -> &mut Report {
+        let index = self.list.len();
+        self.list.push(Report { lint, message, span, notes: Vec::new(), help: Vec::new() });
+        &mut self.list[index]
+    }
+}

@@ -1,0 +1,45 @@
+//! How files reach the compiler.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::base::limits;
+
+/// Where the compiler reads sources and includes from.
+pub trait Files: Sync {
+    /// The bytes of the file at `path`. [`io::ErrorKind::NotFound`] lets the search for an include go on.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The names of the files and folders in `folder`, in any order. It is asked only when an include is not
+    /// found, to match one whose letter case differs or to suggest one.
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let _ = folder;
+        Vec::new()
+    }
+}
+
+/// The file system.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // A device may never end. UTF-16 takes twice the bytes of the text that it holds.
+        let most = 2 * limits::SOURCE_BYTES as u64 + 4;
+        let file = fs::File::open(path)?;
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+        file.take(most).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    }
+}
+
+/// The text of a file: UTF-8, or what its byte order mark says. Stray bytes become U+FFFD.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}

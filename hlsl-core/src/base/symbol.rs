@@ -1,0 +1,199 @@
+//! Interned names and literal spellings.
+
+use crate::base::handle::handle;
+
+handle!(
+    /// Equal symbols have equal text. Handles are dense, so a `Vec` serves as a map from them.
+    Symbol
+);
+
+/// An open-addressed table: the lexer asks it about every name, and the standard one is slow at `opt-level = 0`.
+pub(crate) struct Symbols {
+    texts: Vec<Box<str>>,
+    /// Its length is a power of two, and it is at most half full.
+    slots: Box<[Slot]>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u32,
+    symbol: u32,
+}
+
+const VACANT: Slot = Slot { hash: 0, symbol: u32::MAX };
+
+impl Default for Symbols {
+    fn default() -> Self {
+        let mut symbols = Self { texts: Vec::with_capacity(1024), slots: vec![VACANT; 2048].into() };
+        for text in word::ALL {
+            symbols.intern(text);
+        }
+        symbols
+    }
+}
+
+impl Symbols {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        self.intern_part(text, 0, text.len())
+    }
+
+    /// Interns `text[start..end]`, and pays for slicing only when it is new.
+    pub fn intern_part(&mut self, text: &str, start: usize, end: usize) -> Symbol {
+        let (index, found) = self.find(text.as_bytes(), start, end);
+        if found.symbol != VACANT.symbol {
+            return Symbol(found.symbol);
+        }
+        let symbol = self.texts.len() as u32;
+        self.texts.push(text[start..end].into());
+        self.slots[index] = Slot { hash: found.hash, symbol };
+        if self.texts.len() * 2 > self.slots.len() {
+            self.grow();
+        }
+        Symbol(symbol)
+    }
+
+    /// The symbol for `text`, if the source spells it anywhere or it is a [`word`].
+    pub fn get(&self, text: &str) -> Option<Symbol> {
+        let (_, found) = self.find(text.as_bytes(), 0, text.len());
+        if found.symbol == VACANT.symbol { None } else { Some(Symbol(found.symbol)) }
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &str {
+        &self.texts.as_slice()[symbol.0 as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.texts.len()
+    }
+
+    /// The slot that holds `bytes[start..end]`, or the vacant one where it belongs, with the text's hash.
+    fn find(&self, bytes: &[u8], start: usize, end: usize) -> (usize, Slot) {
+        let (mut state, mut at) = (0x811c_9dc5_u64, start);
+        while at < end {
+            state = ((state ^ bytes[at] as u64) * 0x0100_0193) & 0xffff_ffff;
+            at += 1;
+        }
+        let hash = (state ^ (state >> 16)) as u32;
+        let mask = self.slots.len() - 1;
+        let mut index = hash as usize & mask;
+        loop {
+            let slot = self.slots[index];
+            if slot.symbol == VACANT.symbol {
+                return (index, Slot { hash, ..slot });
+            }
+            if slot.hash == hash {
+                let known = self.text(Symbol(slot.symbol)).as_bytes();
+                if known.len() == end - start {
+                    at = start;
+                    while at < end && bytes[at] == known[at - start] {
+                        at += 1;
+                    }
+                    if at == end {
+                        return (index, slot);
+                    }
+                }
+            }
+            index = (index + 1) & mask;
+        }
+    }
+
+    fn grow(&mut self) {
+        let mut slots: Box<[Slot]> = vec![VACANT; self.slots.len() * 4].into();
+        let mask = slots.len() - 1;
+        for slot in &self.slots {
+            if slot.symbol != VACANT.symbol {
+                let mut index = slot.hash as usize & mask;
+                while slots[index].symbol != VACANT.symbol {
+                    index = (index + 1) & mask;
+                }
+                slots[index] = *slot;
+            }
+        }
+        self.slots = slots;
+    }
+}
+
+/// The words that the preprocessor and the parser match on. Every table interns them first, so they are constants.
+pub(crate) mod word {
+    use super::Symbol;
+
+    macro_rules! words {
+        (reserved { $($reserved:ident = $reserved_text:literal,)* } others { $($other:ident = $text:literal,)* }) => {
+            pub(super) const ALL: &[&str] = &[$($reserved_text,)* $($text,)*];
+            const RESERVED_COUNT: u32 = [$($reserved_text),*].len() as u32;
+            $(pub(crate) const $reserved: Symbol = place_of($reserved_text);)*
+            $(pub(crate) const $other: Symbol = place_of($text);)*
+        };
+    }
+
+    const fn place_of(text: &str) -> Symbol {
+        let (text, mut index, mut at) = (text.as_bytes(), 0, 0);
+        loop {
+            let word = ALL[index].as_bytes();
+            if word.len() != text.len() || (at < text.len() && word[at] != text[at]) {
+                (index, at) = (index + 1, 0);
+            } else if at == text.len() {
+                return Symbol(index as u32);
+            } else {
+                at += 1;
+            }
+        }
+    }
+
+    /// Whether a shader cannot use it as a name.
+    pub(crate) fn is_reserved(symbol: Symbol) -> bool {
+        symbol.0 > NONE.0 && symbol.0 < RESERVED_COUNT
+    }
+
+    words! {
+        reserved {
+            NONE = "",
+            BREAK = "break", CASE = "case", CONTINUE = "continue", DEFAULT = "default", DISCARD = "discard",
+            DO = "do", ELSE = "else", FOR = "for", IF = "if", RETURN = "return", SWITCH = "switch", WHILE = "while",
+            CBUFFER = "cbuffer", CLASS = "class", ENUM = "enum", INTERFACE = "interface", NAMESPACE = "namespace",
+            STRUCT = "struct", TBUFFER = "tbuffer", TEMPLATE = "template", TYPEDEF = "typedef",
+            TYPENAME = "typename", USING = "using", OPERATOR = "operator", GOTO = "goto", UNION = "union",
+            FALSE = "false", TRUE = "true", THIS = "this", SIZEOF = "sizeof", STATIC_CAST = "static_cast",
+            CONST = "const", STATIC = "static", EXTERN = "extern", UNIFORM = "uniform", GROUPSHARED = "groupshared",
+            VOLATILE = "volatile", INLINE = "inline", UNSIGNED = "unsigned", IN = "in", OUT = "out", INOUT = "inout",
+            ROW_MAJOR = "row_major", COLUMN_MAJOR = "column_major", DECLTYPE = "__decltype",
+        }
+        others {
+            SHARED = "shared", EXPORT = "export", PRECISE = "precise", GLOBALLYCOHERENT = "globallycoherent",
+            SNORM = "snorm", UNORM = "unorm", LINEAR = "linear", CENTER = "center", CENTROID = "centroid",
+            NOINTERPOLATION = "nointerpolation", NOPERSPECTIVE = "noperspective", SAMPLE = "sample",
+            POINT = "point", LINE = "line", TRIANGLE = "triangle", LINEADJ = "lineadj", TRIANGLEADJ = "triangleadj",
+            VERTICES = "vertices", INDICES = "indices", PRIMITIVES = "primitives", PAYLOAD = "payload",
+            INT = "int", VOID = "void", VK = "vk", LAYOUT = "layout", REGISTER = "register", PACKOFFSET = "packoffset",
+            READ = "read", WRITE = "write", PUBLIC = "public", PRIVATE = "private", PROTECTED = "protected",
+            STATIC_ASSERT = "static_assert", C_STATIC_ASSERT = "_Static_assert", SAMPLER_STATE = "sampler_state",
+            TECHNIQUE = "technique", TECHNIQUE10 = "technique10", TECHNIQUE11 = "technique11",
+            DEFINE = "define", UNDEF = "undef", INCLUDE = "include", IFDEF = "ifdef", IFNDEF = "ifndef",
+            ELIF = "elif", ELIFDEF = "elifdef", ELIFNDEF = "elifndef", ENDIF = "endif", ERROR = "error",
+            WARNING = "warning", PRAGMA = "pragma", DEFINED = "defined", HAS_INCLUDE = "__has_include",
+            VA_ARGS = "__VA_ARGS__", VA_OPT = "__VA_OPT__",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symbols_survive_growth() {
+        let mut symbols = Symbols::new();
+        let names: Vec<_> = (0..10_000).map(|index| format!("name{index}")).collect();
+        let interned: Vec<_> = names.iter().map(|name| symbols.intern(name)).collect();
+        for (name, &symbol) in names.iter().zip(&interned) {
+            assert_eq!((symbols.get(name), symbols.text(symbol)), (Some(symbol), name.as_str()));
+        }
+        assert_eq!(symbols.get("while"), Some(word::WHILE));
+        assert_eq!(symbols.get("__VA_OPT__"), Some(word::VA_OPT));
+        assert_eq!(symbols.get("absent"), None);
+    }
+}

@@ -1,0 +1,283 @@
+//! `#include`: finds a header, and reads it unless it is known to come out empty.
+
+use std::io::{self, ErrorKind};
+use std::ops::{Index, IndexMut};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::macros::Fault;
+use super::token::{Token, TokenKind, spell};
+use super::{Preprocessor, Reader};
+use crate::base::diagnostic::{Lint, closest};
+use crate::base::handle::{Arena, handle};
+use crate::base::limits;
+use crate::base::source::{Files, Span, decode};
+use crate::base::symbol::Symbol;
+
+handle!(HeaderId);
+
+/// A file, however often it is included.
+pub(super) struct Header {
+    pub path: PathBuf,
+    pub text: Rc<str>,
+    pub guard: Option<Symbol>,
+    /// It has said `#pragma once`.
+    pub is_once: bool,
+}
+
+pub(super) struct Headers<'a> {
+    files: &'a dyn Files,
+    include_dirs: &'a [PathBuf],
+    headers: Arena<HeaderId, Header>,
+    /// By normalized path. `None` where there is no file.
+    known: FxHashMap<PathBuf, Option<HeaderId>>,
+    /// The files being read, outermost first.
+    pub open: Vec<HeaderId>,
+    includes: usize,
+}
+
+pub(super) struct HeaderName {
+    /// With forward slashes.
+    path: PathBuf,
+    is_angled: bool,
+    span: Span,
+}
+
+pub(super) struct Found {
+    header: HeaderId,
+    differs_in_case: bool,
+}
+
+pub(super) enum Unfound {
+    Absent,
+    Unreadable(PathBuf, io::Error),
+    /// Two files differ from the name in letter case alone.
+    Ambiguous(PathBuf, PathBuf),
+}
+
+impl HeaderName {
+    fn new(delimited: &str, span: Span) -> Self {
+        let path = delimited[1..delimited.len() - 1].replace('\\', "/").into();
+        Self { path, is_angled: delimited.starts_with('<'), span }
+    }
+}
+
+impl Index<HeaderId> for Headers<'_> {
+    type Output = Header;
+
+    fn index(&self, header: HeaderId) -> &Header {
+        &self.headers[header]
+    }
+}
+
+impl IndexMut<HeaderId> for Headers<'_> {
+    fn index_mut(&mut self, header: HeaderId) -> &mut Header {
+        &mut self.headers[header]
+    }
+}
+
+impl<'a> Headers<'a> {
+    pub fn new(files: &'a dyn Files, include_dirs: &'a [PathBuf]) -> Self {
+        let (headers, known) = Default::default();
+        Self { files, include_dirs, headers, known, open: Vec::new(), includes: 0 }
+    }
+
+    pub fn add(&mut self, path: PathBuf, text: Rc<str>) -> HeaderId {
+        let key = normalized(&path);
+        let header = self.headers.push(Header { path, text, guard: None, is_once: false });
+        self.known.insert(key, Some(header));
+        header
+    }
+
+    pub fn find(&mut self, name: &HeaderName) -> Result<Found, Unfound> {
+        let folders = self.folders(name);
+        for folder in &folders {
+            if let Some(header) = self.load(folder.join(&name.path))? {
+                return Ok(Found { header, differs_in_case: false });
+            }
+        }
+        for folder in &folders {
+            let mut found: Option<HeaderId> = None;
+            for path in self.spellings(folder, &name.path) {
+                match (found, self.load(path)?) {
+                    (Some(a), Some(b)) if a != b => {
+                        return Err(Unfound::Ambiguous(self[a].path.clone(), self[b].path.clone()));
+                    }
+                    (_, header) => found = found.or(header),
+                }
+            }
+            if let Some(header) = found {
+                return Ok(Found { header, differs_in_case: true });
+            }
+        }
+        Err(Unfound::Absent)
+    }
+
+    /// Where to look, in order: beside the includer, beside its includers, then in the include folders.
+    /// For `<name>` the include folders come first.
+    fn folders(&self, name: &HeaderName) -> Vec<PathBuf> {
+        let mut folders: Vec<PathBuf> = Vec::new();
+        for &header in self.open.iter().rev() {
+            let folder = self[header].path.parent().unwrap_or(Path::new(""));
+            if folders.last().is_none_or(|last| last.as_os_str() != folder.as_os_str()) {
+                folders.push(folder.to_owned());
+            }
+        }
+        let at = if name.is_angled { 0 } else { folders.len() };
+        folders.splice(at..at, self.include_dirs.iter().cloned());
+        folders
+    }
+
+    fn load(&mut self, path: PathBuf) -> Result<Option<HeaderId>, Unfound> {
+        let key = normalized(&path);
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        // Windows resolves `..` in the name alone. Elsewhere it leads out of a linked folder's target.
+        let as_written = (path != key).then_some(path);
+        for path in [key.clone()].into_iter().chain(as_written) {
+            match self.files.read(&path) {
+                Ok(bytes) => return Ok(Some(self.add(path, decode(&bytes).into()))),
+                Err(error) if is_absence(&error) => {}
+                Err(error) => return Err(Unfound::Unreadable(path, error)),
+            }
+        }
+        self.known.insert(key, None);
+        Ok(None)
+    }
+
+    /// The paths under `folder` that are `name` but for letter case, in order.
+    fn spellings(&self, folder: &Path, name: &Path) -> Vec<PathBuf> {
+        let mut paths = vec![folder.to_owned()];
+        for component in normalized(name).components() {
+            let Component::Normal(wanted) = component else {
+                paths.iter_mut().for_each(|path| *path = normalized(&path.join(component)));
+                continue;
+            };
+            let wanted = wanted.to_string_lossy().to_lowercase();
+            let matches = |folder: &PathBuf| {
+                let names = self.files.list(folder).into_iter().filter(|name| name.to_lowercase() == wanted);
+                names.map(|name| folder.join(name)).collect::<Vec<_>>()
+            };
+            paths = paths.iter().flat_map(matches).collect();
+        }
+        paths.sort();
+        paths
+    }
+
+    /// The name of a file that is there, and is nearly `name`.
+    fn near_miss(&self, name: &HeaderName) -> Option<PathBuf> {
+        let (inner, typed) = (name.path.parent()?, name.path.file_name()?.to_str()?);
+        let names: Vec<_> = self.folders(name).iter().flat_map(|folder| self.files.list(&folder.join(inner))).collect();
+        closest(typed, &mut names.iter().map(String::as_str)).map(|meant| inner.join(meant))
+    }
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory)
+}
+
+/// `path` without `.`, and without each `..` that follows a folder's name.
+fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
+            _ => result.push(component),
+        }
+    }
+    result
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn include(&mut self, span: Span, reader: &mut Reader) -> Result<(), Fault> {
+        let name = match reader.lexer.header_name() {
+            Some((text, span)) => HeaderName::new(text, span),
+            None => {
+                let tokens = reader.lexer.rest_of_line(self.symbols);
+                self.computed_header_name(&tokens, span, reader)?
+            }
+        };
+        if self.expander.in_arguments {
+            return Fault::at(span, "`#include` cannot stand among the arguments of a macro");
+        }
+        if self.headers.open.len() > limits::INCLUDE_DEPTH {
+            let limit = limits::INCLUDE_DEPTH;
+            let report = self.reports.error(name.span, format!("includes are nested more than {limit} deep"));
+            report.help("a header that includes itself needs `#pragma once` or an include guard");
+            self.has_stopped = true;
+        } else if self.may_search(&name) {
+            match self.headers.find(&name) {
+                Ok(found) => self.enter(found, &name, reader),
+                Err(reason) => self.report_unfound(reason, &name),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn may_search(&mut self, name: &HeaderName) -> bool {
+        self.headers.includes += 1;
+        if self.headers.includes > limits::INCLUDES {
+            self.stop(name.span, format!("there are more than {} includes", limits::INCLUDES));
+        }
+        !self.has_stopped
+    }
+
+    pub(super) fn computed_header_name(
+        &mut self,
+        tokens: &[Token],
+        span: Span,
+        reader: &mut Reader,
+    ) -> Result<HeaderName, Fault> {
+        let is_spelled_out = tokens.first().is_some_and(|first| first.is(TokenKind::Less));
+        let tokens = if is_spelled_out { tokens.to_vec() } else { self.expand_all(tokens, span, reader) };
+        match tokens[..] {
+            [name] if name.is(TokenKind::String) => Ok(HeaderName::new(name.text(self.symbols), name.span)),
+            [open, .., close] if open.is(TokenKind::Less) && close.is(TokenKind::Greater) => {
+                Ok(HeaderName::new(&spell(&tokens, self.symbols), self.sources.join(open.span, close.span)))
+            }
+            [first, ..] if first.is(TokenKind::Invalid) => Err(self.stray(&first)),
+            _ => Fault::at(span, "expected the name of a file, as `\"name\"` or `<name>`"),
+        }
+    }
+
+    fn enter(&mut self, found: Found, name: &HeaderName, reader: &Reader) {
+        let header = &self.headers[found.header];
+        if found.differs_in_case {
+            let message = format!("the letter case of `{}` differs from the file's", name.path.display());
+            let report = self.reports.warn(Lint::NonportableIncludePath, name.span, message);
+            report.note(Span::NONE, format!("the file is `{}`", header.path.display()));
+        }
+        if !header.is_once && !header.guard.is_some_and(|guard| self.macros.is_defined(guard)) {
+            self.read_file(found.header, self.sources.outermost(name.span));
+            self.note_warning_levels(reader);
+        }
+    }
+
+    fn report_unfound(&mut self, reason: Unfound, name: &HeaderName) {
+        self.has_stopped = true;
+        let shown = name.path.display();
+        let message = match &reason {
+            Unfound::Absent => format!("cannot find the file `{shown}`"),
+            Unfound::Unreadable(path, error) => format!("cannot read `{}`: {error}", path.display()),
+            Unfound::Ambiguous(a, b) => {
+                format!("`{shown}` could be `{}` or `{}`, which differ only in letter case", a.display(), b.display())
+            }
+        };
+        let report = self.reports.error(name.span, message);
+        if matches!(reason, Unfound::Absent) {
+            let quoted = |folder: &PathBuf| {
+                format!("`{}`", if folder.as_os_str().is_empty() { Path::new(".") } else { folder }.display())
+            };
+            let folders: Vec<_> = self.headers.folders(name).iter().map(quoted).collect();
+            report.note(Span::NONE, format!("it was sought in {}", folders.join(", ")));
+            match self.headers.near_miss(name) {
+                Some(meant) => report.help(format!("did you mean `{}`?", meant.display())),
+                None => report.help("name its folder with `include_dirs(\"...\")` or `-I`"),
+            };
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Macro definitions, and the table of them.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::token::{Token, TokenKind};
+use crate::base::diagnostic::{Lint, Reports};
+use crate::base::source::Span;
+use crate::base::symbol::{Symbol, word};
+
+pub(super) struct Macro {
+    /// Of its name. `Span::NONE` if it is predefined or comes from the options.
+    pub span: Span,
+    pub kind: MacroKind,
+    pub body: Vec<Piece>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum MacroKind {
+    Object,
+    /// The variadic parameter counts as one.
+    Function {
+        parameters: usize,
+        is_variadic: bool,
+    },
+    Line,
+    File,
+    Counter,
+    /// `_Pragma`.
+    Pragma,
+    /// `__has_feature` and its like.
+    Feature,
+    /// It means something only in `#if`.
+    HasInclude,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    pub token: Token,
+    pub role: Role,
+    /// It stands after `##`.
+    pub is_pasted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Text,
+    /// A parameter whose argument is expanded first.
+    Expanded(usize),
+    /// A parameter beside `##`.
+    Verbatim(usize),
+    /// A parameter after `#`.
+    Quoted(usize),
+    /// `__VA_OPT__`: the next so many pieces count only when there are variadic arguments.
+    Optional(usize),
+}
+
+/// What is wrong with a directive.
+pub(super) struct Fault {
+    pub span: Span,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn at<T>(span: Span, message: impl Into<String>) -> Result<T, Self> {
+        Err(Self { span, message: message.into() })
+    }
+}
+
+impl Macro {
+    /// Reads what follows the name in `#define`.
+    pub fn parse(span: Span, tokens: &[Token]) -> Result<Self, Fault> {
+        let mut parameters = FxHashMap::default();
+        let (kind, body) = match tokens {
+            [open, rest @ ..] if open.is(TokenKind::OpenParen) && !open.has(Token::AFTER_SPACE) => {
+                parameter_list(open.span, rest, &mut parameters)?
+            }
+            body => (MacroKind::Object, body),
+        };
+        let mut body = pieces(body, kind, &parameters)?;
+        if matches!(kind, MacroKind::Function { is_variadic: true, .. }) {
+            body = with_optional_parts(body)?;
+        }
+        Ok(Self { span, kind, body })
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        let same = |(a, b): (&Piece, &Piece)| {
+            (a.role, a.is_pasted, a.token.kind) == (b.role, b.is_pasted, b.token.kind)
+                && (a.role != Role::Text || a.token.symbol == b.token.symbol)
+        };
+        self.kind == other.kind && self.body.len() == other.body.len() && self.body.iter().zip(&other.body).all(same)
+    }
+}
+
+/// Reads up to the closing parenthesis, and returns the body after it.
+fn parameter_list<'a>(
+    open: Span,
+    mut tokens: &'a [Token],
+    parameters: &mut FxHashMap<Symbol, usize>,
+) -> Result<(MacroKind, &'a [Token]), Fault> {
+    let mut is_variadic = false;
+    let span_of = |tokens: &[Token]| tokens.first().map_or(open, |token| token.span);
+    loop {
+        match tokens {
+            [close, body @ ..] if close.is(TokenKind::CloseParen) => {
+                return Ok((MacroKind::Function { parameters: parameters.len(), is_variadic }, body));
+            }
+            _ if parameters.is_empty() => {}
+            [comma, rest @ ..] if comma.is(TokenKind::Comma) && !is_variadic => tokens = rest,
+            _ => return Fault::at(span_of(tokens), "expected `)` after the macro's parameters"),
+        }
+        let (name, rest) = match tokens {
+            [dots, rest @ ..] if dots.is(TokenKind::Ellipsis) => (word::VA_ARGS, rest),
+            [name, dots, rest @ ..] if name.is(TokenKind::Word) && dots.is(TokenKind::Ellipsis) => (name.symbol, rest),
+            [name, rest @ ..] if name.is(TokenKind::Word) => (name.symbol, rest),
+            _ => return Fault::at(span_of(tokens), "expected the name of a macro parameter"),
+        };
+        is_variadic = tokens[tokens.len() - rest.len() - 1].is(TokenKind::Ellipsis);
+        if parameters.insert(name, parameters.len()).is_some() {
+            return Fault::at(span_of(tokens), "the macro has two parameters of this name");
+        }
+        tokens = rest;
+    }
+}
+
+fn pieces(mut tokens: &[Token], kind: MacroKind, parameters: &FxHashMap<Symbol, usize>) -> Result<Vec<Piece>, Fault> {
+    let is_function = matches!(kind, MacroKind::Function { .. });
+    let parameter = |token: &Token| match token.kind {
+        TokenKind::Word if is_function => parameters.get(&token.symbol).copied(),
+        _ => None,
+    };
+    let (mut pieces, mut is_pasted) = (Vec::with_capacity(tokens.len()), false);
+    while let [token, rest @ ..] = tokens {
+        tokens = rest;
+        let role = match token.kind {
+            TokenKind::HashHash if pieces.is_empty() || rest.is_empty() => {
+                return Fault::at(token.span, "`##` needs a token on each side");
+            }
+            TokenKind::HashHash => {
+                is_pasted = true;
+                continue;
+            }
+            TokenKind::Hash if is_function => {
+                let Some(index) = rest.first().and_then(parameter) else {
+                    return Fault::at(token.span, "`#` must be followed by one of the macro's parameters");
+                };
+                tokens = &rest[1..];
+                Role::Quoted(index)
+            }
+            _ => match (parameter(token), rest) {
+                (None, _) => Role::Text,
+                (Some(index), [Token { kind: TokenKind::HashHash, .. }, ..]) => Role::Verbatim(index),
+                (Some(index), _) if is_pasted => Role::Verbatim(index),
+                (Some(index), _) => Role::Expanded(index),
+            },
+        };
+        pieces.push(Piece { token: *token, role, is_pasted });
+        is_pasted = false;
+    }
+    Ok(pieces)
+}
+
+/// Turns each `__VA_OPT__(...)` into a piece that counts the ones inside it.
+fn with_optional_parts(pieces: Vec<Piece>) -> Result<Vec<Piece>, Fault> {
+    let (mut result, mut pieces) = (Vec::new(), pieces.into_iter());
+    while let Some(piece) = pieces.next() {
+        let index = result.len();
+        result.push(piece);
+        if !piece.token.is_word(word::VA_OPT) {
+            continue;
+        }
+        let mut depth = usize::from(pieces.next().is_some_and(|open| open.token.is(TokenKind::OpenParen)));
+        loop {
+            let Some(inner) = pieces.next().filter(|_| depth > 0) else {
+                return Fault::at(piece.token.span, "`__VA_OPT__` takes its tokens in parentheses");
+            };
+            match inner.token.kind {
+                TokenKind::OpenParen => depth += 1,
+                TokenKind::CloseParen if depth == 1 => break,
+                TokenKind::CloseParen => depth -= 1,
+                _ => {}
+            }
+            result.push(inner);
+        }
+        result[index].role = Role::Optional(result.len() - index - 1);
+    }
+    Ok(result)
+}
+
+/// By symbol.
+#[derive(Default)]
+pub(super) struct Macros {
+    entries: Box<[Entry]>,
+}
+
+#[derive(Clone, Default)]
+struct Entry {
+    definition: Option<Rc<Macro>>,
+    /// It is being expanded.
+    is_active: bool,
+    /// Its definition, or that it has none, has had a say in the result.
+    is_consulted: bool,
+}
+
+impl Macros {
+    pub fn get(&mut self, name: Symbol) -> Option<&Rc<Macro>> {
+        let entry = self.entry(name);
+        entry.is_consulted = true;
+        if let Some(definition) = &entry.definition { Some(definition) } else { None }
+    }
+
+    pub fn is_defined(&mut self, name: Symbol) -> bool {
+        let entry = self.entry(name);
+        entry.is_consulted = true;
+        !matches!(entry, Entry { definition: None, .. })
+    }
+
+    pub fn is_consulted(&self, name: Symbol) -> bool {
+        self.entries.get(name.0 as usize).is_some_and(|entry| entry.is_consulted)
+    }
+
+    pub fn is_active(&self, name: Symbol) -> bool {
+        (name.0 as usize) < self.entries.len() && self.entries[name.0 as usize].is_active
+    }
+
+    pub fn set_active(&mut self, name: Symbol, is_active: bool) {
+        self.entries[name.0 as usize].is_active = is_active;
+    }
+
+    pub fn define(&mut self, name: &Token, text: &str, definition: Macro, reports: &mut Reports) {
+        if let Some(earlier) = self.get(name.symbol)
+            && definition.span != Span::NONE
+            && !earlier.is_same_as(&definition)
+        {
+            let origin = if earlier.span == Span::NONE { "by the compiler or its options" } else { "here" };
+            reports
+                .warn(Lint::MacroRedefined, name.span, format!("the macro `{text}` is defined again, differently"))
+                .note(earlier.span, format!("it was defined {origin}"))
+                .help(format!("put `#undef {text}` before it"));
+        }
+        self.set(name.symbol, Some(Rc::new(definition)));
+    }
+
+    pub fn set(&mut self, name: Symbol, definition: Option<Rc<Macro>>) {
+        self.entry(name).definition = definition;
+    }
+
+    fn entry(&mut self, name: Symbol) -> &mut Entry {
+        let index = name.0 as usize;
+        if index >= self.entries.len() {
+            self.grow(2 * index + 1);
+        }
+        &mut self.entries[index]
+    }
+
+    fn grow(&mut self, length: usize) {
+        let mut entries = std::mem::take(&mut self.entries).into_vec();
+        entries.resize(length, Entry::default());
+        self.entries = entries.into();
+    }
+}

@@ -1,0 +1,154 @@
+//! Tells declarations, casts and template arguments from expressions, building and declaring nothing.
+
+use super::input::Input;
+use super::scopes::{Meaning, Scopes};
+use super::types::starts_with_modifier;
+use crate::base::symbol::word;
+use crate::front::preprocess::{Token, TokenKind};
+
+/// How far we look for the `>` of what may be template arguments. Looking further would be quadratic.
+const LONGEST_ARGUMENTS: u32 = 1024;
+
+/// How deep we look into template arguments of names that we don't know.
+const GUESSES: u32 = 4;
+
+/// What follows the qualified name at `input`, and what the name means.
+pub(super) fn skip_path(input: Input<'_>) -> (Input<'_>, Meaning) {
+    skip_path_guessing(input, GUESSES)
+}
+
+fn skip_path_guessing(mut input: Input<'_>, guesses: u32) -> (Input<'_>, Meaning) {
+    let scopes = &input.context.scopes;
+    let mut meaning = Meaning::Namespace(Scopes::ROOT);
+    if !input.is(TokenKind::ColonColon) {
+        meaning = scopes.meaning(input.symbol());
+        input = input.next();
+    }
+    loop {
+        if input.is(TokenKind::Less) && (meaning.is_template() || starts_type_argument(input.next(), guesses)) {
+            input = skip_arguments(input).unwrap_or(input);
+        }
+        if !input.is(TokenKind::ColonColon) {
+            return (input, meaning);
+        }
+        let is_template = input.next().is_word(word::TEMPLATE);
+        let name = if is_template { input.next().next() } else { input.next() };
+        meaning = if is_template { Meaning::TypeTemplate(None) } else { scopes.member(meaning.scope(), name.symbol()) };
+        input = name.next();
+    }
+}
+
+/// What follows the `>` that matches the `<` at `open`.
+fn skip_arguments(open: Input<'_>) -> Option<Input<'_>> {
+    let (mut input, mut angles, mut parens) = (open, 0, 0);
+    while input.index() - open.index() < LONGEST_ARGUMENTS {
+        match input.kind() {
+            TokenKind::Less if parens == 0 => angles += 1,
+            TokenKind::Greater | TokenKind::ShiftRight if parens == 0 && angles == 1 => return Some(input.next()),
+            TokenKind::Greater | TokenKind::ShiftRight if parens == 0 => angles -= 1,
+            TokenKind::OpenParen | TokenKind::OpenBracket => parens += 1,
+            TokenKind::CloseParen | TokenKind::CloseBracket if parens > 0 => parens -= 1,
+            TokenKind::CloseParen | TokenKind::CloseBracket => break,
+            TokenKind::Semicolon | TokenKind::OpenBrace | TokenKind::CloseBrace | TokenKind::End => break,
+            _ => {}
+        }
+        input = input.next();
+    }
+    None
+}
+
+/// Whether a type starts here that is not a constructor's, so that no expression can.
+pub(super) fn starts_type(input: Input<'_>) -> bool {
+    starts_type_argument(input, GUESSES)
+}
+
+fn starts_type_argument(input: Input<'_>, guesses: u32) -> bool {
+    if !matches!(input.kind(), TokenKind::Word | TokenKind::ColonColon) || guesses == 0 {
+        return false;
+    }
+    if starts_with_modifier(input)
+        || matches!(input.symbol(), word::STRUCT | word::CLASS | word::ENUM | word::TYPENAME | word::DECLTYPE)
+    {
+        return !is_constructor(input);
+    }
+    let (rest, meaning) = skip_path_guessing(input, guesses - 1);
+    meaning.is_type() && !skip_dimensions(rest).is(TokenKind::OpenParen)
+}
+
+/// `unsigned int(x)` and `typename T::U(x)`.
+fn is_constructor(input: Input<'_>) -> bool {
+    let name = input.next();
+    matches!(input.symbol(), word::UNSIGNED | word::TYPENAME)
+        && (name.is(TokenKind::OpenParen) || (name.is_name() && skip_path_guessing(name, 0).0.is(TokenKind::OpenParen)))
+}
+
+fn skip_dimensions(mut input: Input<'_>) -> Input<'_> {
+    let (start, mut depth) = (input.index(), 0);
+    while (depth > 0 || input.is(TokenKind::OpenBracket)) && input.index() - start < LONGEST_ARGUMENTS {
+        match input.kind() {
+            TokenKind::OpenBracket => depth += 1,
+            TokenKind::CloseBracket => depth -= 1,
+            TokenKind::End => break,
+            _ => {}
+        }
+        input = input.next();
+    }
+    input
+}
+
+/// Whether the `<` at `open`, after the name of a member or of something in a namespace, opens template arguments.
+pub(super) fn opens_call_arguments(open: Input<'_>) -> bool {
+    if starts_type(open.next()) {
+        return true;
+    }
+    let name = open.previous().symbol;
+    // A name that is no type here may still be one to the checker, or a misspelling of one.
+    let is_built_in = matches!(
+        open.context.symbols.text(name),
+        "Load" | "Store" | "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast"
+    );
+    (is_built_in || open.context.scopes.may_be_method_template(name)) && precedes_parentheses(open)
+}
+
+/// Whether the `<` at `open` is closed just before a `(`.
+pub(super) fn precedes_parentheses(open: Input<'_>) -> bool {
+    skip_arguments(open).is_some_and(|rest| rest.is(TokenKind::OpenParen))
+}
+
+/// Whether the `(` at `open` starts a cast.
+pub(super) fn starts_cast(open: Input<'_>) -> bool {
+    let first = open.next();
+    if first.is_name() && first.next().is(TokenKind::CloseParen) {
+        // An operand after `(name)` shows that a type was meant, which the checker can say better.
+        return open.context.scopes.meaning(first.symbol()).is_type()
+            || first.next().next().is(TokenKind::Number)
+            || first.next().next().is_name();
+    }
+    starts_type(first)
+}
+
+/// Whether a statement that starts here is a declaration.
+pub(super) fn starts_declaration(input: Input<'_>) -> bool {
+    match input.symbol() {
+        word::STRUCT | word::CLASS | word::INTERFACE | word::ENUM | word::UNION | word::TYPEDEF | word::USING => true,
+        word::TEMPLATE | word::NAMESPACE | word::CBUFFER | word::TBUFFER | word::DECLTYPE => true,
+        word::STATIC_ASSERT | word::C_STATIC_ASSERT => input.next().is(TokenKind::OpenParen),
+        _ if starts_with_modifier(input) || input.is_word(word::TYPENAME) => !is_constructor(input),
+        _ if input.is_name() || input.is(TokenKind::ColonColon) => {
+            let (rest, meaning) = skip_path(input);
+            match rest.kind() {
+                TokenKind::Word if meaning.is_type() => true,
+                // An unknown type, unless a `;` is missing at the end of a line.
+                TokenKind::Word => {
+                    rest.is_name() && (!rest.token().has(Token::STARTS_LINE) || ends_declarator(rest.next()))
+                }
+                _ => meaning.is_type() && !skip_dimensions(rest).is(TokenKind::OpenParen),
+            }
+        }
+        _ => false,
+    }
+}
+
+pub(super) fn ends_declarator(input: Input<'_>) -> bool {
+    matches!(input.kind(), TokenKind::Assign | TokenKind::Semicolon | TokenKind::Comma)
+}

@@ -1,0 +1,48 @@
+//! Tokens to a syntax tree.
+//!
+//! Every rule is a `nom` parser over [`input::Input`]. It chooses by its first tokens and never backtracks, so the
+//! names that it declares need no undoing. Rules that every statement passes through call one another directly:
+//! combinators are several calls deep at `opt-level = 0`.
+
+mod annotation;
+pub(crate) mod ast;
+mod declaration;
+mod effects;
+mod error;
+mod expression;
+mod function;
+mod input;
+mod literal;
+mod lookahead;
+mod path;
+mod print;
+mod record;
+mod scopes;
+mod statement;
+mod types;
+
+pub(crate) use print::print;
+
+use self::input::{Context, Input};
+use crate::base::diagnostic::Reports;
+use crate::base::source::Sources;
+use crate::base::symbol::Symbols;
+use crate::front::preprocess::Preprocessed;
+use crate::options::Options;
+
+/// The declarations of a program. After an error of the preprocessor there are none: its tokens would mislead.
+pub(crate) fn parse(
+    preprocessed: &Preprocessed,
+    options: &Options,
+    sources: &Sources,
+    symbols: &mut Symbols,
+    reports: &mut Reports,
+) -> Vec<ast::Decl> {
+    if reports.has_errors() {
+        return Vec::new();
+    }
+    let context = Context::new(preprocessed, options.version, sources, symbols, std::mem::take(reports));
+    let declarations = declaration::program(Input::new(&context));
+    *reports = context.into_reports();
+    declarations
+}

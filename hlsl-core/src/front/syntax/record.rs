@@ -1,0 +1,102 @@
+//! Structs and enums.
+
+use nom::Parser;
+use nom::combinator::{cut, opt};
+use nom::multi::{many0, separated_list1};
+use nom::sequence::{preceded, terminated};
+
+use super::annotation::attributes_into;
+use super::ast::{Decl, Enum, Enumerator, Segment, Struct};
+use super::declaration::{Place, declaration_into};
+use super::error::{Expected, close_brace, items};
+use super::expression::conditional;
+use super::input::{Input, Parsed, name, token};
+use super::path::{NamedPath, optional_arguments, type_path};
+use super::scopes::Meaning;
+use super::types::type_spec;
+use crate::base::symbol::word;
+use crate::front::preprocess::TokenKind;
+
+pub(super) fn structure(start: Input<'_>, is_template: bool) -> Parsed<'_, (Struct, Meaning)> {
+    let scopes = &start.context.scopes;
+    // `[raypayload]` only lets Direct3D check the qualifiers of the fields.
+    let (input, ()) = attributes_into(start.next(), &mut Vec::new())?;
+    let (input, name) = opt(name).parse(input)?;
+    let (input, arguments) = optional_arguments(input, name.is_some() && input.is(TokenKind::Less))?;
+    let span = input.span_from(start.span());
+
+    let is_declaration = matches!(input.kind(), TokenKind::OpenBrace | TokenKind::Colon | TokenKind::Semicolon);
+    let visible = name.map_or(Meaning::Value, |name| scopes.meaning(name.symbol));
+    let meaning = if visible.is_type() && (arguments.is_some() || !is_declaration) {
+        visible
+    } else {
+        let scope = Some(scopes.scope_for(name.map(|name| name.symbol)));
+        let meaning = if is_template { Meaning::TypeTemplate(scope) } else { Meaning::Type(scope) };
+        name.inspect(|name| scopes.declare(name.symbol, meaning));
+        meaning
+    };
+
+    let base_list = separated_list1(token(TokenKind::Comma), cut(base));
+    let (mut input, bases) = opt(preceded(token(TokenKind::Colon), base_list)).parse(input)?;
+    let mut members = None;
+    if input.is(TokenKind::OpenBrace) {
+        let mark = scopes.enter(meaning.scope());
+        bases.iter().flatten().filter_map(|base| base.meaning.scope()).for_each(|scope| scopes.import(scope));
+        (input, members) = input.nested(body).map(|(rest, members)| (rest, Some(members)))?;
+        scopes.leave(mark);
+    } else if name.is_none() || bases.is_some() {
+        return input.expected(if name.is_none() { Expected::Name } else { Expected::Token(TokenKind::OpenBrace) });
+    }
+    let name = name.map(|name| Segment { name, arguments });
+    let bases = bases.into_iter().flatten().map(|base| base.path).collect();
+    Ok((input, (Struct { is_interface: start.is_word(word::INTERFACE), name, bases, members, span }, meaning)))
+}
+
+fn is_access(input: Input<'_>) -> bool {
+    matches!(input.symbol(), word::PUBLIC | word::PRIVATE | word::PROTECTED)
+}
+
+fn base(input: Input<'_>) -> Parsed<'_, NamedPath> {
+    type_path(if is_access(input) && input.next().is_name() { input.next() } else { input })
+}
+
+fn body(open: Input<'_>) -> Parsed<'_, Vec<Decl>> {
+    let (input, members) = items(open.next(), |input, members| {
+        if is_access(input) && input.next().is(TokenKind::Colon) {
+            return Ok((input.next().next(), ()));
+        }
+        declaration_into(input, Place::Struct, members)
+    });
+    Ok((close_brace(input, open.span())?, members))
+}
+
+pub(super) fn enumeration(start: Input<'_>) -> Parsed<'_, Enum> {
+    let scopes = &start.context.scopes;
+    let is_scoped = matches!(start.next().symbol(), word::CLASS | word::STRUCT);
+    let (input, name) = opt(name).parse(if is_scoped { start.next().next() } else { start.next() })?;
+    let (input, underlying) = opt(preceded(token(TokenKind::Colon), cut(type_spec))).parse(input)?;
+    let (input, enumerators) = opt(preceded(token(TokenKind::OpenBrace), cut(enumerators))).parse(input)?;
+    match name {
+        Some(name) => scopes.declare(name.symbol, Meaning::Type(None)),
+        None if enumerators.is_none() => return input.expected(Expected::Name),
+        None => {}
+    }
+    if !is_scoped {
+        enumerators.iter().flatten().for_each(|enumerator| scopes.declare_value(enumerator.name.symbol));
+    }
+    Ok((input, Enum { is_scoped, name, underlying, enumerators }))
+}
+
+fn enumerators(input: Input<'_>) -> Parsed<'_, Vec<Enumerator>> {
+    let value = opt(preceded(token(TokenKind::Assign), cut(conditional)));
+    let enumerator = (name, value).map(|(name, value)| Enumerator { name, value });
+    terminated(many0(terminated(enumerator, cut(separator))), token(TokenKind::CloseBrace)).parse(input)
+}
+
+fn separator(input: Input<'_>) -> Parsed<'_, ()> {
+    match input.kind() {
+        TokenKind::Comma => Ok((input.next(), ())),
+        TokenKind::CloseBrace => Ok((input, ())),
+        _ => input.expected(Expected::CommaOr(TokenKind::CloseBrace)),
+    }
+}

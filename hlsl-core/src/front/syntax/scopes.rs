@@ -1,0 +1,265 @@
+//! Which names are types or templates where the parser stands: `(T)-x` and `a<b>(c)` depend on it.
+//!
+//! This only steers parsing. The checker resolves every name again.
+
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::handle::{Arena, handle};
+use crate::base::limits;
+use crate::base::symbol::{Symbol, Symbols, word};
+use crate::language::types::BuiltinType;
+
+handle!(ScopeId);
+
+/// The scopes that an unqualified name is sought in. With this and `limits::IMPORTS`, no search grows with the program.
+const MOST_VISIBLE: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// A variable, a function, or nothing that we know of.
+    Value,
+    /// A function or variable template.
+    ValueTemplate,
+    /// With the scope of its members, if we know it.
+    Type(Option<ScopeId>),
+    TypeTemplate(Option<ScopeId>),
+    Namespace(ScopeId),
+}
+
+impl Meaning {
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Type(_) | Self::TypeTemplate(_))
+    }
+
+    pub fn is_template(self) -> bool {
+        matches!(self, Self::ValueTemplate | Self::TypeTemplate(_))
+    }
+
+    pub fn scope(self) -> Option<ScopeId> {
+        match self {
+            Self::Type(scope) | Self::TypeTemplate(scope) => scope,
+            Self::Namespace(scope) => Some(scope),
+            Self::Value | Self::ValueTemplate => None,
+        }
+    }
+
+    fn of_builtin(builtin: Option<BuiltinType>) -> Self {
+        match builtin {
+            Some(builtin) if builtin.is_template() => Self::TypeTemplate(None),
+            Some(_) => Self::Type(None),
+            None => Self::Value,
+        }
+    }
+}
+
+/// What is known of a symbol without a search.
+#[derive(Clone, Copy)]
+enum Known {
+    Unasked,
+    /// It means this everywhere.
+    Always(Meaning),
+    Declared,
+}
+
+/// Something in sight. Of two, the inner has the higher rank.
+#[derive(Clone, Copy)]
+struct Ranked<T> {
+    item: T,
+    rank: usize,
+}
+
+enum Undo {
+    Visible,
+    Current(Option<Ranked<ScopeId>>),
+    Local(Symbol),
+}
+
+/// A state to go back to.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(usize);
+
+pub(super) struct Scopes<'a> {
+    symbols: &'a Symbols,
+    known: Box<[Cell<Known>]>,
+    table: RefCell<Table>,
+}
+
+#[derive(Default)]
+struct Table {
+    /// For each struct its bases, and for each namespace those that it uses.
+    imports: Arena<ScopeId, Vec<ScopeId>>,
+    members: FxHashMap<(ScopeId, Symbol), Meaning>,
+    /// What blocks and template headers declare, innermost last. No qualified name reaches these.
+    locals: FxHashMap<Symbol, Vec<Ranked<Meaning>>>,
+    value_templates: FxHashSet<Symbol>,
+    visible: Vec<Ranked<ScopeId>>,
+    /// The namespace or struct that takes declarations. `None` in a block.
+    current: Option<Ranked<ScopeId>>,
+    undo: Vec<Undo>,
+}
+
+impl<'a> Scopes<'a> {
+    pub const ROOT: ScopeId = ScopeId(0);
+    const VK: ScopeId = ScopeId(1);
+
+    pub fn new(symbols: &'a Symbols) -> Self {
+        let known = vec![Cell::new(Known::Unasked); symbols.len()].into();
+        let scopes = Self { symbols, known, table: RefCell::default() };
+        let [root, vk] = [None, None].map(|name| scopes.scope_for(name));
+        debug_assert_eq!([root, vk], [Self::ROOT, Self::VK]);
+        scopes.enter(Some(root));
+        scopes.declare(word::VK, Meaning::Namespace(vk));
+        scopes
+    }
+
+    /// What the unqualified `name` means here.
+    pub fn meaning(&self, name: Symbol) -> Meaning {
+        match self.known[name.0 as usize].get() {
+            Known::Always(meaning) => meaning,
+            known => self.search(name, known),
+        }
+    }
+
+    fn search(&self, name: Symbol, known: Known) -> Meaning {
+        let builtin = || Meaning::of_builtin(BuiltinType::named(self.symbols.text(name)));
+        if let Known::Unasked = known {
+            let meaning = builtin();
+            self.known[name.0 as usize].set(Known::Always(meaning));
+            return meaning;
+        }
+        let table = self.table.borrow();
+        let mut best = table.locals.get(&name).and_then(|locals| locals.last().copied());
+        for scope in &table.visible {
+            if best.is_none_or(|best| scope.rank > best.rank)
+                && let Some(&item) = table.members.get(&(scope.item, name))
+            {
+                best = Some(Ranked { item, rank: scope.rank });
+            }
+        }
+        best.map_or_else(builtin, |best| best.item)
+    }
+
+    /// What `owner::name` means.
+    pub fn member(&self, owner: Option<ScopeId>, name: Symbol) -> Meaning {
+        let Some(owner) = owner else { return Meaning::Value };
+        let table = self.table.borrow();
+        let declared = table.with_imports(owner).into_iter().find_map(|scope| table.members.get(&(scope, name)));
+        declared.copied().unwrap_or_else(|| match owner {
+            Self::ROOT => Meaning::of_builtin(BuiltinType::named(self.symbols.text(name))),
+            Self::VK => Meaning::of_builtin(BuiltinType::named_in_vk(self.symbols.text(name))),
+            _ => Meaning::Value,
+        })
+    }
+
+    /// Whether any struct or namespace has a function template of this name.
+    pub fn may_be_method_template(&self, name: Symbol) -> bool {
+        matches!(self.known[name.0 as usize].get(), Known::Declared)
+            && self.table.borrow().value_templates.contains(&name)
+    }
+
+    /// Declares a variable or function, which matters only if it hides something else.
+    pub fn declare_value(&self, name: Symbol) {
+        if !matches!(self.meaning(name), Meaning::Value) {
+            self.declare(name, Meaning::Value);
+        }
+    }
+
+    pub fn declare(&self, name: Symbol, meaning: Meaning) {
+        self.known[name.0 as usize].set(Known::Declared);
+        let table = &mut *self.table.borrow_mut();
+        table.value_templates.extend((meaning == Meaning::ValueTemplate).then_some(name));
+        let Some(scope) = table.current else {
+            table.undo.push(Undo::Local(name));
+            return table.locals.entry(name).or_default().push(Ranked { item: meaning, rank: table.undo.len() });
+        };
+        let declared = table.members.entry((scope.item, name)).or_insert(meaning);
+        // An overload does not stop a name from taking template arguments.
+        if (*declared, meaning) != (Meaning::ValueTemplate, Meaning::Value) {
+            *declared = meaning;
+        }
+    }
+
+    /// The scope of the struct or namespace `name` that is declared right here, or else a new one.
+    pub fn scope_for(&self, name: Option<Symbol>) -> ScopeId {
+        let table = &mut *self.table.borrow_mut();
+        let earlier = table.current.zip(name).and_then(|(scope, name)| table.members.get(&(scope.item, name))?.scope());
+        earlier.unwrap_or_else(|| table.imports.push(Vec::new()))
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.table.borrow().undo.len())
+    }
+
+    /// Starts a block, or with a scope the body of its struct or namespace. Returns what `leave` takes.
+    pub fn enter(&self, scope: Option<ScopeId>) -> Mark {
+        let table = &mut *self.table.borrow_mut();
+        let mark = Mark(table.undo.len());
+        table.undo.push(Undo::Current(table.current));
+        table.current = None;
+        if let Some(item) = scope {
+            let rank = mark.0 + 1;
+            table.current = Some(Ranked { item, rank });
+            table.reveal(item, rank);
+        }
+        mark
+    }
+
+    /// Lets declarations go where they went at `mark`, while those made since then stay in sight.
+    pub fn declare_as_at(&self, mark: Mark) {
+        let table = &mut *self.table.borrow_mut();
+        if let Some(&Undo::Current(outer)) = table.undo.get(mark.0) {
+            table.current = outer;
+        }
+    }
+
+    /// Makes the names of `imported` visible in the current scope, and through it.
+    pub fn import(&self, imported: ScopeId) {
+        let table = &mut *self.table.borrow_mut();
+        let Some(current) = table.current else { return table.reveal(imported, table.undo.len()) };
+        let imports = &mut table.imports[current.item];
+        if imports.len() < limits::IMPORTS && !imports.contains(&imported) {
+            imports.push(imported);
+        }
+        table.reveal(imported, current.rank);
+    }
+
+    pub fn leave(&self, mark: Mark) {
+        let table = &mut *self.table.borrow_mut();
+        while table.undo.len() > mark.0 {
+            match table.undo.pop() {
+                Some(Undo::Visible) => drop(table.visible.pop()),
+                Some(Undo::Current(scope)) => table.current = scope,
+                Some(Undo::Local(name)) => drop(table.locals.entry(name).or_default().pop()),
+                None => {}
+            }
+        }
+    }
+}
+
+impl Table {
+    /// `scope`, then all that it imports, nearest first.
+    fn with_imports(&self, scope: ScopeId) -> Vec<ScopeId> {
+        let (mut found, mut index) = (vec![scope], 0);
+        while index < found.len() && found.len() < limits::IMPORTS {
+            for import in &self.imports[found[index]] {
+                if !found.contains(import) {
+                    found.push(*import);
+                }
+            }
+            index += 1;
+        }
+        found
+    }
+
+    fn reveal(&mut self, scope: ScopeId, rank: usize) {
+        for item in self.with_imports(scope) {
+            let is_visible = self.visible.iter().any(|known| known.item == item && known.rank >= rank);
+            if !is_visible && self.visible.len() < MOST_VISIBLE {
+                self.visible.push(Ranked { item, rank });
+                self.undo.push(Undo::Visible);
+            }
+        }
+    }
+}

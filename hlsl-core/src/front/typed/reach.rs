@@ -1,0 +1,64 @@
+//! Walks the call graph from entry points.
+
+use rustc_hash::FxHashSet;
+
+use super::{Extent, FunctionId, GlobalId, ParameterRole, Program, Reach, Uses};
+use crate::base::handle::Handle;
+
+enum Visit {
+    Function(FunctionId),
+    /// Everything that the function calls has been visited.
+    Leave(FunctionId),
+    Global(GlobalId),
+}
+
+pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
+    let mut reach = Reach { functions: Vec::new(), globals: Vec::new(), heap_types: Vec::new(), counters: Vec::new() };
+    let mut seen_functions = vec![false; program.functions.len()];
+    let mut seen_globals = vec![false; program.globals.len()];
+    let mut pending = Vec::new();
+    for &entry_point in entry_points.iter().rev() {
+        add_roots(program, entry_point, &mut pending);
+    }
+    // Initializers wait their turn: a function that one calls must not be taken for a callee of the reader.
+    let mut globals = Vec::new();
+    while let Some(visit) = pending.pop().or_else(|| globals.pop().map(Visit::Global)) {
+        let uses: &Uses = match visit {
+            Visit::Function(id) if !std::mem::replace(&mut seen_functions[id.index()], true) => {
+                pending.push(Visit::Leave(id));
+                &program.functions[id].uses
+            }
+            Visit::Global(id) if !std::mem::replace(&mut seen_globals[id.index()], true) => &program.globals[id].uses,
+            Visit::Leave(id) => {
+                reach.functions.push(id);
+                continue;
+            }
+            _ => continue,
+        };
+        pending.extend(uses.calls.iter().rev().map(|call| Visit::Function(call.value)));
+        globals.extend(&uses.globals);
+        reach.heap_types.extend_from_slice(&uses.heap_types);
+        reach.counters.extend_from_slice(&uses.counters);
+    }
+    let (mut heap_types, mut counters) = (FxHashSet::default(), FxHashSet::default());
+    reach.heap_types.retain(|taken| heap_types.insert(taken.value));
+    reach.counters.retain(|&counter| counters.insert(counter));
+    reach.globals = program.globals.handles().filter(|id| seen_globals[id.index()]).collect();
+    reach
+}
+
+fn add_roots(program: &Program, entry_point: FunctionId, pending: &mut Vec<Visit>) {
+    let function = &program.functions[entry_point];
+    for parameter in &function.parameters {
+        if let ParameterRole::Uniform(Some(global)) = parameter.role {
+            pending.push(Visit::Global(global));
+        }
+    }
+    for extent in function.entry.threads.iter().flat_map(|threads| threads.value) {
+        if let Extent::Specialized(global) = extent {
+            pending.push(Visit::Global(global));
+        }
+    }
+    pending.extend(function.entry.patch_constant_function.map(|patch| Visit::Function(patch.value)));
+    pending.push(Visit::Function(entry_point));
+}

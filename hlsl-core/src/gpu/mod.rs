@@ -1,0 +1,8 @@
+//! What HLSL and the IR have in common, because it describes the GPU and not a language: numbers and their
+//! arithmetic, kinds of resource, and byte layouts. It lets the IR know nothing of HLSL.
+
+pub(crate) mod hints;
+pub(crate) mod layout;
+pub(crate) mod number;
+pub(crate) mod raw;
+pub(crate) mod resource;

@@ -1,0 +1,224 @@
+//! The names of the built-in types. The parser asks whether a name is one, and the checker which.
+
+use super::{Numeric, Scalar, Shape, StreamTopology};
+use crate::gpu::resource::Access;
+use crate::gpu::resource::BufferKind;
+use crate::gpu::resource::Dimension;
+use crate::gpu::resource::TextureKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BuiltinType {
+    Void,
+    Auto,
+    String,
+    Numeric(Numeric),
+    Vector,
+    Matrix,
+    Texture(TextureKind),
+    Sampler {
+        comparison: bool,
+    },
+    Buffer(BufferKind),
+    AccelerationStructure,
+    RayQuery,
+    RayDesc,
+    TriangleAttributes,
+    Patch {
+        is_output: bool,
+    },
+    Stream(StreamTopology),
+    BufferPointer,
+    /// Known to DXC, with no meaning in Vulkan or none here.
+    Unsupported,
+}
+
+impl BuiltinType {
+    /// Whether `<` after it opens template arguments.
+    pub fn is_template(self) -> bool {
+        use BuiltinType::*;
+        matches!(
+            self,
+            Vector
+                | Matrix
+                | Texture(_)
+                | Buffer(_)
+                | RayQuery
+                | Patch { .. }
+                | Stream(_)
+                | BufferPointer
+                | Unsupported
+        )
+    }
+
+    /// The type that an unqualified `name` stands for, unless the shader declares that name itself.
+    pub fn named(name: &str) -> Option<Self> {
+        use BuiltinType::*;
+        Some(match name {
+            "void" => Void,
+            "auto" => Auto,
+            "string" => String,
+            "vector" => Vector,
+            "matrix" => Matrix,
+            "SamplerState" | "sampler" => Sampler { comparison: false },
+            "SamplerComparisonState" => Sampler { comparison: true },
+            "ConstantBuffer" => Buffer(BufferKind::Constant),
+            "TextureBuffer" => Buffer(BufferKind::Texture),
+            "AppendStructuredBuffer" => Buffer(BufferKind::Append),
+            "ConsumeStructuredBuffer" => Buffer(BufferKind::Consume),
+            "RaytracingAccelerationStructure" => AccelerationStructure,
+            "RayQuery" => RayQuery,
+            "RayDesc" => RayDesc,
+            "BuiltInTriangleIntersectionAttributes" => TriangleAttributes,
+            "InputPatch" => Patch { is_output: false },
+            "OutputPatch" => Patch { is_output: true },
+            "PointStream" => Stream(StreamTopology::Point),
+            "LineStream" => Stream(StreamTopology::Line),
+            "TriangleStream" => Stream(StreamTopology::Triangle),
+            "SubpassInput" => subpass_input(false),
+            "SubpassInputMS" => subpass_input(true),
+            "sampler1D" => combined("Texture1D")?,
+            "sampler2D" => combined("Texture2D")?,
+            "sampler3D" => combined("Texture3D")?,
+            "samplerCUBE" => combined("TextureCube")?,
+            "FeedbackTexture2D" | "FeedbackTexture2DArray" => Unsupported,
+            "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "int8_t4_packed" | "uint8_t4_packed" => {
+                return Self::named("uint");
+            }
+            _ => return numeric(name).map(Numeric).or_else(|| resource(name)),
+        })
+    }
+
+    /// The type that `vk::name` stands for.
+    pub fn named_in_vk(name: &str) -> Option<Self> {
+        match name {
+            "BufferPointer" => Some(Self::BufferPointer),
+            "SubpassInput" | "SubpassInputMS" => Self::named(name),
+            "SpirvType" | "SpirvOpaqueType" | "Literal" | "integral_constant" | "ext_type" | "ext_result_id" => {
+                Some(Self::Unsupported)
+            }
+            _ => combined(&name.strip_prefix("Sampled")?.replace("CUBE", "Cube")),
+        }
+    }
+}
+
+const SCALAR_NAMES: &[(&str, Scalar)] = &[
+    ("float", Scalar::Float),
+    ("uint", Scalar::Uint),
+    ("int", Scalar::Int),
+    ("bool", Scalar::Bool),
+    ("half", Scalar::Half),
+    ("double", Scalar::Double),
+    ("dword", Scalar::Uint),
+    ("min16float", Scalar::Min16Float),
+    ("min10float", Scalar::Min16Float),
+    ("min16int", Scalar::Min16Int),
+    ("min12int", Scalar::Min16Int),
+    ("min16uint", Scalar::Min16Uint),
+    ("float16_t", Scalar::Float16),
+    ("float32_t", Scalar::Float),
+    ("float64_t", Scalar::Double),
+    ("int16_t", Scalar::Int16),
+    ("int32_t", Scalar::Int),
+    ("int64_t", Scalar::Int64),
+    ("uint16_t", Scalar::Uint16),
+    ("uint32_t", Scalar::Uint),
+    ("uint64_t", Scalar::Uint64),
+];
+
+fn numeric(name: &str) -> Option<Numeric> {
+    let (base, shape) = match name.as_bytes() {
+        [b'A'..=b'Z' | b'_', ..] => return None,
+        [base @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            (base, Shape::Matrix { rows: rows - b'0', columns: columns - b'0' })
+        }
+        [base @ .., length @ b'1'..=b'4'] => (base, Shape::Vector(length - b'0')),
+        base => (base, Shape::Scalar),
+    };
+    if !matches!(base, [b'f' | b'u' | b'i' | b'b' | b'h' | b'd' | b'm', .., b't' | b'l' | b'f' | b'e' | b'd']) {
+        return None;
+    }
+    SCALAR_NAMES.iter().find(|(text, _)| text.as_bytes() == base).map(|&(_, scalar)| Numeric { scalar, shape })
+}
+
+const TEXTURE_NAMES: &[(&str, Dimension, bool, bool)] = &[
+    // Name, dimension, arrayed, multisampled.
+    ("Texture2D", Dimension::D2, false, false),
+    ("Texture2DArray", Dimension::D2, true, false),
+    ("Texture2DMS", Dimension::D2, false, true),
+    ("Texture2DMSArray", Dimension::D2, true, true),
+    ("Texture1D", Dimension::D1, false, false),
+    ("Texture1DArray", Dimension::D1, true, false),
+    ("Texture3D", Dimension::D3, false, false),
+    ("TextureCube", Dimension::Cube, false, false),
+    ("TextureCubeArray", Dimension::Cube, true, false),
+    ("Buffer", Dimension::Buffer, false, false),
+];
+
+fn resource(name: &str) -> Option<BuiltinType> {
+    if !matches!(name.as_bytes(), [b'R' | b'T' | b'B' | b'S', ..]) {
+        return None;
+    }
+    let (access, base) = [Access::ReadWrite, Access::RasterizerOrdered, Access::Read]
+        .into_iter()
+        .find_map(|access| Some((access, name.strip_prefix(access.prefix())?)))?;
+    Some(match base {
+        "StructuredBuffer" => BuiltinType::Buffer(BufferKind::Structured(access)),
+        "ByteAddressBuffer" => BuiltinType::Buffer(BufferKind::ByteAddress(access)),
+        _ => {
+            let &(_, dimension, arrayed, multisampled) = TEXTURE_NAMES.iter().find(|row| row.0 == base)?;
+            if dimension == Dimension::Cube && access != Access::Read {
+                return None;
+            }
+            BuiltinType::Texture(TextureKind { dimension, arrayed, multisampled, access, combined: false })
+        }
+    })
+}
+
+fn combined(texture: &str) -> Option<BuiltinType> {
+    match resource(texture)? {
+        BuiltinType::Texture(kind) if kind.access == Access::Read && kind.dimension != Dimension::Buffer => {
+            Some(BuiltinType::Texture(TextureKind { combined: true, ..kind }))
+        }
+        _ => None,
+    }
+}
+
+fn subpass_input(multisampled: bool) -> BuiltinType {
+    let dimension = Dimension::Subpass;
+    BuiltinType::Texture(TextureKind { dimension, arrayed: false, multisampled, access: Access::Read, combined: false })
+}
+
+impl Access {
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Read => "",
+            Self::ReadWrite => "RW",
+            Self::RasterizerOrdered => "RasterizerOrdered",
+        }
+    }
+}
+
+impl TextureKind {
+    pub fn name(self) -> String {
+        let row =
+            TEXTURE_NAMES.iter().find(|row| (row.1, row.2, row.3) == (self.dimension, self.arrayed, self.multisampled));
+        match row {
+            Some((name, ..)) if self.combined => format!("vk::Sampled{name}"),
+            Some((name, ..)) => format!("{}{name}", self.access.prefix()),
+            None => format!("SubpassInput{}", if self.multisampled { "MS" } else { "" }),
+        }
+    }
+}
+
+impl BufferKind {
+    pub fn name(self) -> String {
+        match self {
+            Self::Constant => "ConstantBuffer".into(),
+            Self::Texture => "TextureBuffer".into(),
+            Self::Structured(access) => format!("{}StructuredBuffer", access.prefix()),
+            Self::Append => "AppendStructuredBuffer".into(),
+            Self::Consume => "ConsumeStructuredBuffer".into(),
+            Self::ByteAddress(access) => format!("{}ByteAddressBuffer", access.prefix()),
+        }
+    }
+}

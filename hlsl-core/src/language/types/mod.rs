@@ -1,0 +1,359 @@
+//! HLSL's types, interned: two types are the same exactly when their handles are equal.
+
+mod attributes;
+mod builtin;
+mod object;
+pub(crate) mod rules;
+mod scalar;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::{attributes::*, builtin::*, object::*, scalar::*};
+use crate::base::handle::{Arena, handle};
+use crate::base::source::Span;
+use crate::gpu::layout::MatrixOrder;
+use crate::gpu::resource::BufferKind;
+
+handle!(
+    /// A numeric type's handle is computed from its scalar and shape, so it needs no table.
+    Type
+);
+handle!(StructId);
+handle!(EnumId);
+
+const NUMERIC_TYPES: u32 = Scalar::ALL.len() as u32 * Shape::COUNT;
+
+impl Type {
+    /// The type of what has been reported already. It converts to and from everything, so no error follows on.
+    pub const ERROR: Self = Self(NUMERIC_TYPES);
+    pub const VOID: Self = Self(NUMERIC_TYPES + 1);
+    pub const STRING: Self = Self(NUMERIC_TYPES + 2);
+    pub const BOOL: Self = Self::scalar(Scalar::Bool);
+    pub const INT: Self = Self::scalar(Scalar::Int);
+    pub const UINT: Self = Self::scalar(Scalar::Uint);
+    pub const FLOAT: Self = Self::scalar(Scalar::Float);
+
+    pub const fn new(scalar: Scalar, shape: Shape) -> Self {
+        Self(scalar as u32 * Shape::COUNT + shape.ordinal())
+    }
+
+    pub const fn scalar(scalar: Scalar) -> Self {
+        Self(scalar as u32 * Shape::COUNT)
+    }
+
+    pub const fn vector(scalar: Scalar, length: u8) -> Self {
+        Self::new(scalar, Shape::Vector(length))
+    }
+
+    pub const fn numeric(self) -> Option<Numeric> {
+        if self.0 >= NUMERIC_TYPES {
+            return None;
+        }
+        let scalar = Scalar::ALL[(self.0 / Shape::COUNT) as usize];
+        Some(Numeric { scalar, shape: Shape::from_ordinal(self.0 % Shape::COUNT) })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TypeKind {
+    Error,
+    Void,
+    String,
+    Numeric(Numeric),
+    /// No length: an unbounded array of resources, or the contents of a structured buffer.
+    Array {
+        element: Type,
+        length: Option<u32>,
+    },
+    Struct(StructId),
+    Enum(EnumId),
+    Object(Object),
+}
+
+/// A struct as it is stored: field `i` here is member `i` of its layout and of its IR type.
+#[derive(Debug)]
+pub(crate) struct Struct {
+    /// With its template arguments, without its namespace. Empty if it has no name.
+    pub name: String,
+    pub span: Span,
+    pub fields: Vec<Field>,
+    /// False until its closing brace.
+    pub is_complete: bool,
+    pub summary: Summary,
+}
+
+/// What a type holds at any depth, kept so that no question about it walks a struct twice.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Summary {
+    /// The scalars and objects that an initializer list must give. It saturates.
+    pub leaves: u64,
+    /// Its elements and fields at any depth. Empty structs have these without having leaves.
+    pub parts: u64,
+    pub depth: u32,
+    pub has_precise: bool,
+    pub has_ray_query: bool,
+    pub has_resource: bool,
+    pub has_object: bool,
+    pub has_data: bool,
+    pub has_pointer: bool,
+    pub packed: Packed,
+}
+
+impl Summary {
+    /// Whether every leaf is a number.
+    pub fn is_numbers(self) -> bool {
+        !self.has_object && !self.has_pointer
+    }
+}
+
+/// Bytes with every scalar at its own alignment, as in C: what `sizeof` counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Packed {
+    pub size: u64,
+    pub alignment: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: String,
+    pub span: Span,
+    pub ty: Type,
+    /// For a matrix or an array of them, after modifiers, typedefs, pragmas and flags.
+    pub order: MatrixOrder,
+    pub kind: FieldKind,
+    pub attributes: VariableAttributes,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum FieldKind {
+    Plain,
+    /// The struct that this one derives from. It is field 0, named after its type.
+    Base,
+    /// One integer that neighbouring bit-fields share. It is named after the first.
+    Bits(Vec<BitField>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BitField {
+    pub name: String,
+    pub ty: Type,
+    pub bits: BitRange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BitRange {
+    pub offset: u8,
+    pub width: u8,
+}
+
+#[derive(Debug)]
+pub(crate) struct Enum {
+    pub name: String,
+    pub underlying: Scalar,
+    pub is_scoped: bool,
+}
+
+pub(crate) struct Types {
+    kinds: Arena<Type, TypeKind>,
+    interned: FxHashMap<TypeKind, Type>,
+    pub structs: Arena<StructId, Struct>,
+    pub enums: Arena<EnumId, Enum>,
+    /// Before HLSL 2021 a struct converts, with no cast, to another that holds the same scalars.
+    pub alike_structs_convert: bool,
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let mut kinds = Arena::default();
+        for index in 0..NUMERIC_TYPES {
+            kinds.push(Type(index).numeric().map_or(TypeKind::Error, TypeKind::Numeric));
+        }
+        for kind in [TypeKind::Error, TypeKind::Void, TypeKind::String] {
+            kinds.push(kind);
+        }
+        Self {
+            kinds,
+            interned: FxHashMap::default(),
+            structs: Arena::default(),
+            enums: Arena::default(),
+            alike_structs_convert: false,
+        }
+    }
+}
+
+impl Types {
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        self.kinds[ty]
+    }
+
+    pub fn len(&self) -> usize {
+        self.kinds.len()
+    }
+
+    pub fn array(&mut self, element: Type, length: Option<u32>) -> Type {
+        if element == Type::ERROR { element } else { self.intern(TypeKind::Array { element, length }) }
+    }
+
+    pub fn object(&mut self, object: Object) -> Type {
+        self.intern(TypeKind::Object(object))
+    }
+
+    /// A new struct with no fields yet.
+    pub fn declare_struct(&mut self, name: String, span: Span) -> (StructId, Type) {
+        let id = self.structs.push(Struct {
+            name,
+            span,
+            fields: Vec::new(),
+            is_complete: false,
+            summary: Summary::default(),
+        });
+        (id, self.intern(TypeKind::Struct(id)))
+    }
+
+    pub fn complete_struct(&mut self, id: StructId) {
+        let mut summary = Summary::default();
+        for field in &self.structs[id].fields {
+            let inner = self.summary(field.ty);
+            let leaves = if let FieldKind::Bits(parts) = &field.kind { parts.len() as u64 } else { inner.leaves };
+            summary.leaves = summary.leaves.saturating_add(leaves);
+            summary.parts = summary.parts.saturating_add(inner.parts).saturating_add(1);
+            summary.has_precise |= inner.has_precise || field.attributes.precise;
+            summary.has_ray_query |= inner.has_ray_query;
+            summary.depth = summary.depth.max(inner.depth + 1);
+            summary.has_resource |= inner.has_resource;
+            summary.has_object |= inner.has_object;
+            summary.has_data |= inner.has_data;
+            summary.has_pointer |= inner.has_pointer;
+            let Packed { size, alignment } = summary.packed;
+            summary.packed.size = size.next_multiple_of(inner.packed.alignment.max(1)) + inner.packed.size;
+            summary.packed.alignment = alignment.max(inner.packed.alignment);
+        }
+        summary.packed.size = summary.packed.size.next_multiple_of(summary.packed.alignment.max(1));
+        self.structs[id].summary = summary;
+        self.structs[id].is_complete = true;
+    }
+
+    pub fn declare_enum(&mut self, definition: Enum) -> Type {
+        let id = self.enums.push(definition);
+        self.intern(TypeKind::Enum(id))
+    }
+
+    fn intern(&mut self, kind: TypeKind) -> Type {
+        *self.interned.entry(kind).or_insert_with(|| self.kinds.push(kind))
+    }
+
+    pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
+        if let TypeKind::Struct(id) = self.kind(ty) { Some(&self.structs[id]) } else { None }
+    }
+
+    pub fn as_object(&self, ty: Type) -> Option<Object> {
+        if let TypeKind::Object(object) = self.kind(ty) { Some(object) } else { None }
+    }
+
+    /// Like [`Type::numeric`], but an enum counts as its underlying integer.
+    pub fn arithmetic(&self, ty: Type) -> Option<Numeric> {
+        match self.kind(ty) {
+            TypeKind::Numeric(numeric) => Some(numeric),
+            TypeKind::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
+            _ => None,
+        }
+    }
+
+    /// `ty` without its array dimensions.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let TypeKind::Array { element, .. } = self.kind(ty) {
+            ty = element;
+        }
+        ty
+    }
+
+    /// The type of the first scalar in `ty`, at any depth.
+    pub fn first_scalar(&self, ty: Type) -> Option<Scalar> {
+        match self.kind(ty) {
+            TypeKind::Array { element, .. } => self.first_scalar(element),
+            TypeKind::Struct(id) => {
+                self.first_scalar(self.structs[id].fields.iter().find(|field| self.summary(field.ty).has_data)?.ty)
+            }
+            _ => self.arithmetic(ty).map(|numeric| numeric.scalar),
+        }
+    }
+
+    pub fn summary(&self, ty: Type) -> Summary {
+        let data = |Numeric { scalar, shape }| {
+            let (leaves, alignment) = (u64::from(shape.components()), u64::from(scalar.kind().bytes()));
+            Summary {
+                leaves,
+                has_data: true,
+                packed: Packed { size: leaves * alignment, alignment },
+                ..Summary::default()
+            }
+        };
+        let one = |scalar| data(Numeric { scalar, shape: Shape::Scalar });
+        match self.kind(ty) {
+            TypeKind::Numeric(numeric) => data(numeric),
+            TypeKind::Error => one(Scalar::Int),
+            TypeKind::Enum(id) => one(self.enums[id].underlying),
+            TypeKind::Object(Object::BufferPointer { .. }) => Summary { has_pointer: true, ..one(Scalar::Uint64) },
+            TypeKind::Void => Summary::default(),
+            TypeKind::String => Summary { leaves: 1, has_object: true, ..Summary::default() },
+            TypeKind::Struct(id) => self.structs[id].summary,
+            TypeKind::Array { element, length } => {
+                let inner = self.summary(element);
+                let length = u64::from(length.unwrap_or(1));
+                let (leaves, parts) = (inner.leaves.saturating_mul(length), inner.parts.max(1).saturating_mul(length));
+                let packed = Packed { size: inner.packed.size.saturating_mul(length), ..inner.packed };
+                Summary { leaves, parts, packed, depth: inner.depth + 1, ..inner }
+            }
+            TypeKind::Object(object) => {
+                let has_ray_query = matches!(object, Object::RayQuery { .. });
+                Summary {
+                    leaves: 1,
+                    has_ray_query,
+                    has_resource: object.is_resource(),
+                    has_object: true,
+                    ..Summary::default()
+                }
+            }
+        }
+    }
+
+    /// The type as HLSL spells it.
+    pub fn name(&self, ty: Type) -> String {
+        match self.kind(ty) {
+            TypeKind::Error => "?".into(),
+            TypeKind::Void => "void".into(),
+            TypeKind::String => "string".into(),
+            TypeKind::Numeric(numeric) => numeric.to_string(),
+            TypeKind::Struct(id) if self.structs[id].name.is_empty() => "struct { ... }".into(),
+            TypeKind::Struct(id) => self.structs[id].name.clone(),
+            TypeKind::Enum(id) => self.enums[id].name.clone(),
+            TypeKind::Object(object) => self.object_name(object),
+            TypeKind::Array { .. } => {
+                let (mut name, mut outer) = (self.name(self.innermost(ty)), ty);
+                while let TypeKind::Array { element, length } = self.kind(outer) {
+                    name += &length.map_or("[]".into(), |length| format!("[{length}]"));
+                    outer = element;
+                }
+                name
+            }
+        }
+    }
+
+    fn object_name(&self, object: Object) -> String {
+        match object {
+            Object::Texture(texture) => format!("{}<{}>", texture.kind.name(), self.name(texture.texel)),
+            Object::Sampler { comparison: false } => "SamplerState".into(),
+            Object::Sampler { comparison: true } => "SamplerComparisonState".into(),
+            Object::Buffer(Buffer { kind: kind @ BufferKind::ByteAddress(_), .. }) => kind.name(),
+            Object::Buffer(buffer) => format!("{}<{}>", buffer.kind.name(), self.name(buffer.element)),
+            Object::AccelerationStructure => "RaytracingAccelerationStructure".into(),
+            Object::RayQuery { flags } => format!("RayQuery<{flags}>"),
+            Object::Patch { is_output, element, length } => {
+                format!("{}Patch<{}, {length}>", if is_output { "Output" } else { "Input" }, self.name(element))
+            }
+            Object::Stream { topology, element } => format!("{topology:?}Stream<{}>", self.name(element)),
+            Object::HeapEntry(heap) => format!("{heap:?}DescriptorHeap[...]"),
+            Object::BufferPointer { pointee, .. } => format!("vk::BufferPointer<{}>", self.name(pointee)),
+        }
+    }
+}

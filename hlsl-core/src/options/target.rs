@@ -1,0 +1,69 @@
+//! What a module is made for, and what each target has.
+
+/// What the module is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// Vulkan 1.0, with SPIR-V 1.0.
+    Vulkan1_0,
+    /// Vulkan 1.1, with SPIR-V 1.3.
+    Vulkan1_1,
+    /// Vulkan 1.1 with `VK_KHR_spirv_1_4`.
+    Vulkan1_1Spirv1_4,
+    /// Vulkan 1.2, with SPIR-V 1.5.
+    Vulkan1_2,
+    /// Vulkan 1.3, with SPIR-V 1.6.
+    Vulkan1_3,
+    /// Vulkan 1.4, with SPIR-V 1.6.
+    Vulkan1_4,
+    /// wgpu, which reads SPIR-V through naga.
+    Wgpu,
+}
+
+/// What a target has. A stage asks for the feature that it needs, and never which target it is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TargetFeatures {
+    /// A vector in a buffer may be aligned like its components, as long as it does not straddle 16 bytes.
+    pub relaxed_block_layout: bool,
+    /// A texture and a sampler may be one descriptor.
+    pub combined_samplers: bool,
+    /// Two variables may name one binding, to see its resource as different types.
+    pub aliased_bindings: bool,
+    /// A storage image may leave its format to the view that is bound.
+    pub formatless_storage_images: bool,
+    /// A vote within a quad is one instruction.
+    pub quad_votes: bool,
+    /// A driver reads the SPIR-V. Otherwise naga translates it, and takes only a subset.
+    pub native_spirv: bool,
+}
+
+impl TargetFeatures {
+    const VULKAN: Self = Self {
+        relaxed_block_layout: true,
+        combined_samplers: true,
+        aliased_bindings: true,
+        formatless_storage_images: true,
+        quad_votes: true,
+        native_spirv: true,
+    };
+
+    /// With no target named, the module should run on as many devices as it can.
+    const ANY_VULKAN: Self = Self { quad_votes: false, ..Self::VULKAN };
+
+    const WGPU: Self = Self {
+        relaxed_block_layout: false,
+        combined_samplers: false,
+        aliased_bindings: false,
+        formatless_storage_images: false,
+        quad_votes: false,
+        native_spirv: false,
+    };
+
+    pub(super) fn of(target: Option<Target>) -> Self {
+        match target {
+            None => Self::ANY_VULKAN,
+            Some(Target::Wgpu) => Self::WGPU,
+            Some(_) => Self::VULKAN,
+        }
+    }
+}
