@@ -18,7 +18,7 @@ use crate::front::typed::{self, Program};
 use crate::interface::stage_io;
 use crate::ir;
 use crate::options::Options;
-use crate::passes::wgpu::Usages;
+use crate::passes::target::wgpu::Usages;
 
 pub(super) struct Session<'a> {
     pub options: &'a Options,

@@ -2,35 +2,50 @@
 //!
 //! Whatever decides whether a shader compiles is done at every `-O` level, and before anything that depends on it.
 
-mod choices;
-mod dead_code;
-mod early_exits;
-mod exits;
 mod fold;
-mod inline;
-mod interlock;
-mod interpolation;
-mod lanes;
-mod large_copies;
-mod locals;
-mod mesh_outputs;
-mod narrow_loads;
-mod offsets;
-mod precise;
-mod quad_lanes;
-mod resources;
 mod rewrite;
-mod simplify;
-mod spill;
-mod split_locals;
-mod stage_rules;
-mod statics;
-mod vertex_builtins;
-mod watch;
-pub(crate) mod wgpu;
-mod wide_views;
 
-use self::simplify::Goal;
+mod legalize {
+    pub mod alias_wide_atomics;
+    pub mod check_stage;
+    pub mod dynamic_texel_offsets;
+    pub mod early_exits;
+    pub mod inline;
+    pub mod localize_statics;
+    pub mod loop_large_copies;
+    pub mod mesh_outputs;
+    pub mod narrow_loads;
+    pub mod propagate_precise;
+    pub mod resolve_descriptors;
+    pub mod switch_on_resources;
+    pub mod trace_interpolants;
+}
+mod optimize {
+    pub mod dead_code;
+    pub mod scalar_replacement;
+    pub mod simplify;
+}
+mod analysis {
+    pub mod components;
+    pub mod promotion;
+}
+mod debug {
+    pub mod debug_variables;
+}
+pub(crate) mod target {
+    pub mod dynamic_indexing;
+    pub mod dynamic_quad_reads;
+    pub mod interlock;
+    pub mod multilevel_exits;
+    pub mod vertex_builtins;
+    pub mod wgpu;
+}
+
+use self::debug::*;
+use self::legalize::*;
+use self::optimize::simplify::Goal;
+use self::optimize::*;
+use self::target::*;
 use crate::base::diagnostic::{Lint, Reports};
 use crate::base::limits;
 use crate::base::source::Span;
@@ -53,8 +68,8 @@ pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports)
         options,
         reports,
         budget,
-        tables: spill::Tables::default(),
-        views: wide_views::Views::default(),
+        tables: dynamic_indexing::Tables::default(),
+        views: alias_wide_atomics::Views::default(),
         wgpu: wgpu::Adapter::default(),
     };
     match pipeline.run() {
@@ -97,8 +112,8 @@ struct Pipeline<'p> {
     options: &'p Options,
     reports: &'p mut Reports,
     budget: Budget,
-    tables: spill::Tables,
-    views: wide_views::Views,
+    tables: dynamic_indexing::Tables,
+    views: alias_wide_atomics::Views,
     wgpu: wgpu::Adapter,
 }
 
@@ -109,7 +124,7 @@ impl Pipeline<'_> {
         for index in 0..self.module.entry_points.len() {
             finished.push(match self.watched_entry_point(index)? {
                 Some(function) => function,
-                None => self.entry_point(index, watch::name_values)?,
+                None => self.entry_point(index, debug_variables::name_values)?,
             });
             mesh_outputs::check_counts(self.module, &finished[index], &self.module.entry_points[index], self.reports);
         }
@@ -164,7 +179,7 @@ impl Pipeline<'_> {
             return Ok(None);
         }
         let before = self.reports.clone();
-        let function = self.entry_point(index, watch::mirror)?;
+        let function = self.entry_point(index, debug_variables::mirror)?;
         if self.reports.error_count() > before.error_count() {
             *self.reports = before;
             return Ok(None);
@@ -176,11 +191,11 @@ impl Pipeline<'_> {
         let errors = self.reports.error_count();
         let mut function = self.inlined(self.module.entry_points[index].function, true)?;
         watch(self.module, &mut function);
-        statics::run(self.module, &mut function);
-        precise::run(self.module, &mut function, self.options.ieee_strict);
+        localize_statics::run(self.module, &mut function);
+        propagate_precise::run(self.module, &mut function, self.options.ieee_strict);
         self.check("inline", &function);
         let can_be_optimized = simplify::run(self.module, &mut function, Goal::Legal, &mut self.budget)?;
-        while choices::run(self.module, &mut function) {
+        while switch_on_resources::run(self.module, &mut function) {
             self.budget.spend(function.size(), function.span)?;
             simplify::run(self.module, &mut function, Goal::Legal, &mut self.budget)?;
         }
@@ -188,7 +203,7 @@ impl Pipeline<'_> {
         self.warn_of_loops(&function);
 
         let has_changed = self.legalize(index, &mut function)?;
-        let derivatives = stage_rules::run(self.module, &function, &self.module.entry_points[index], self.reports);
+        let derivatives = check_stage::run(self.module, &function, &self.module.entry_points[index], self.reports);
         if self.reports.error_count() > errors {
             return Ok(function);
         }
@@ -210,12 +225,12 @@ impl Pipeline<'_> {
         mesh_outputs::run(self.module, function, self.reports);
         let mut has_changed = self.module.entry_points[index].stage == Stage::Mesh;
         has_changed |= narrow_loads::run(self.module, function);
-        has_changed |= large_copies::run(self.module, function, &mut self.budget)?;
-        has_changed |= resources::run(self.module, function, self.reports);
-        wide_views::run(self.module, function, &mut self.views);
+        has_changed |= loop_large_copies::run(self.module, function, &mut self.budget)?;
+        has_changed |= resolve_descriptors::run(self.module, function, self.reports);
+        alias_wide_atomics::run(self.module, function, &mut self.views);
         let kept = self.module.entry_points[index].kept_variables.clone();
-        has_changed |= interpolation::run(self.module, function, &kept, self.reports);
-        has_changed |= offsets::run(self.module, function, self.reports);
+        has_changed |= trace_interpolants::run(self.module, function, &kept, self.reports);
+        has_changed |= dynamic_texel_offsets::run(self.module, function, self.reports);
         Ok(has_changed)
     }
 
@@ -223,12 +238,12 @@ impl Pipeline<'_> {
     fn finish(&mut self, index: usize, function: &mut Function, derivatives: Option<spirv::ExecutionMode>) {
         let entry = &self.module.entry_points[index];
         let ordering = if entry.stage == Stage::Fragment { interlock::run(self.module, function, entry) } else { None };
-        quad_lanes::run(self.module, function);
-        spill::run(self.module, function, &mut self.tables);
+        dynamic_quad_reads::run(self.module, function);
+        dynamic_indexing::run(self.module, function, &mut self.tables);
         if !self.options.target_features().native_spirv {
             self.wgpu.run(self.module, function, index, self.reports);
         }
-        exits::run(self.module, function, !self.options.target_features().native_spirv);
+        multilevel_exits::run(self.module, function, !self.options.target_features().native_spirv);
         self.check("exits", function);
 
         let modes = derivatives.into_iter().chain(ordering).map(|mode| ExecutionMode { mode, literals: Vec::new() });

@@ -16,7 +16,7 @@ use crate::interface::layout::{Layouts, Rule};
 use crate::interface::resources::{self, Interface};
 use crate::interface::stage_io::{EntryPoint, Flow};
 use crate::options::{Options, Slot};
-use crate::passes::wgpu::Usages;
+use crate::passes::target::wgpu::Usages;
 
 #[derive(Default)]
 pub(crate) struct Builder {

@@ -3,7 +3,7 @@
 use spirv::BuiltIn;
 
 use super::Folder;
-use super::numbering::hash;
+use super::value_numbering::hash;
 use crate::base::stage::Stage;
 use crate::ir::{GlobalId, Handle, InstId, LocalId, Op, Space, StageVariable, Type, Value};
 

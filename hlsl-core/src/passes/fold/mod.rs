@@ -4,12 +4,12 @@ mod arithmetic;
 mod composite;
 mod constants;
 mod memory;
-mod numbering;
+mod value_numbering;
 mod vector;
 
 pub(super) use self::constants::evaluate_lane;
 use self::memory::Writes;
-use self::numbering::{Numbering, hash};
+use self::value_numbering::{Numbering, hash};
 use crate::gpu::number::Number;
 use crate::gpu::resource::Access;
 use crate::ir::{Effect, Function, Handle, InstId, Module, Op, Origin, Precision, Region, Type, Value};

@@ -4,8 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{InstId, Label, Op, Region, Type, TypeKind, Value};
+use crate::passes::analysis::promotion::WIDEST_VALUE;
 use crate::passes::fold::Folder;
-use crate::passes::locals::WIDEST_VALUE;
 
 /// The most [`crate::ir::Summary::pieces`] of a struct that is joined part by part.
 const MOST_PIECES: u32 = 1 << 14;

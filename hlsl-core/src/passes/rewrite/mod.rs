@@ -9,8 +9,8 @@ mod variables;
 
 use self::merge::{Merger, Target};
 use self::variables::Variables;
+use super::analysis::promotion::Locals;
 use super::fold::{Folder, Inexact};
-use super::locals::Locals;
 use super::{Budget, Refusal};
 use crate::base::handle::table;
 use crate::ir::{Function, InstId, Label, Local, Module, Op, Type, Value};

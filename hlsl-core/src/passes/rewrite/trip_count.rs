@@ -3,8 +3,8 @@
 use crate::base::limits;
 use crate::gpu::number::{BinaryOp, Number, NumberKind};
 use crate::ir::{Constants, Function, InstId, Op, Value};
+use crate::passes::analysis::promotion::Locals;
 use crate::passes::fold::evaluate_lane;
-use crate::passes::locals::Locals;
 
 /// The most instructions that are looked at for one value.
 const STEPS: u32 = 64;

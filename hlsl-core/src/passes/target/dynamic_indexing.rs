@@ -8,9 +8,9 @@ use crate::ir::{
 };
 
 /// The tables of a module, which its entry points share.
-pub(super) type Tables = FxHashMap<ConstantId, GlobalId>;
+pub(in crate::passes) type Tables = FxHashMap<ConstantId, GlobalId>;
 
-pub(super) fn run(module: &mut Module, function: &mut Function, tables: &mut Tables) {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, tables: &mut Tables) {
     if !function.may_hold(&|inst| {
         matches!(inst.op, Op::Index)
             && !module.value_type(function, function.operand_pool[inst.operands.start as usize]).is_vector()

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::{Builder, Edit, Function, Global, InstId, Local, Module, Op, Space, Value, VariableId, edit};
 
 /// Gives each variable a twin in memory, which gets every store and which only the debugger reads.
-pub(super) fn mirror(module: &mut Module, function: &mut Function) {
+pub(in crate::passes) fn mirror(module: &mut Module, function: &mut Function) {
     let mut twins: FxHashMap<Value, Value> = FxHashMap::default();
     for id in module.globals.handles() {
         let Global { name, span, ty, space: Space::Private, source_type: source_type @ Some(_), .. } =
@@ -59,7 +59,7 @@ fn twin_pointers(builder: &mut Builder, twins: &FxHashMap<Value, Value>, pointer
 }
 
 /// Names the value of each variable that is assigned only once. Of the others, optimised code says nothing.
-pub(super) fn name_values(module: &mut Module, function: &mut Function) {
+pub(in crate::passes) fn name_values(module: &mut Module, function: &mut Function) {
     if !function.may_hold(&|inst| matches!(inst.op, Op::Declare(_))) {
         return;
     }

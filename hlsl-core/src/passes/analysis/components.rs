@@ -6,20 +6,20 @@ use crate::gpu::number::BinaryOp;
 use crate::ir::{Function, InstId, Module, Op, Type};
 
 /// Also stands for the whole of what is no vector.
-pub(super) const ALL_LANES: u8 = 0b1111;
+pub(in crate::passes) const ALL_LANES: u8 = 0b1111;
 
-pub(super) fn is_whole(ty: Type, lanes: u8) -> bool {
+pub(in crate::passes) fn is_whole(ty: Type, lanes: u8) -> bool {
     lanes != 0 && (!ty.is_vector() || lanes.trailing_ones() >= ty.lane_count().into())
 }
 
 /// Whether [`needed`] can be less than all.
-pub(super) fn matter(op: Op, ty: Type, used: u8) -> bool {
+pub(in crate::passes) fn matter(op: Op, ty: Type, used: u8) -> bool {
     matches!(op, Op::Extract(_) | Op::Shuffle(_))
         || ty.is_vector() && (used != ALL_LANES || matches!(op, Op::Insert(_)))
 }
 
 /// Of the operand at `index`, where the lanes `used` of the result are.
-pub(super) fn needed(module: &Module, function: &Function, inst: InstId, index: usize, used: u8) -> u8 {
+pub(in crate::passes) fn needed(module: &Module, function: &Function, inst: InstId, index: usize, used: u8) -> u8 {
     let data = &function.insts[inst];
     let first = module.value_type(function, function.operand(inst, 0));
     let scalar = |lane: usize| if used >> lane & 1 != 0 { ALL_LANES } else { 0 };

@@ -9,7 +9,7 @@ use crate::ir::{Edit, Function, Insertions, InstId, Module, Op, Value, edit};
 /// Up to this many leaves, one load is as cheap as several.
 const SMALL: u32 = 8;
 
-pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bool {
     let is_large = |module: &Module, function: &Function, inst: InstId| {
         module.types.summary(function.insts[inst].ty).leaves > SMALL
     };
@@ -55,7 +55,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
         Some(&Some(Narrowed { load, .. })) if load != inst => Edit::Replace(Value::Inst(load)),
         _ => Edit::Keep,
     });
-    super::dead_code::run(module, function);
+    crate::passes::optimize::dead_code::run(module, function);
     true
 }
 

@@ -1,15 +1,19 @@
 //! Copies arrays to and from buffers in loops, where one load or store will not do.
 //! The emitter would convert the layout of a large one element by element.
 
-use super::{Budget, Refusal};
 use crate::gpu::hints::LoopHint;
 use crate::gpu::number::BinaryOp;
 use crate::ir::{Builder, Edit, Function, Module, Op, Type, TypeKind, Value, edit};
+use crate::passes::{Budget, Refusal};
 
 /// The most leaves that are converted without a loop.
 const LARGEST_DIRECT: u32 = 64;
 
-pub(super) fn run(module: &mut Module, function: &mut Function, budget: &mut Budget) -> Result<bool, Refusal> {
+pub(in crate::passes) fn run(
+    module: &mut Module,
+    function: &mut Function,
+    budget: &mut Budget,
+) -> Result<bool, Refusal> {
     let points_to_large = |ty| matches!(module.types.kind(ty), TypeKind::Pointer(pointee) if is_large(module, pointee));
     if !function.may_hold(&|inst| points_to_large(inst.ty) || matches!(inst.op, Op::Dereference { .. })) {
         return Ok(false);

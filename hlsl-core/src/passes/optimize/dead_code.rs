@@ -2,12 +2,12 @@
 //!
 //! A vector is followed lane by lane. What only feeds an unused lane is replaced with an undefined value.
 
-use super::lanes::{self, ALL_LANES};
 use crate::base::handle::table;
 use crate::ir::{Effect, Function, InstId, Label, Module, Op, Region, Value, is_wave_operation};
+use crate::passes::analysis::components::{self, ALL_LANES};
 
 /// Returns whether it left undefined operands, which folding can make use of.
-pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bool {
     let mut liveness = Liveness {
         module,
         function,
@@ -158,7 +158,7 @@ impl Liveness<'_> {
                 Op::Phi => self.spread_from_phi(place, used),
                 // Their operands live only through the phis that they are passed to.
                 Op::Exit(_) | Op::Loop(_) => {}
-                _ if !lanes::matter(op, function.insts[inst].ty, used) => {
+                _ if !components::matter(op, function.insts[inst].ty, used) => {
                     let mut operands = function.operands(inst);
                     while let [operand, rest @ ..] = operands {
                         operands = rest;
@@ -168,7 +168,7 @@ impl Liveness<'_> {
                 _ => {
                     let mut index = 0;
                     while index < function.insts[inst].operands.count as usize {
-                        match lanes::needed(self.module, function, inst, index, used) {
+                        match components::needed(self.module, function, inst, index, used) {
                             0 => self.partly_used.push(inst),
                             lanes => self.mark_value(function.operand(inst, index), lanes),
                         }
@@ -206,7 +206,7 @@ fn sweep(function: &mut Function, region: &mut Region, used: &[u8]) {
             if !matches!(function.insts[inst].op, Op::Watch(_)) {
                 continue;
             }
-            if matches!(function.operands(inst), [Value::Inst(watched)] if !lanes::is_whole(function.insts[*watched].ty, used[watched.0 as usize]))
+            if matches!(function.operands(inst), [Value::Inst(watched)] if !components::is_whole(function.insts[*watched].ty, used[watched.0 as usize]))
             {
                 function.insts[inst].operands.count = 0;
             }

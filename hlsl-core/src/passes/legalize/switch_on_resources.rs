@@ -6,7 +6,7 @@ use crate::gpu::number::{Number, NumberKind};
 use crate::ir::{Builder, Case, Edit, Function, InstId, Module, Op, Type, Value, edit};
 
 /// Resolves one choice of each use, so an image and its sampler take two runs. False if there was none.
-pub(super) fn run(module: &mut Module, function: &mut Function) -> bool {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bool {
     if !function.may_hold(&|inst| matches!(inst.op, Op::Index) && module.types.summary(inst.ty).has_handle) {
         return false;
     }

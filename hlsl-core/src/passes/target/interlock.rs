@@ -5,7 +5,7 @@ use spirv::{BuiltIn, Decoration, ExecutionMode};
 use crate::ir::{EntryPoint, Function, InstId, Module, Op, Space, StageVariable, Type};
 
 /// Gives the mode that the section needs, if there is one.
-pub(super) fn run(module: &Module, function: &mut Function, entry: &EntryPoint) -> Option<ExecutionMode> {
+pub(in crate::passes) fn run(module: &Module, function: &mut Function, entry: &EntryPoint) -> Option<ExecutionMode> {
     if !function.may_hold(&|inst| module.types.is_ordered_view(inst.ty)) {
         return None;
     }

@@ -6,7 +6,7 @@ use crate::ir::{Edit, Function, Module, Op, Value, edit};
 const BROADCAST: Op = Op::Spirv(spirv::Op::GroupNonUniformQuadBroadcast);
 
 /// Each becomes a choice among the four lanes.
-pub(super) fn run(module: &mut Module, function: &mut Function) {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) {
     if !function.may_hold(&|inst| matches!(inst.op, Op::Spirv(spirv::Op::GroupNonUniformQuadBroadcast))) {
         return;
     }

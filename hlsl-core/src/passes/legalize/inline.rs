@@ -2,15 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Budget, Refusal};
 use crate::base::handle::{Arena, table};
 use crate::base::limits;
 use crate::ir::{
     CallSiteId, Construct, Function, FunctionId, Inst, InstId, Label, Module, Op, Operands, Origin, Region, Type, Value,
 };
+use crate::passes::{Budget, Refusal};
 
 /// `function` without calls.
-pub(super) fn run(module: &mut Module, function: FunctionId, budget: &mut Budget) -> Result<Function, Refusal> {
+pub(in crate::passes) fn run(
+    module: &mut Module,
+    function: FunctionId,
+    budget: &mut Budget,
+) -> Result<Function, Refusal> {
     let source = &module.functions[function];
     let mut inliner = Inliner {
         functions: &module.functions,

@@ -7,7 +7,7 @@ use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Local, Op, Or
 /// How much deeper this may nest a block's code.
 const DEEPEST: u32 = 32;
 
-pub(super) fn run(function: &mut Function) {
+pub(in crate::passes) fn run(function: &mut Function) {
     if function.constructs.len() > 0 {
         return_once(function);
         let body = std::mem::take(&mut function.body);

@@ -1,10 +1,10 @@
 //! Gives each member of a struct its own local where one of them must stay in memory, so that the others need not.
 
-use super::locals::{Locals, Residence};
 use crate::ir::{Edit, Function, Local, Module, Op, TypeKind, Value, edit};
+use crate::passes::analysis::promotion::{Locals, Residence};
 
 /// Splits one level. False if there was nothing to split.
-pub(super) fn run(module: &mut Module, function: &mut Function, locals: &Locals) -> bool {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, locals: &Locals) -> bool {
     let mut members: Vec<Option<Vec<Value>>> = vec![None; function.locals.len()];
     for local in function.locals.handles() {
         if let Residence::Indexed = locals.residence(local)

@@ -3,7 +3,7 @@
 use crate::base::handle::table;
 use crate::ir::{Function, Local, Module, Space, Value};
 
-pub(super) fn run(module: &Module, function: &mut Function) {
+pub(in crate::passes) fn run(module: &Module, function: &mut Function) {
     let mut locals = table(None, module.globals.len());
     let mut pool = std::mem::take(&mut function.operand_pool);
     for operand in &mut pool {

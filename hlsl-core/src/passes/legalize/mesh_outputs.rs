@@ -8,7 +8,7 @@ use spirv::ExecutionMode;
 use crate::base::diagnostic::Reports;
 use crate::ir::{Builder, Edit, EntryPoint, Function, InstId, MeshOutput, Module, Op, Value, edit};
 
-pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) {
     if module.mesh_outputs.is_empty() {
         return;
     }
@@ -54,7 +54,12 @@ fn store(builder: &mut Builder, output: &MeshOutput, inst: InstId) {
 }
 
 /// Reports a `SetMeshOutputCounts` that is known to ask for more than the arrays hold.
-pub(super) fn check_counts(module: &Module, function: &Function, entry_point: &EntryPoint, reports: &mut Reports) {
+pub(in crate::passes) fn check_counts(
+    module: &Module,
+    function: &Function,
+    entry_point: &EntryPoint,
+    reports: &mut Reports,
+) {
     if module.mesh_outputs.is_empty() {
         return;
     }

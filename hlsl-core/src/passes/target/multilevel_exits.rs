@@ -8,7 +8,7 @@ use crate::gpu::number::Number;
 use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Module, Op, Region, Type, Value};
 
 /// With `nearest_only`, not even a loop is left from inside a switch: naga would leave just the switch.
-pub(super) fn run(module: &mut Module, function: &mut Function, nearest_only: bool) {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, nearest_only: bool) {
     if !function.may_hold(&|inst| matches!(inst.op, Op::Block(_) | Op::Switch(_) | Op::Loop(_))) {
         return;
     }

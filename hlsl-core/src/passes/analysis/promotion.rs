@@ -4,10 +4,10 @@ use crate::base::handle::table;
 use crate::ir::{Function, InstId, Label, LocalId, Module, Op, Type, TypeKind, Value};
 
 /// The most leaves of an array, or members of a struct, that is rebuilt as a value whenever one part is stored.
-pub(super) const WIDEST_VALUE: u32 = 128;
+pub(in crate::passes) const WIDEST_VALUE: u32 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Residence {
+pub(in crate::passes) enum Residence {
     Unused,
     Value,
     /// In memory, because of how a part of it is stored.
@@ -16,7 +16,7 @@ pub(super) enum Residence {
     Pinned,
 }
 
-pub(super) struct Locals {
+pub(in crate::passes) struct Locals {
     uses: Vec<Uses>,
     /// For each pointer, the local that it points into.
     roots: Vec<Option<LocalId>>,

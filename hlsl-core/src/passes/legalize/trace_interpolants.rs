@@ -11,7 +11,12 @@ use crate::ir::{
 /// The most instructions between an input and its evaluation.
 const STEPS: u32 = 256;
 
-pub(super) fn run(module: &mut Module, function: &mut Function, kept: &[GlobalId], reports: &mut Reports) -> bool {
+pub(in crate::passes) fn run(
+    module: &mut Module,
+    function: &mut Function,
+    kept: &[GlobalId],
+    reports: &mut Reports,
+) -> bool {
     if !function.may_hold(&|inst| matches!(inst.op, Op::Interpolate(_))) {
         return false;
     }

@@ -1,15 +1,16 @@
 //! Rewrites a function and removes its dead code, until another round would find nothing more.
 
-use super::fold::Inexact;
-use super::locals::Locals;
-use super::{Budget, Refusal, dead_code, rewrite, split_locals};
+use super::{dead_code, scalar_replacement};
 use crate::ir::{Function, Module};
+use crate::passes::analysis::promotion::Locals;
+use crate::passes::fold::Inexact;
+use crate::passes::{Budget, Refusal, rewrite};
 
 /// Each round can expose more: a counter becomes a value, its loop unrolls, the array that it indexes becomes values.
 const ROUNDS: u32 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(in crate::passes) enum Goal {
     /// One round, to make a function cheaper to inline.
     Callee,
     /// What legalization depends on. It changes no float's value.
@@ -18,7 +19,7 @@ pub(super) enum Goal {
 }
 
 /// Returns whether [`Goal::Optimized`] would find more.
-pub(super) fn run(
+pub(in crate::passes) fn run(
     module: &mut Module,
     function: &mut Function,
     goal: Goal,
@@ -44,7 +45,7 @@ pub(super) fn run(
 fn analyze(module: &mut Module, function: &mut Function, goal: Goal, budget: &mut Budget) -> Result<Locals, Refusal> {
     loop {
         let (locals, size) = (Locals::analyze(module, function, goal != Goal::Callee), function.size());
-        if goal == Goal::Callee || !split_locals::run(module, function, &locals) {
+        if goal == Goal::Callee || !scalar_replacement::run(module, function, &locals) {
             return Ok(locals);
         }
         budget.spend(function.size() - size, function.span)?;

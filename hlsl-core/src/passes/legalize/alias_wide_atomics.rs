@@ -10,9 +10,9 @@ use crate::ir::{Descriptor, Edit, Function, Global, GlobalId, Handle, Module, Op
 
 /// The views that have been made, by their buffer and the type of their contents.
 #[derive(Default)]
-pub(super) struct Views(FxHashMap<(GlobalId, Type), GlobalId>);
+pub(in crate::passes) struct Views(FxHashMap<(GlobalId, Type), GlobalId>);
 
-pub(super) fn run(module: &mut Module, function: &mut Function, views: &mut Views) {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, views: &mut Views) {
     if !function.may_hold(&|inst| matches!(inst.op, Op::Atomic(_)) && inst.ty.lane_kind().bits() == 64) {
         return;
     }

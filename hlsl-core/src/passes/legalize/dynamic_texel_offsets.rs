@@ -3,7 +3,7 @@
 use crate::base::diagnostic::Reports;
 use crate::ir::{Builder, Edit, Function, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Value, edit};
 
-pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
     let has_offset =
         |image: ImageOp| image.operands.has(ImageOperand::Offset) || image.operands.has(ImageOperand::Offsets);
     if !function.may_hold(&|inst| matches!(inst.op, Op::Image(image) if has_offset(image))) {

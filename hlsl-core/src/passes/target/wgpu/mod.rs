@@ -3,20 +3,20 @@
 //! naga refuses some valid SPIR-V, and silently misreads more. Each file here opens with the part that it avoids.
 
 mod buffers;
-mod lacks;
+mod check_support;
 mod operations;
 mod stage_variables;
-mod storage;
+mod stored_types;
 mod usage;
 
 pub(crate) use self::usage::{Usage, Usages};
-use super::dead_code;
 use crate::base::diagnostic::Reports;
 use crate::ir::{Function, GlobalId, Module, Op, Value};
+use crate::passes::optimize::dead_code;
 
 /// What the entry points of one module share.
 #[derive(Default)]
-pub(super) struct Adapter {
+pub(in crate::passes) struct Adapter {
     buffers: buffers::Buffers,
 }
 
@@ -24,7 +24,7 @@ impl Adapter {
     /// `function` is the legal and optimised body of entry point `index`. Nothing may fold it afterwards.
     pub fn run(&mut self, module: &mut Module, function: &mut Function, index: usize, reports: &mut Reports) {
         let errors = reports.error_count();
-        lacks::check(module, function, &module.entry_points[index], reports);
+        check_support::check(module, function, &module.entry_points[index], reports);
         if reports.error_count() == errors {
             self.buffers.run(module, function, reports);
             stage_variables::run(module, function, index);

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::stage::Stage;
 use crate::ir::{Global, GlobalId, Module, Space, StageVariable, Value};
 
-pub(super) fn run(module: &mut Module) {
+pub(in crate::passes) fn run(module: &mut Module) {
     let Module { entry_points, functions, globals, .. } = module;
     if entry_points.len() < 2 {
         return;

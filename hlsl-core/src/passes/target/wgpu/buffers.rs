@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::storage::{Element, Memory, Misplaced, Shape, Storage, Stored};
+use super::stored_types::{Element, Memory, Misplaced, Shape, Storage, Stored};
 use crate::base::diagnostic::Reports;
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::raw::RawDecoration;

@@ -3,7 +3,6 @@
 //! Where handles are chosen at run time, the choice is made among their indices: phis, arrays and locals that hold
 //! handles hold `u32`s from here on. A choice between two globals is an error.
 
-use super::locals::WIDEST_VALUE;
 use crate::base::diagnostic::Reports;
 use crate::base::handle::table;
 use crate::base::source::Span;
@@ -11,9 +10,10 @@ use crate::gpu::number::{BinaryOp, NumberKind};
 use crate::ir::{
     Builder, Edit, Function, Global, GlobalId, InstId, Module, Op, Space, Type, TypeKind, Types, Value, edit,
 };
+use crate::passes::analysis::promotion::WIDEST_VALUE;
 
 /// Returns whether there was any choice.
-pub(super) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
+pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
     if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || takes_handles(inst.op)) {
         return false;
     }

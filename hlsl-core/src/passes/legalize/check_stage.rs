@@ -23,7 +23,7 @@ struct Rule {
 }
 
 /// Gives the mode that derivatives and quad reads need outside a pixel shader, if they are used.
-pub(super) fn run(
+pub(in crate::passes) fn run(
     module: &Module,
     function: &Function,
     entry: &EntryPoint,

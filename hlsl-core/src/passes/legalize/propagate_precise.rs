@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::{Function, Module, Op, Precision, Value};
 
 /// With `everything`, as under `-Gis`, all arithmetic is precise.
-pub(super) fn run(module: &Module, function: &mut Function, everything: bool) {
+pub(in crate::passes) fn run(module: &Module, function: &mut Function, everything: bool) {
     if everything {
         function.insts.handles().for_each(|inst| function.insts[inst].precision = Precision::Precise);
         return;
