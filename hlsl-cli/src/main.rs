@@ -1,16 +1,15 @@
 //! `hlslc`: DXC's command line over `hlsl-core`.
 
-#![cfg_attr(all(glibc, not(test)), no_main)]
-
 mod command;
 mod formats;
-#[cfg(all(glibc, not(test)))]
-mod glibc;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 
 use std::env;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
+use std::process::ExitCode;
 
 use hlsl_core::{Compiler, Dump, Output, Severity, Source};
 
@@ -28,13 +27,9 @@ enum Failure {
     Other(String),
 }
 
-#[cfg(any(not(glibc), test))]
-fn main() -> std::process::ExitCode {
-    exit_code().into()
-}
-
-/// Does what the command line asks.
-fn exit_code() -> u8 {
+fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::reserve();
     let arguments = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let result = match command::parse(arguments) {
         Ok(Request::Help) => write(None, include_str!("help.txt").as_bytes()),
@@ -42,7 +37,7 @@ fn exit_code() -> u8 {
         Ok(Request::Run(command)) => run(&command),
         Err(message) => Err(Failure::Other(message)),
     };
-    match result {
+    ExitCode::from(match result {
         Ok(()) => 0,
         Err(Failure::Diagnosed { is_internal: true }) => INTERNAL_ERROR,
         Err(Failure::Diagnosed { is_internal: false }) => ERROR,
@@ -50,7 +45,7 @@ fn exit_code() -> u8 {
             eprintln!("error: {message}");
             ERROR
         }
-    }
+    })
 }
 
 fn run(command: &Command) -> Result<(), Failure> {

@@ -1,22 +1,16 @@
-//! Starts `hlslc` under glibc. A compilation is so short that the usual start would be most of its cost.
-
-use std::ffi::c_int;
+//! Sets up glibc's heap before `hlslc` compiles, so that a large shader takes fewer page faults.
+//!
+//! In a release build this saves 26% of the CPU time over every fourth real shader of `docs/performance.md`
+//! (0.78 s to 0.58 s). The large shaders gain nearly all of that; the small ones gain 4%.
 
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Address space, which costs nothing until it is touched. The heap grows past it in small pages.
 const RESERVED: usize = 1 << 30;
 
-/// Rust's own `main` first parses `/proc/self/maps`. glibc hands the arguments to `std` without it.
-#[unsafe(no_mangle)]
-extern "C" fn main() -> c_int {
-    reserve_heap();
-    crate::exit_code().into()
-}
-
 /// Grows the heap once, for every thread and every size of block, and asks for huge pages.
 /// All of it is advice, so failures do not matter.
-fn reserve_heap() {
+pub(crate) fn reserve() {
     // SAFETY: no other thread runs yet. The advice covers only a live block and changes no contents, and that block is
     // not used after it has been shrunk.
     unsafe {
