@@ -3,7 +3,8 @@
 use core::marker::PhantomData;
 
 use crate::dimension::Dimension;
-use crate::{Format, Stages};
+use crate::format::Format;
+use crate::shader::Stages;
 
 /// All that a module's entry points are given: its `LAYOUT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -19,6 +19,7 @@ extern crate alloc;
 pub mod __private;
 #[cfg(feature = "ash-0-38")]
 pub mod ash_0_38;
+mod backend;
 mod data;
 pub mod dimension;
 mod format;
@@ -27,16 +28,19 @@ mod layout;
 pub mod reload;
 mod resources;
 mod shader;
+mod specialize;
 mod vertex;
 #[cfg(feature = "wgpu-31")]
 pub mod wgpu_31;
 
+pub use backend::{Backend, NoBackend};
 pub use bytemuck;
 pub use data::{Array, Bool, F16, Matrix, Padded, Padding};
 pub use format::{Component, Format};
 pub use layout::{Access, Binding, Count, DescriptorKind, Image, Layout, PushConstants, PushRange, Texel};
 pub use resources::*;
-pub use shader::{Requirements, Shader, Specialize, Stage, Stages};
+pub use shader::{Requirements, Shader, Stage, Stages};
+pub use specialize::Specialize;
 pub use vertex::{VertexAttribute, VertexBuffer};
 
 /// Compiles HLSL to SPIR-V.

@@ -10,10 +10,17 @@ use core::marker::PhantomData;
 pub use bytemuck::{Pod, Zeroable};
 pub use hlsl_macro::compile;
 
-pub use crate::dimension::Dimension;
-pub use crate::*;
-
-pub trait Sealed {}
+pub use crate::backend::*;
+pub use crate::data::*;
+pub use crate::dimension::{self, Dimension};
+pub use crate::format::*;
+pub use crate::layout::*;
+#[cfg(feature = "reload")]
+pub use crate::reload;
+pub use crate::resources::*;
+pub use crate::shader::*;
+pub use crate::specialize::*;
+pub use crate::vertex::*;
 
 /// The words of little-endian `bytes`. One string literal is far cheaper for rustc than a token for each word.
 pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
@@ -61,79 +68,10 @@ pub fn debug(f: &mut Formatter<'_>, name: &str, labels: &[&str], values: &[&dyn 
     fields.finish()
 }
 
-/// Takes a descriptor's binding, kind and handle.
-pub type Visit<'a, 'v, B> = dyn FnMut(u32, DescriptorKind, Raw<'a, B>) + 'v;
-
-pub enum Raw<'a, B: Backend> {
-    Buffer(&'a B::Buffer),
-    Image(&'a B::Image),
-    Sampler(&'a B::Sampler),
-    Combined(&'a B::Image, &'a B::Sampler),
-    TexelBuffer(&'a B::TexelBuffer),
-    AccelerationStructure(&'a B::AccelerationStructure),
-}
-
-/// A field of a descriptor set.
-pub trait Descriptors<B: Backend> {
-    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>);
-}
-
-impl<B: Backend, R: Descriptors<B>> Descriptors<B> for &[R] {
-    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-        self.iter().for_each(|element| element.for_each(binding, visit));
-    }
-}
-
-impl<B: Backend, R: Descriptors<B>, const N: usize> Descriptors<B> for [R; N] {
-    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-        self.iter().for_each(|element| element.for_each(binding, visit));
-    }
-}
-
 /// A generated struct, with a hash of its members' names, types and offsets.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a struct or set that `hlsl!` made, so it cannot be shared")]
 pub trait Signed {
     const SIGNATURE: u64;
-}
-
-/// The id of a specialization constant. wgpu takes it as text.
-#[derive(Clone, Copy)]
-pub struct ConstantId {
-    pub number: u32,
-    pub text: &'static str,
-}
-
-/// The value of a specialization constant.
-#[derive(Clone, Copy)]
-pub struct Constant {
-    pub bytes: [u8; 8],
-    pub size: usize,
-    pub number: f64,
-}
-
-macro_rules! constants {
-    ($($ty:ty),*) => {$(
-        impl From<$ty> for Constant {
-            fn from(value: $ty) -> Self {
-                let mut bytes = [0; 8];
-                bytes[..size_of::<$ty>()].copy_from_slice(&value.to_ne_bytes());
-                Self { bytes, size: size_of::<$ty>(), number: value as f64 }
-            }
-        }
-    )*};
-}
-constants!(i16, u16, i32, u32, i64, u64, f32, f64);
-
-impl From<bool> for Constant {
-    fn from(value: bool) -> Self {
-        u32::from(value).into()
-    }
-}
-
-impl From<F16> for Constant {
-    fn from(value: F16) -> Self {
-        Self { number: value.get().into(), ..value.to_bits().into() }
-    }
 }
 
 /// A [`Binding`] that is being built.
@@ -269,3 +207,5 @@ macro_rules! __if_reload {
 macro_rules! __if_reload {
     ($($items:tt)*) => {};
 }
+
+pub use __if_reload;

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use hlsl_core::{Compiler, Folder, Options, Source, Stage};
 
-use crate::Shader;
+use crate::shader::Shader;
 
 /// Shaders that fit the module's types, layouts and requirements, and so can take the place of its own.
 #[derive(Clone, Debug)]

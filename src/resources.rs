@@ -3,37 +3,9 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::__private::{Descriptors, Raw, Sealed, Visit};
+use crate::backend::{Backend, Descriptors, Raw, Visit};
 use crate::dimension::D2;
-use crate::{Binding, DescriptorKind};
-
-/// A graphics library, by the handles that it binds.
-pub trait Backend: Sealed + Copy + fmt::Debug + 'static {
-    /// A buffer, or a range of one.
-    type Buffer: Clone + fmt::Debug;
-    /// A view of an image.
-    type Image: Clone + fmt::Debug;
-    /// A sampler.
-    type Sampler: Clone + fmt::Debug;
-    /// A view of a buffer as texels.
-    type TexelBuffer: Clone + fmt::Debug;
-    /// A top-level acceleration structure.
-    type AccelerationStructure: Clone + fmt::Debug;
-}
-
-/// A graphics library whose handles are all `()`. It lets a set be named, and checked, without a device.
-#[derive(Clone, Copy, Debug)]
-pub enum NoBackend {}
-
-impl Sealed for NoBackend {}
-
-impl Backend for NoBackend {
-    type Buffer = ();
-    type Image = ();
-    type Sampler = ();
-    type TexelBuffer = ();
-    type AccelerationStructure = ();
-}
+use crate::layout::{Binding, DescriptorKind};
 
 /// A generated struct that has a resource for each binding of one set.
 pub trait DescriptorSet {

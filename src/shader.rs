@@ -3,8 +3,6 @@
 use core::ffi::CStr;
 use core::fmt;
 
-use crate::__private::{Constant, ConstantId};
-
 /// One compiled entry point.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -118,15 +116,4 @@ impl fmt::Debug for Stages {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.iter()).finish()
     }
-}
-
-/// Values for specialization constants: a generated `Specialization`, or `()` for the shader's defaults.
-pub trait Specialize {
-    /// Calls `visit` with each constant's id and value.
-    #[doc(hidden)]
-    fn for_each(&self, visit: &mut dyn FnMut(ConstantId, Constant));
-}
-
-impl Specialize for () {
-    fn for_each(&self, _: &mut dyn FnMut(ConstantId, Constant)) {}
 }

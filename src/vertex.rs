@@ -1,6 +1,6 @@
 //! Vertex input.
 
-use crate::Format;
+use crate::format::Format;
 
 /// The contents of one vertex buffer. Its binding is its index in the module's `VERTEX_BUFFERS`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

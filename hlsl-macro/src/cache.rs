@@ -5,7 +5,7 @@
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 use std::{env, fs, io, process};
 
 use hlsl_core::{Files, Folder};
@@ -78,23 +78,20 @@ pub(crate) struct Hit {
 }
 
 impl Cache {
-    /// `call` is all but the files that the result depends on. There is no cache where Cargo does not run rustc.
-    pub fn open(call: &str) -> Option<Self> {
-        static BUILD: OnceLock<Option<Build>> = OnceLock::new();
-        let build = BUILD
-            .get_or_init(|| Build::of(env::args_os().filter_map(|it| it.into_string().ok()).collect()))
-            .as_ref()?;
-        Some(Self::new(&build.folder, &build.compiler, call))
+    /// `call` is everything that the result depends on, except the files that the compiler reads.
+    pub fn open(call: &str) -> Self {
+        // An editor's macro server may go on running an old build of the macro, so each host has its own entries.
+        Self::new(Path::new(env!("HLSL_CACHE")), format!("{:?}\n{call}", env::current_exe().ok()))
     }
 
-    fn new(folder: &Path, compiler: &str, call: &str) -> Self {
-        Self { path: folder.join(format!("{:016x}", hash(call.as_bytes()))), key: format!("{compiler}\n{call}") }
+    fn new(folder: &Path, key: String) -> Self {
+        Self { path: folder.join(format!("{:016x}", hash(key.as_bytes()))), key }
     }
 
     pub fn load(&self, root: &Path) -> Option<Hit> {
         let (entry, folder, mut files) = (fs::read(&self.path).ok()?, Folder::new(root), Vec::new());
-        let [key, copy, fields, reads] = split(&entry)?[..] else { return None };
-        if key != self.key.as_bytes() || copy != fields {
+        let [key, checksum, fields, reads] = split(&entry)?[..] else { return None };
+        if key != self.key.as_bytes() || checksum != hash(fields).to_le_bytes() {
             return None;
         }
         for read in split(reads)? {
@@ -112,43 +109,14 @@ impl Cache {
         let read = |Read { path, bytes }| join(&[path.into_bytes()].into_iter().chain(bytes).collect::<Vec<_>>());
         let (reads, fields): (Fields, _) =
             (recorder.reads.into_inner().ok()??.into_iter().map(read).collect(), join(fields));
-        // A copy shows damage as a checksum would, and is far quicker to check in unoptimised code.
-        let entry = join(&[self.key.clone().into_bytes(), fields.clone(), fields, join(&reads)]);
+        let checksum = hash(&fields).to_le_bytes().into();
+        let entry = join(&[self.key.clone().into_bytes(), checksum, fields, join(&reads)]);
         // Another rustc may be reading or writing the same entry, and a rename is atomic.
         let own = self.path.with_extension(process::id().to_string());
         fs::create_dir_all(self.path.parent()?)
             .and_then(|()| fs::write(&own, entry))
             .and_then(|()| fs::rename(own, &self.path))
             .ok()
-    }
-}
-
-/// What rustc's command line tells.
-struct Build {
-    folder: PathBuf,
-    /// The name, size and time of this macro's own library, which change whenever it or the compiler is built anew.
-    compiler: String,
-}
-
-impl Build {
-    fn of(arguments: Vec<String>) -> Option<Self> {
-        let output = arguments.iter().skip_while(|argument| *argument != "--out-dir").nth(1)?;
-        let folders = arguments.iter().filter_map(|argument| argument.strip_prefix("dependency="));
-        let prefix = format!("{}{}-", env::consts::DLL_PREFIX, env!("CARGO_CRATE_NAME"));
-        let mut libraries = Vec::new();
-        for file in folders.flat_map(fs::read_dir).flatten().flatten() {
-            if file
-                .file_name()
-                .to_str()
-                .is_some_and(|name| name.starts_with(&prefix) && name.ends_with(env::consts::DLL_SUFFIX))
-            {
-                let metadata = file.metadata().ok()?;
-                libraries.push(format!("{:?} {} {:?}", file.file_name(), metadata.len(), metadata.modified().ok()?));
-            }
-        }
-        libraries.sort();
-        (!libraries.is_empty())
-            .then(|| Self { folder: Path::new(output).join("hlsl-cache"), compiler: libraries.join("\n") })
     }
 }
 
@@ -188,7 +156,7 @@ mod tests {
         let root = env::temp_dir().join(format!("hlsl-cache-{name}-{}", process::id()));
         fs::create_dir_all(&root).unwrap();
         fs::write(root.join("a.hlsl"), "float a;").unwrap();
-        let (recorder, cache) = (Recorder::new(&root), Cache::new(&root.join("cache"), "compiler", "call"));
+        let (recorder, cache) = (Recorder::new(&root), Cache::new(&root.join("cache"), "call".into()));
         assert!(recorder.read(Path::new("a.hlsl")).is_ok() && recorder.read(Path::new("b.hlsl")).is_err());
         cache.store(recorder, &vec![b"words".into()]).unwrap();
         let hit = cache.load(&root).unwrap();
@@ -197,10 +165,10 @@ mod tests {
     }
 
     #[test]
-    fn an_edited_file_a_new_one_or_another_compiler_misses() {
+    fn an_edited_file_a_new_one_or_another_call_misses() {
         for (name, file) in [("edited", "a.hlsl"), ("new", "b.hlsl")] {
             let (root, cache) = stored(name);
-            assert!(Cache::new(&root.join("cache"), "rebuilt", "call").load(&root).is_none());
+            assert!(Cache::new(&root.join("cache"), "other call".into()).load(&root).is_none());
             fs::write(root.join(file), "float b;").unwrap();
             assert!(cache.load(&root).is_none(), "{name}");
             fs::remove_dir_all(root).unwrap();

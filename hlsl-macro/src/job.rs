@@ -20,11 +20,11 @@ const INLINE_NAME: &str = "<inline HLSL>";
 const MOST_VARIANTS: usize = 1024;
 
 pub(crate) struct Job<'a> {
-    pub arguments: &'a Arguments,
+    arguments: &'a Arguments,
     /// The folder of the crate's `Cargo.toml`.
-    pub root: PathBuf,
+    root: PathBuf,
     /// The `-D` flags of each variant, with the last permutation changing fastest.
-    pub variants: Vec<Vec<String>>,
+    variants: Vec<Vec<String>>,
     sources: Vec<Source>,
     /// What stands for each source in the Rust file.
     spans: Vec<Span>,
@@ -85,7 +85,7 @@ impl<'a> Job<'a> {
     /// The bytes of the words, or for a module the text of its items. `spelling` is the whole call.
     pub fn run(&mut self, spelling: &str, problems: &mut Problems) -> Option<Vec<u8>> {
         let cache = Cache::open(&self.key(spelling));
-        if let Some(Hit { mut fields, files }) = cache.as_ref().and_then(|cache| cache.load(&self.root)) {
+        if let Some(Hit { mut fields, files }) = cache.load(&self.root) {
             let product = fields.pop();
             for warning in fields.iter().filter_map(|field| Message::from_bytes(field)) {
                 problems.warn(self.place(&warning.target), warning.text);
@@ -99,7 +99,8 @@ impl<'a> Job<'a> {
         let compiler = Compiler::new(&variants[0]).files(&recorder);
         let product = if self.arguments.module.is_some() {
             let pipeline = self.report(compiler.permutations(&self.sources, &variants), &mut fields, problems)?;
-            generate::items(&pipeline, self, problems).into_bytes()
+            let call = generate::Call { arguments: self.arguments, root: &self.root, variants: &self.variants };
+            generate::items(&pipeline, &call, problems).into_bytes()
         } else {
             generate::bytes_of(&self.report(compiler.compile(&self.sources[0]), &mut fields, problems)?.words)
         };
@@ -107,7 +108,7 @@ impl<'a> Job<'a> {
             return None;
         }
         fields.push(product);
-        cache.and_then(|cache| cache.store(recorder, &fields));
+        cache.store(recorder, &fields);
         fields.pop()
     }
 

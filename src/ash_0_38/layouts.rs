@@ -6,8 +6,8 @@ use ash::prelude::VkResult;
 use ash::{Device, vk};
 
 use super::{Ash, writes};
-use crate::layout::{assert_same_set, overridden};
-use crate::{Binding, Count, DescriptorSet, Layout, PushConstants};
+use crate::layout::{Binding, Count, Layout, PushConstants, assert_same_set, overridden};
+use crate::resources::DescriptorSet;
 
 /// The layout of one descriptor set.
 #[derive(Debug)]

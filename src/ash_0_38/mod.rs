@@ -13,8 +13,9 @@ use ash::vk;
 pub use self::layouts::{PipelineLayout, Set, SetLayout};
 pub use self::stages::ShaderStages;
 pub use self::vertex::VertexInput;
-use crate::__private::Sealed;
-use crate::{Backend, Binding, DescriptorKind, Stage, Stages};
+use crate::backend::{Backend, Sealed};
+use crate::layout::{Binding, DescriptorKind};
+use crate::shader::{Stage, Stages};
 
 /// The [`Backend`] whose handles are `ash`'s.
 #[derive(Clone, Copy, Debug)]

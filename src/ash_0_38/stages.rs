@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 use ash::prelude::VkResult;
 use ash::{Device, vk};
 
-use crate::{Shader, Specialize, Stage};
+use crate::shader::{Shader, Stage};
+use crate::specialize::Specialize;
 
 /// The shader modules of one pipeline. They can be destroyed as soon as it has been created.
 #[derive(Debug)]

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use ash::vk;
 
-use crate::{Component, Format, VertexBuffer};
+use crate::format::{Component, Format};
+use crate::vertex::VertexBuffer;
 
 /// The vertex input of a pipeline.
 #[derive(Clone, Debug, Default)]

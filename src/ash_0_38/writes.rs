@@ -6,8 +6,8 @@ use core::slice::from_ref;
 use ash::{Device, vk};
 
 use super::{Ash, ImageView};
-use crate::__private::Raw;
-use crate::{Binding, DescriptorKind};
+use crate::backend::Raw;
+use crate::layout::{Binding, DescriptorKind};
 
 pub(super) struct Pending<'a> {
     bindings: &'a [Binding],

@@ -9,7 +9,8 @@ use wgpu::{
 
 use super::formats::texture_format;
 use crate::dimension::Dimension;
-use crate::{Access, Binding, Count, DescriptorKind, Image, Stage, Stages, Texel};
+use crate::layout::{Access, Binding, Count, DescriptorKind, Image, Texel};
+use crate::shader::{Stage, Stages};
 
 impl From<&Binding> for wgpu::BindGroupLayoutEntry {
     fn from(binding: &Binding) -> Self {

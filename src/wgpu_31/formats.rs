@@ -2,7 +2,7 @@
 
 use wgpu::{TextureFormat, VertexFormat};
 
-use crate::{Component, Format};
+use crate::format::{Component, Format};
 
 macro_rules! by_count {
     ($format:ident, $enum:ident, $($count:literal $name:ident),*) => {

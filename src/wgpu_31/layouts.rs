@@ -6,9 +6,9 @@ use core::num::NonZeroU64;
 use wgpu::{BindingResource, BufferBinding, Device};
 
 use super::Wgpu;
-use crate::__private::{Raw, Sealed};
-use crate::layout::{assert_same_set, overridden};
-use crate::{Binding, Count, DescriptorKind, DescriptorSet, Layout, PushConstants};
+use crate::backend::{Raw, Sealed};
+use crate::layout::{Binding, Count, DescriptorKind, Layout, PushConstants, assert_same_set, overridden};
+use crate::resources::DescriptorSet;
 
 /// The layout of one bind group.
 #[derive(Clone, Debug)]

@@ -16,8 +16,8 @@ use wgpu::{BufferUsages, Device, Queue};
 
 pub use self::layouts::{BindGroup, Pass, PipelineLayout, SetLayout};
 pub use self::modules::{Module, VertexInput};
-use crate::__private::Sealed;
-use crate::{Backend, StorageBuffer, UniformBuffer};
+use crate::backend::{Backend, Sealed};
+use crate::resources::{StorageBuffer, UniformBuffer};
 
 /// The [`Backend`] whose handles are `wgpu`'s.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,9 @@ use wgpu::Device;
 
 use super::PipelineLayout;
 use super::formats::vertex_format;
-use crate::{Shader, Specialize, VertexAttribute, VertexBuffer};
+use crate::shader::Shader;
+use crate::specialize::Specialize;
+use crate::vertex::{VertexAttribute, VertexBuffer};
 
 /// The shader module of one entry point, with values for its specialization constants.
 #[derive(Clone, Debug)]

@@ -15,6 +15,8 @@ mod structs;
 mod variants;
 mod vertex;
 
+use std::path::Path;
+
 use hlsl_core::{Pipeline, Stage};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
@@ -23,7 +25,6 @@ use self::names::{Namespace, ident};
 use self::structs::Structs;
 use self::variants::Key;
 use crate::arguments::{Arguments, Module, Shared};
-use crate::job::Job;
 use crate::problem::Problems;
 
 /// Types that generated code names without a path.
@@ -32,6 +33,15 @@ const PRIMITIVES: &[&str] =
 
 /// What a generated module calls the [`Facade`]. `$crate` cannot be written as text.
 const FACADE_ALIAS: &str = "__hlsl";
+
+/// What the generator needs to know about the call of the macro.
+pub(crate) struct Call<'a> {
+    pub arguments: &'a Arguments,
+    /// The folder of the crate's `Cargo.toml`.
+    pub root: &'a Path,
+    /// The `-D` flags of each variant.
+    pub variants: &'a [Vec<String>],
+}
 
 /// The path of `hlsl::__private`, under whatever name the user's crate knows it. All that we name is there.
 pub(crate) struct Facade(pub TokenStream);
@@ -107,9 +117,9 @@ pub(crate) fn from_text(facade: &Facade, text: &str, arguments: &Arguments) -> T
 }
 
 /// They are text so that they can be remembered.
-pub(crate) fn items(pipeline: &Pipeline, job: &Job, problems: &mut Problems) -> String {
+pub(crate) fn items(pipeline: &Pipeline, call: &Call, problems: &mut Problems) -> String {
     let facade = &Facade(ident(FACADE_ALIAS).into_token_stream());
-    let (reflection, arguments) = (&pipeline.reflection, job.arguments);
+    let (reflection, arguments) = (&pipeline.reflection, call.arguments);
     // Our own names come first, so that they are the same whatever the shader calls its structs.
     let mut types = Namespace::with(&[PRIMITIVES, &[FACADE_ALIAS]].concat());
     let sets = sets::plan(reflection, &arguments.shared, &mut types, problems);
@@ -120,6 +130,6 @@ pub(crate) fn items(pipeline: &Pipeline, job: &Job, problems: &mut Problems) -> 
     let entries = entries::items(facade, pipeline, arguments, key.as_ref(), vertex, &mut types);
     let (definitions, layout) = (structs.definitions(), layout::items(facade, reflection, &sets, &structs));
     let sets = sets.iter().map(|set| set.definition(facade, reflection, &structs));
-    let (key_items, reload) = (key.as_ref().map(Key::items), reload::items(facade, pipeline, job, key.is_some()));
+    let (key_items, reload) = (key.as_ref().map(Key::items), reload::items(facade, pipeline, call, key.is_some()));
     quote!(#entries #key_items #definitions #(#sets)* #layout #specialization #reload).to_string()
 }

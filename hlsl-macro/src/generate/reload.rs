@@ -4,22 +4,21 @@ use hlsl_core::Pipeline;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Facade, optional};
+use super::{Call, Facade, optional};
 use crate::arguments::Input;
-use crate::job::Job;
 
-pub(super) fn items(facade: &Facade, pipeline: &Pipeline, job: &Job, has_key: bool) -> Option<TokenStream> {
-    let arguments = job.arguments;
+pub(super) fn items(facade: &Facade, pipeline: &Pipeline, call: &Call, has_key: bool) -> Option<TokenStream> {
+    let arguments = call.arguments;
     let files: Vec<_> = match arguments.input.as_ref()? {
         Input::File(path) => vec![&path.value],
         Input::Files(paths) => paths.iter().map(|path| &path.value).collect(),
         Input::Header(_) | Input::Text(_) | Input::Tokens(_) => return None,
     };
-    let (root, flags, outline) = (job.root.to_string_lossy(), &arguments.flags, pipeline.reflection.outline());
+    let (root, flags, outline) = (call.root.to_string_lossy(), &arguments.flags, pipeline.reflection.outline());
     let stage = optional(arguments.stage.map(|stage| stage.name()).map(|name| quote!(#name)));
     let (stages, functions): (Vec<_>, Vec<_>) =
         arguments.entries.iter().map(|(stage, name)| (stage.name(), name)).unzip();
-    let variants = job.variants.iter().map(|defines| quote!(&[#(#defines),*]));
+    let variants = call.variants.iter().map(|defines| quote!(&[#(#defines),*]));
     let (parameter, index, built) = match has_key {
         true => (quote!(variant: Variant), quote!(variant.index()), quote!(shaders(variant))),
         false => (quote!(), quote!(0), quote!(SHADERS)),

@@ -2,25 +2,12 @@
 
 use std::hash::{Hash, Hasher};
 
+use fnv::FnvHasher;
 use hlsl_core::reflect::{Contents, Data, DataKind, Reflection, Resource};
 
-/// FNV-1a. The standard hasher may change between two compilers, and generated code should not.
-struct Fnv(u64);
-
-impl Hasher for Fnv {
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
+/// The standard hasher may change between two versions of Rust, and generated code should not.
 fn hash(value: impl Hash) -> u64 {
-    let mut hasher = Fnv(0xcbf2_9ce4_8422_2325);
+    let mut hasher = FnvHasher::default();
     value.hash(&mut hasher);
     hasher.finish()
 }
