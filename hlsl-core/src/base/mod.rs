@@ -4,6 +4,7 @@
 pub(crate) mod diagnostic;
 pub(crate) mod handle;
 pub(crate) mod limits;
+pub(crate) mod lint;
 pub(crate) mod source;
 pub(crate) mod stage;
 pub(crate) mod symbol;

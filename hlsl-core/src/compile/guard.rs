@@ -59,7 +59,7 @@ fn install_hook() {
 #[cfg(test)]
 mod tests {
     use super::run;
-    use crate::Severity;
+    use crate::base::diagnostic::Severity;
 
     #[test]
     fn a_panic_becomes_one_diagnostic_that_says_where() {

@@ -3,6 +3,7 @@
 mod folder;
 mod guard;
 mod input;
+mod json;
 mod output;
 mod pipeline;
 mod session;

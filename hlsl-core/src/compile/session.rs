@@ -57,7 +57,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish<T>(self, value: Option<T>) -> Output<T> {
-        let diagnostics = diagnostic::finish(&self.reports, &self.sources, &self.symbols, self.options);
+        let diagnostics = diagnostic::finish(&self.reports, &self.sources, &self.symbols, &self.options.warnings);
         let has_failed = diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Warning);
         assert!(has_failed || value.is_some(), "a stage failed and gave no reason");
         let mut seen: FxHashSet<_> = self.unread.iter().collect();

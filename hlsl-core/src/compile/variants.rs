@@ -1,8 +1,7 @@
 //! One pipeline under many sets of options, on several threads. The result is that of compiling them in order.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::{mem, thread};
 
 use rustc_hash::FxHashSet;
@@ -28,20 +27,23 @@ struct Plan<'a> {
     usages: Usages,
 }
 
-struct Progress<'r> {
-    /// The variants that no thread has taken.
-    waiting: BTreeSet<usize>,
-    /// For each variant, the one whose modules it has: itself, or an earlier one.
-    originals: Vec<usize>,
-    /// Gives the reflection once every variant that has been taken is in it.
-    reflection: Receiver<&'r mut reflect::Builder>,
-    finished: BTreeMap<usize, Output<Compiled>>,
+/// What the threads share.
+struct Shared {
+    progress: Mutex<Progress>,
+    /// Signals that a variant has left `Progress::unreflected`.
+    turn_passed: Condvar,
 }
 
-/// A variant's place in the line for the reflection, whose order decides names and messages.
-struct Turn<'r> {
-    from_earlier: Receiver<&'r mut reflect::Builder>,
-    to_later: Sender<&'r mut reflect::Builder>,
+struct Progress {
+    /// The variants that no thread has taken. They are taken in order.
+    waiting: BTreeSet<usize>,
+    /// The variants that have been taken but are not in `reflection` yet. Only the first may add itself, because
+    /// the order of the variants decides names and messages.
+    unreflected: BTreeSet<usize>,
+    /// For each variant, the one whose modules it has: itself, or an earlier one.
+    originals: Vec<usize>,
+    reflection: reflect::Builder,
+    finished: BTreeMap<usize, Output<Compiled>>,
 }
 
 struct Compiled {
@@ -57,8 +59,7 @@ pub(super) fn compile(sources: &[Source], variants: &[Options], files: &dyn File
 
 impl Plan<'_> {
     fn run(self) -> Output<Pipeline> {
-        let mut reflection = reflect::Builder::new(true);
-        let Progress { originals, finished, .. } = self.compile_all(&mut reflection);
+        let Progress { originals, reflection, finished, .. } = self.compile_all();
         let mut whole = Output { value: None, diagnostics: Vec::new(), files: Vec::new() };
         let (mut compiled, mut usages) = (BTreeMap::new(), Usages::default());
         for (index, Output { value, diagnostics, files }) in finished {
@@ -78,48 +79,51 @@ impl Plan<'_> {
         Output { value: Some(Pipeline { shaders, reflection }), ..whole }
     }
 
-    fn compile_all<'r>(&self, reflection: &'r mut reflect::Builder) -> Progress<'r> {
-        let (count, (to_first, from_start)) = (self.variants.len(), mpsc::channel());
-        to_first.send(reflection).expect("its receiver is here");
+    fn compile_all(&self) -> Progress {
+        let count = self.variants.len();
         let progress = Mutex::new(Progress {
             waiting: (0..count).collect(),
+            unreflected: BTreeSet::new(),
             originals: (0..count).collect(),
-            reflection: from_start,
+            reflection: reflect::Builder::new(true),
             finished: BTreeMap::new(),
         });
+        let shared = Shared { progress, turn_passed: Condvar::new() };
         let cores = if count > 1 { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
-        guard::share(cores.min(count).clamp(1, limits::THREADS) - 1, &|| self.work(&progress));
-        progress.into_inner().expect("nothing panics while it holds the lock")
+        guard::share(cores.min(count).clamp(1, limits::THREADS) - 1, &|| self.work(&shared));
+        shared.progress.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, progress: &Mutex<Progress>) {
+    /// Compiles variants until none is waiting. The first failure cancels those that have not started.
+    fn work(&self, shared: &Shared) {
         loop {
-            let Some((index, turn)) = lock(progress).take_next() else { return };
-            let output = guard::catch(|| self.compile_one(index, turn, progress));
-            let mut progress = lock(progress);
+            let Some(index) = shared.lock().take_next() else { return };
+            let output = guard::catch(|| self.compile_one(index, shared));
+            let mut progress = shared.lock();
             if output.value.is_none() {
                 progress.waiting.clear();
             }
             progress.finished.insert(index, output);
+            // A variant that panicked may not have passed its turn.
+            shared.pass_turn(progress, index);
         }
     }
 
-    fn compile_one(&self, index: usize, turn: Turn, progress: &Mutex<Progress>) -> Output<Compiled> {
+    fn compile_one(&self, index: usize, shared: &Shared) -> Output<Compiled> {
         let options = &self.variants[index];
         let mut session = Session::new(options, self.files);
         (session.usages, session.ignored_macros) = (self.usages.clone(), self.varying_macros.clone());
         let linked = Linked::load(&mut session, self.sources);
         if !session.ignored_macros.is_empty() {
             let ignored = &session.ignored_macros;
-            lock(progress).skip_copies(index, |other| options.equals_but_for(&self.variants[other], ignored));
+            shared.lock().skip_copies(index, |other| options.equals_but_for(&self.variants[other], ignored));
         }
-        let reflection = turn.from_earlier.recv().expect("an earlier variant has panicked");
+        let mut progress = shared.wait_for_turn(index);
         if let Some(linked) = &linked {
-            linked.reflect(&mut session, self.sources, reflection);
-            reflection.end_variant(&mut session.reports);
+            linked.reflect(&mut session, self.sources, &mut progress.reflection);
+            progress.reflection.end_variant(&mut session.reports);
         }
-        // A later variant that has panicked takes nothing.
-        drop(turn.to_later.send(reflection));
+        shared.pass_turn(progress, index);
         let shaders = session.proceed(linked).flatten().and_then(|linked| linked.emit(&mut session));
         if shaders.is_none() && self.variants.len() > 1 {
             name_variant(&mut session.reports, options, self.variants);
@@ -129,10 +133,32 @@ impl Plan<'_> {
     }
 }
 
-impl<'r> Progress<'r> {
-    fn take_next(&mut self) -> Option<(usize, Turn<'r>)> {
-        let (index, (to_later, later)) = (self.waiting.pop_first()?, mpsc::channel());
-        Some((index, Turn { from_earlier: mem::replace(&mut self.reflection, later), to_later }))
+impl Shared {
+    /// A panic becomes its variant's error, which fails the whole pipeline, so a poisoned lock is safe to take.
+    fn lock(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until every earlier variant is in the reflection.
+    fn wait_for_turn(&self, index: usize) -> MutexGuard<'_, Progress> {
+        let mut progress = self.lock();
+        while progress.unreflected.first() != Some(&index) {
+            progress = self.turn_passed.wait(progress).unwrap_or_else(PoisonError::into_inner);
+        }
+        progress
+    }
+
+    fn pass_turn(&self, mut progress: MutexGuard<'_, Progress>, index: usize) {
+        progress.unreflected.remove(&index);
+        self.turn_passed.notify_all();
+    }
+}
+
+impl Progress {
+    fn take_next(&mut self) -> Option<usize> {
+        let index = self.waiting.pop_first()?;
+        self.unreflected.insert(index);
+        Some(index)
     }
 
     fn skip_copies(&mut self, original: usize, is_copy: impl Fn(usize) -> bool) {
@@ -141,10 +167,6 @@ impl<'r> Progress<'r> {
             self.originals[copy] = original;
         }
     }
-}
-
-fn lock<'m, 'r>(progress: &'m Mutex<Progress<'r>>) -> MutexGuard<'m, Progress<'r>> {
-    progress.lock().expect("nothing panics while it holds the lock")
 }
 
 fn add_new<T: PartialEq>(list: &mut Vec<T>, mut items: Vec<T>) {

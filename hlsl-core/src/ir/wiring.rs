@@ -71,7 +71,7 @@ impl Wiring {
                 continue;
             };
             match builder.as_number(step) {
-                Some(number) if number.bits == index.into() => part.write_part(builder, vertex, ty, path, value),
+                Some(number) if number.bits == u64::from(index) => part.write_part(builder, vertex, ty, path, value),
                 Some(_) => {}
                 None => {
                     let is_chosen = is_index(builder, step, index);

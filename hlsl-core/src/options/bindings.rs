@@ -1,6 +1,20 @@
 //! What steers the choice of binding numbers.
 
-use crate::language::types::{RegisterClass, RegisterSlot};
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RegisterSlot {
+    pub class: RegisterClass,
+    pub number: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum RegisterClass {
+    B,
+    S,
+    T,
+    U,
+    /// A 16-byte slot of `$Globals`.
+    C,
+}
 
 /// How registers become binding numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

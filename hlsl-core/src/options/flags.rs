@@ -2,15 +2,12 @@
 
 use std::fmt;
 
-use super::bindings::{BoundRegister, Shift};
-use super::{
-    Bindings, DebugInfo, LanguageVersion, LayoutChoice, Level, Options, Profile, ShaderModel, Slot, Target,
-    WarningLevel,
-};
+use super::bindings::{BoundRegister, RegisterClass, RegisterSlot, Shift};
+use super::{Bindings, DebugInfo, LanguageVersion, LayoutChoice, Options, Profile, ShaderModel, Slot, Target};
 use crate::base::diagnostic::closest;
+use crate::base::lint::{Level, WarningLevel};
 use crate::base::stage::Stage;
 use crate::gpu::layout::MatrixOrder;
-use crate::language::types::{RegisterClass, RegisterSlot};
 
 /// A flag that is unknown, or lacks a good value.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,10 +7,11 @@ mod target;
 use std::path::PathBuf;
 
 pub use self::bindings::Bindings;
-pub(crate) use self::bindings::{BindingOptions, Slot};
+pub(crate) use self::bindings::{BindingOptions, RegisterClass, RegisterSlot, Slot};
 pub use self::flags::FlagError;
 pub use self::target::Target;
 pub(crate) use self::target::TargetFeatures;
+use crate::base::lint::Warnings;
 use crate::base::stage::Stage;
 use crate::gpu::layout::MatrixOrder;
 
@@ -184,29 +185,6 @@ pub(crate) enum DebugInfo {
     Lines,
     /// `-fspv-debug=vulkan` and `vulkan-with-source`.
     NonSemantic { with_source: bool },
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Warnings {
-    /// `-no-warnings`.
-    pub silence_all: bool,
-    /// `-WX`.
-    pub all_are_errors: bool,
-    /// `-Wno-NAME`, `-WNAME` and `-Werror=NAME`, in order.
-    pub levels: Vec<WarningLevel>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct WarningLevel {
-    pub name: String,
-    pub level: Level,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Level {
-    Allow,
-    Warn,
-    Deny,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -6,7 +6,6 @@
 mod builder;
 mod data;
 mod descriptors;
-mod json;
 mod merge;
 mod outline;
 mod requirements;

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Contents, Count, Data, DataKind, Reflection, Resource};
+use crate::base::stage::Stage;
 
 impl Reflection {
     /// All that a host relies on, a line for each fact. The form may change in any release.
@@ -45,7 +46,7 @@ impl Reflection {
                 format!("`{}` with constant id {}", constant.scalar.name(), constant.id),
             );
         }
-        for input in self.entry_points.iter().filter(|it| it.stage == crate::Stage::Vertex).flat_map(|it| &it.inputs) {
+        for input in self.entry_points.iter().filter(|it| it.stage == Stage::Vertex).flat_map(|it| &it.inputs) {
             let value = format!("{} at location {}", self.describe_data(&input.data), input.location);
             fact(format!("the vertex input `{}`", input.name), value);
         }

@@ -4,6 +4,7 @@ use spirv::ImageFormat;
 
 use super::structs::Describer;
 use super::{Access, Contents, Count, Data, DataKind, Dimension, Image, Resource, Scalar};
+use crate::front::typed::GlobalKind;
 use crate::gpu::layout::{Layout, LayoutKind};
 use crate::gpu::resource::{self, BufferKind};
 use crate::interface::resources::{self, Interface, Role};
@@ -54,7 +55,7 @@ impl<'a> Describer<'a> {
     }
 
     fn block_keyword(&self, declared: &resources::Resource, object: Object) -> Option<&'static str> {
-        let is_block = self.program.globals[declared.global?].kind == crate::front::typed::GlobalKind::Block;
+        let is_block = self.program.globals[declared.global?].kind == GlobalKind::Block;
         let is_constant = matches!(object, Object::Buffer(buffer) if buffer.kind == BufferKind::Constant);
         is_block.then_some(if is_constant { "cbuffer" } else { "tbuffer" })
     }

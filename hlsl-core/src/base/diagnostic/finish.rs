@@ -3,19 +3,19 @@
 use rustc_hash::FxHashSet;
 
 use super::render::diagnostic;
-use super::{Diagnostic, LintLevels, Report, Reports, Severity};
+use super::{Diagnostic, Report, Reports, Severity};
 use crate::base::limits;
+use crate::base::lint::{Level, LintLevels, Warnings};
 use crate::base::source::{Sources, Span};
 use crate::base::symbol::Symbols;
-use crate::options::{Level, Options, Warnings};
 
 /// The diagnostics for `reports`, in their order. A warning may have become an error.
-pub(crate) fn finish(reports: &Reports, sources: &Sources, symbols: &Symbols, options: &Options) -> Vec<Diagnostic> {
-    let levels = LintLevels::of_options(&options.warnings);
+pub(crate) fn finish(reports: &Reports, sources: &Sources, symbols: &Symbols, settings: &Warnings) -> Vec<Diagnostic> {
+    let levels = LintLevels::of_options(settings);
     let mut seen = FxHashSet::default();
     let (mut errors, mut warnings, mut diagnostics) = (0, 0, Vec::new());
     for report in &reports.list {
-        let Some(severity) = severity(report, sources, &levels, &options.warnings) else { continue };
+        let Some(severity) = severity(report, sources, &levels, settings) else { continue };
         if !seen.insert((sources.outermost(report.span).start, report.message.as_str())) {
             continue;
         }

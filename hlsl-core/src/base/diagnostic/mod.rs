@@ -1,18 +1,15 @@
 //! Errors and warnings: stages collect [`Report`]s, which become [`Diagnostic`]s for the caller.
 
 mod finish;
-mod levels;
-mod lint;
 mod public;
 mod render;
 mod suggest;
 
 pub(crate) use finish::finish;
-pub(crate) use levels::{LintLevels, PragmaLevels};
-pub(crate) use lint::Lint;
 pub use public::{Diagnostic, Location, Severity};
 pub(crate) use suggest::closest;
 
+pub(crate) use crate::base::lint::Lint;
 use crate::base::source::Span;
 
 /// A message opens in lower case, has no full stop, and quotes code in backticks.

@@ -13,8 +13,8 @@ use std::rc::Rc;
 pub(crate) use files::decode;
 pub use files::{Disk, Files};
 
-use crate::base::diagnostic::PragmaLevels;
 use crate::base::handle::{Arena, handle};
+use crate::base::lint::PragmaLevels;
 use crate::base::symbol::Symbol;
 
 handle!(FileId);

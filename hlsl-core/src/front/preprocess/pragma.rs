@@ -8,10 +8,9 @@ use super::literal::unquote;
 use super::macros::Macro;
 use super::token::{Token, spell};
 use super::{OrderPragma, Preprocessor, Reader};
-use crate::base::diagnostic::{Lint, LintLevels};
+use crate::base::lint::{Level, Lint, LintLevels};
 use crate::base::symbol::Symbol;
 use crate::gpu::layout::MatrixOrder;
-use crate::options::Level;
 
 /// FXC's numbers for the warnings that we give too.
 const NUMBERED_WARNINGS: [(&str, Lint); 5] = [

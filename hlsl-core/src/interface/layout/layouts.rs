@@ -8,12 +8,9 @@ use super::rule::{REGISTER, round_up};
 use super::{Rule, Rules};
 use crate::base::diagnostic::Reports;
 use crate::base::source::Span;
-use crate::gpu::layout::Layout;
-use crate::gpu::layout::LayoutKind;
-use crate::gpu::layout::MatrixOrder;
-use crate::gpu::layout::Member;
+use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
 use crate::gpu::number::NumberKind;
-use crate::language::types::{Field, Numeric, Object, Shape, Spanned, Type, TypeKind, Types};
+use crate::language::types::{Buffer, Field, Numeric, Object, Shape, Spanned, Type, TypeKind, Types};
 use crate::options::Options;
 
 pub(crate) struct Layouts<'p> {
@@ -56,7 +53,7 @@ impl<'p> Layouts<'p> {
     }
 
     /// The bytes from one element of a structured buffer to the next.
-    pub fn element_stride(&mut self, buffer: crate::language::types::Buffer) -> u32 {
+    pub fn element_stride(&mut self, buffer: Buffer) -> u32 {
         match self.run_of(buffer.element, buffer.order, self.rules.storage).kind {
             LayoutKind::Array { stride, .. } => stride,
             _ => 0,

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::gpu::layout::Layout;
-use crate::gpu::layout::LayoutKind;
+use crate::gpu::layout::{Layout, LayoutKind};
 use crate::options::{LayoutChoice, Options};
 
 /// The bytes of one `float4` register.

@@ -3,7 +3,9 @@
 use spirv::BuiltIn;
 
 use super::locations::{location_count, semantic_rows};
-use super::system_values::{Meaning, Point, Row, SYSTEM_VALUES, VULKAN_BUILTINS, is_system_value, rows};
+use super::system_values::{
+    FLOAT, LEGACY_SEMANTICS, Meaning, Point, Row, SYSTEM_VALUES, VULKAN_BUILTINS, is_system_value, meaning_at, rows,
+};
 use super::{Flow, Mapping, Place, Rate, Storage, Variable, VariableId};
 use crate::base::diagnostic::{Lint, Reports};
 use crate::base::handle::Arena;
@@ -166,7 +168,8 @@ impl<'a> Flattener<'a> {
         let semantic = numbering.semantic.clone();
         numbering.semantic = semantic.as_ref().map(|semantic| advanced(semantic, semantic_rows(types, item.ty)));
         let mut interpolation = inherited.interpolation;
-        let place = match self.meaning(item, semantic.as_ref(), site) {
+        let meaning = self.meaning(item, semantic.as_ref(), site);
+        let place = match meaning {
             Meaning::Zero => return Mapping::Nowhere,
             Meaning::Builtin(builtin, storage) => {
                 self.check_builtin_type(item, semantic.as_ref(), builtin, storage, site);
@@ -177,7 +180,11 @@ impl<'a> Flattener<'a> {
                     offset: 0,
                 }
             }
-            Meaning::Varying => {
+            Meaning::ConservativeDepth(_) => {
+                self.check_builtin_type(item, semantic.as_ref(), BuiltIn::FragDepth, FLOAT, site);
+                Place::Builtin { builtin: BuiltIn::FragDepth, storage: FLOAT, offset: 0 }
+            }
+            Meaning::Varying | Meaning::RenderTarget => {
                 interpolation = self.interpolation(item, numeric, interpolation, site.point);
                 let explicit = numbering.location;
                 numbering.location = explicit.map(|location| location.saturating_add(count));
@@ -190,6 +197,7 @@ impl<'a> Flattener<'a> {
             span: item.span,
             flow: site.point.flow(),
             semantic,
+            meaning,
             ty: item.ty,
             place,
             // What a domain shader takes beside its patch is the patch's, or a built-in of its own.
@@ -229,7 +237,7 @@ impl<'a> Flattener<'a> {
             (None, Some(semantic)) if point == Point::PixelOut => {
                 let message = format!("`{}` is taken for a render target, which DXC refuses", semantic.spelling);
                 self.reports.warn(Lint::GlslangDialect, semantic.span, message).help("use `SV_Target`");
-                Meaning::Varying
+                meaning_at(LEGACY_SEMANTICS, &semantic.name, point).unwrap_or(Meaning::Varying)
             }
             (None, Some(_)) => Meaning::Varying,
             (None, None) => {
@@ -254,8 +262,8 @@ impl<'a> Flattener<'a> {
     }
 
     fn look_up(&mut self, table: &'static [Row], noun: &str, name: &str, span: Span, point: Point) -> Meaning {
-        if let Some(row) = rows(table, name).find(|row| row.points.contains(&point)) {
-            return row.meaning;
+        if let Some(meaning) = meaning_at(table, name, point) {
+            return meaning;
         }
         match rows(table, name).next() {
             Some(row) => {

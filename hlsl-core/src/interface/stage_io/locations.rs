@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use spirv::BuiltIn;
 
-use super::system_values::TARGET;
+use super::system_values::Meaning;
 use super::{Flow, Place, Rate, Storage, Variable, VariableId};
 use crate::base::diagnostic::{Lint, Reports};
 use crate::base::handle::Arena;
@@ -122,7 +122,7 @@ struct Run {
 fn number(variables: &mut Variables, located: &[VariableId], types: &Types, are_targets: bool, reports: &mut Reports) {
     let mut taken = [Taken::new(), Taken::new()];
     let (fixed, free): (Vec<_>, Vec<_>) =
-        located.iter().map(|&id| (id, fixed_location(&variables[id], are_targets))).partition(|(_, at)| at.is_some());
+        located.iter().map(|&id| (id, fixed_location(&variables[id]))).partition(|(_, at)| at.is_some());
     if let (Some(&(explicit, _)), Some(&(implicit, _))) = (fixed.first(), free.first())
         && !are_targets
     {
@@ -160,10 +160,10 @@ fn number(variables: &mut Variables, located: &[VariableId], types: &Types, are_
 /// Each location has four components, and tools count those in 32 bits.
 const MOST_LOCATIONS: u32 = 1 << 29;
 
-fn fixed_location(variable: &Variable, is_target: bool) -> Option<u32> {
+fn fixed_location(variable: &Variable) -> Option<u32> {
     if let Place::Location { location, is_explicit: true, .. } = variable.place {
         return Some(location);
     }
-    let semantic = variable.semantic.as_ref().filter(|_| is_target)?;
-    [TARGET, "COLOR"].iter().any(|name| semantic.name.eq_ignore_ascii_case(name)).then_some(semantic.index)
+    let semantic = variable.semantic.as_ref()?;
+    matches!(variable.meaning, Meaning::RenderTarget).then_some(semantic.index)
 }

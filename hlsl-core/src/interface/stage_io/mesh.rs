@@ -4,7 +4,7 @@ use spirv::{BuiltIn, ExecutionMode as Mode};
 
 use super::flatten::{Flattener, Site};
 use super::signature::{check_shared, item};
-use super::system_values::Point;
+use super::system_values::{Meaning, Point};
 use super::{Argument, Flow, Mapping, Place, Rate, SharedData, Storage, Variable, modes};
 use crate::base::limits;
 use crate::base::stage::Stage;
@@ -91,7 +91,7 @@ impl Outputs {
         self.indices = Some(length);
         let Some(Topology { indices, corners, .. }) = self.topology else { return Mapping::Nowhere };
         if !element.numeric().is_some_and(|it| {
-            it.scalar.is_integer() && it.shape.components() == corners.into() && !it.shape.is_true_matrix()
+            it.scalar.is_integer() && it.shape.components() == u32::from(corners) && !it.shape.is_true_matrix()
         }) {
             let wanted = ["uint", "uint2", "uint3"][usize::from(corners) - 1];
             flattener.reports.error(
@@ -99,13 +99,15 @@ impl Outputs {
                 format!("for this topology, `{}` must be an array of `{wanted}`", parameter.name),
             );
         }
+        let storage = Storage::Lanes(NumberKind::U32, corners);
         Mapping::Variable(flattener.variables.push(Variable {
             name: parameter.name.clone(),
             span: parameter.span,
             flow: Flow::Out,
             semantic: None,
+            meaning: Meaning::Builtin(indices, storage),
             ty: element,
-            place: Place::Builtin { builtin: indices, storage: Storage::Lanes(NumberKind::U32, corners), offset: 0 },
+            place: Place::Builtin { builtin: indices, storage, offset: 0 },
             // There is one for each primitive, but Vulkan does not mark it so.
             rate: Rate::Vertex(length),
             interpolation: Default::default(),

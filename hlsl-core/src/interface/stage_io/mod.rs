@@ -13,6 +13,7 @@ mod system_values;
 pub(crate) use link::link;
 pub(crate) use select::{Selected, declared, select, stage_of_path};
 
+use self::system_values::Meaning;
 use crate::base::diagnostic::Reports;
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
@@ -49,6 +50,8 @@ pub(crate) struct Variable {
     pub flow: Flow,
     /// With the index that it takes as a part of a struct that has a semantic.
     pub semantic: Option<Semantic>,
+    /// What its semantic or `vk::builtin` was resolved to.
+    meaning: Meaning,
     /// For one vertex. After linking it may have more components than its declaration.
     pub ty: Type,
     pub place: Place,

@@ -2,7 +2,7 @@
 
 use spirv::{BuiltIn, ExecutionMode as Mode};
 
-use super::system_values::{DEPTH_GREATER, DEPTH_LESS};
+use super::system_values::Meaning;
 use super::{Variable, VariableId};
 use crate::base::diagnostic::{Lint, Reports};
 use crate::base::handle::Arena;
@@ -164,10 +164,8 @@ pub(super) fn add_for_outputs(
             Some(BuiltIn::FragStencilRefEXT) => add(modes, Mode::StencilRefReplacingEXT, &[]),
             _ => continue,
         }
-        for (name, mode) in [(DEPTH_GREATER, Mode::DepthGreater), (DEPTH_LESS, Mode::DepthLess)] {
-            if variable.semantic.as_ref().is_some_and(|semantic| semantic.name.eq_ignore_ascii_case(name)) {
-                add(modes, mode, &[]);
-            }
+        if let Meaning::ConservativeDepth(promise) = variable.meaning {
+            add(modes, promise, &[]);
         }
     }
     for (what, group) in EXCLUSIVE {

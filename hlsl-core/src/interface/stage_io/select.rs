@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::system_values::{Point, SYSTEM_VALUES, rows};
+use super::system_values::{Point, SYSTEM_VALUES, meaning_at};
 use crate::base::diagnostic::Reports;
 use crate::base::limits;
 use crate::base::source::Span;
@@ -170,7 +170,7 @@ impl Search<'_> {
     fn stage_of_output(&mut self, ty: Type, attributes: &VariableAttributes) -> Option<Stage> {
         self.fuel = self.fuel.checked_sub(1)?;
         if let Some(semantic) = &attributes.semantic {
-            let is_at = |point| rows(SYSTEM_VALUES, &semantic.name).any(|row| row.points.contains(&point));
+            let is_at = |point| meaning_at(SYSTEM_VALUES, &semantic.name, point).is_some();
             let stages = [(Point::PixelOut, Stage::Fragment), (Point::VertexOut, Stage::Vertex)];
             return stages.into_iter().find(|&(point, _)| is_at(point)).map(|(_, stage)| stage);
         }

@@ -1,9 +1,11 @@
 //! What each parameter and the result of an entry point stand for, stage by stage.
 
+use spirv::BuiltIn;
+
 use super::flatten::{Flattener, Item, Site};
 use super::geometry::Geometry;
 use super::modes::{self, MOST_CONTROL_POINTS};
-use super::system_values::Point;
+use super::system_values::{Meaning, Point, SYSTEM_VALUES, meaning_at};
 use super::{Argument, Call, Mapping, Rate, SharedData, mesh};
 use crate::base::diagnostic::Lint;
 use crate::base::stage::Stage;
@@ -187,8 +189,11 @@ impl HullInputs {
 
     /// glslang lets `SV_Position` stand beside the patch.
     fn loose_position(&self, flattener: &mut Flattener<'_>, parameter: &Parameter) -> Option<Argument> {
-        let semantic =
-            parameter.attributes.semantic.as_ref().filter(|it| it.name.eq_ignore_ascii_case("SV_Position"))?;
+        let semantic = parameter.attributes.semantic.as_ref()?;
+        let Meaning::Builtin(BuiltIn::Position, _) = meaning_at(SYSTEM_VALUES, &semantic.name, Point::HullPointIn)?
+        else {
+            return None;
+        };
         let (patch, _) = self.patch.as_ref().filter(|_| parameter.direction == Direction::In)?;
         let message = "outside a patch, `SV_Position` is that of the invocation's own control point, which DXC refuses";
         flattener.reports.warn(Lint::GlslangDialect, semantic.span, message);

@@ -1,6 +1,6 @@
 //! The system values, and the names that `vk::builtin` takes: a row for each way that one can be used.
 
-use spirv::BuiltIn;
+use spirv::{BuiltIn, ExecutionMode};
 
 use self::Point::*;
 use super::{Flow, Storage};
@@ -73,9 +73,13 @@ impl Point {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Meaning {
     Builtin(BuiltIn, Storage),
+    /// It is the fragment's depth, with a promise about which way the shader moves it.
+    ConservativeDepth(ExecutionMode),
+    /// It is a render target, whose location is the semantic's index.
+    RenderTarget,
     /// It is passed on at a location, like a semantic of the user's.
     Varying,
     /// It is always zero.
@@ -96,10 +100,14 @@ const fn varying(name: &'static str, points: &'static [Point]) -> Row {
     Row { name, points, meaning: Meaning::Varying }
 }
 
+const fn pixel_output(name: &'static str, meaning: Meaning) -> Row {
+    Row { name, points: &[PixelOut], meaning }
+}
+
 const BOOL: Storage = Storage::Lanes(Bool, 1);
 const UINT: Storage = Storage::Lanes(U32, 1);
 const UINT3: Storage = Storage::Lanes(U32, 3);
-const FLOAT: Storage = Storage::Lanes(F32, 1);
+pub(super) const FLOAT: Storage = Storage::Lanes(F32, 1);
 const FLOAT3: Storage = Storage::Lanes(F32, 3);
 const FLOAT4: Storage = Storage::Lanes(F32, 4);
 /// Its true length is that of all its variables together.
@@ -114,10 +122,6 @@ const RELAYED: &[Point] = &[VertexIn, HullPointIn, HullPointOut, PatchOut, Domai
 const LAYERED: &[Point] = &[VertexOut, DomainOut, GeometryOut, MeshPrimitiveOut, PixelIn];
 const WORKGROUPS: &[Point] = &[ComputeIn, AmplificationIn, MeshIn];
 const PATCHES: &[Point] = &[PatchOut, DomainIn];
-
-pub(super) const TARGET: &str = "SV_Target";
-pub(super) const DEPTH_GREATER: &str = "SV_DepthGreaterEqual";
-pub(super) const DEPTH_LESS: &str = "SV_DepthLessEqual";
 
 #[rustfmt::skip]
 pub(super) static SYSTEM_VALUES: &[Row] = &[
@@ -159,10 +163,10 @@ pub(super) static SYSTEM_VALUES: &[Row] = &[
     builtin("SV_Coverage", &[PixelIn, PixelOut], BuiltIn::SampleMask, Storage::Array(U32, 1)),
     builtin("SV_InnerCoverage", &[PixelIn], BuiltIn::FullyCoveredEXT, BOOL),
     builtin("SV_Barycentrics", &[PixelIn], BuiltIn::BaryCoordKHR, FLOAT3),
-    varying(TARGET, &[PixelOut]),
+    pixel_output("SV_Target", Meaning::RenderTarget),
     builtin("SV_Depth", &[PixelOut], BuiltIn::FragDepth, FLOAT),
-    builtin(DEPTH_GREATER, &[PixelOut], BuiltIn::FragDepth, FLOAT),
-    builtin(DEPTH_LESS, &[PixelOut], BuiltIn::FragDepth, FLOAT),
+    pixel_output("SV_DepthGreaterEqual", Meaning::ConservativeDepth(ExecutionMode::DepthGreater)),
+    pixel_output("SV_DepthLessEqual", Meaning::ConservativeDepth(ExecutionMode::DepthLess)),
     builtin("SV_StencilRef", &[PixelOut], BuiltIn::FragStencilRefEXT, UINT),
 
     builtin("SV_DispatchThreadID", WORKGROUPS, BuiltIn::GlobalInvocationId, UINT3),
@@ -187,6 +191,14 @@ pub(super) static VULKAN_BUILTINS: &[Row] = &[
     builtin("DeviceIndex", &[VertexIn, HullIn, DomainIn, GeometryIn, PixelIn], BuiltIn::DeviceIndex, UINT),
     builtin("DeviceIndex", WORKGROUPS, BuiltIn::DeviceIndex, UINT),
 ];
+
+/// The semantics of Direct3D 9 that glslang still takes, and DXC refuses.
+pub(super) static LEGACY_SEMANTICS: &[Row] = &[pixel_output("COLOR", Meaning::RenderTarget)];
+
+/// What `name` means at `point`, if `table` has a row for that.
+pub(super) fn meaning_at(table: &'static [Row], name: &str, point: Point) -> Option<Meaning> {
+    rows(table, name).find(|row| row.points.contains(&point)).map(|row| row.meaning)
+}
 
 pub(super) fn is_system_value(name: &str) -> bool {
     name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"))

@@ -3,6 +3,7 @@
 use crate::base::source::Span;
 use crate::gpu::raw::RawDecoration;
 use crate::gpu::raw::RawRequirements;
+pub(crate) use crate::options::{RegisterClass, RegisterSlot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Spanned<T> {
@@ -61,22 +62,6 @@ pub(crate) struct Register {
     /// `None` in `register(space1)`.
     pub slot: Option<RegisterSlot>,
     pub space: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct RegisterSlot {
-    pub class: RegisterClass,
-    pub number: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum RegisterClass {
-    B,
-    S,
-    T,
-    U,
-    /// A 16-byte slot of `$Globals`.
-    C,
 }
 
 /// `vk::binding`.

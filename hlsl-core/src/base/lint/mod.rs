@@ -1,5 +1,9 @@
 //! The kinds of warning, each of which can be switched off or made an error by name.
 
+mod levels;
+
+pub(crate) use levels::{Level, LintLevels, PragmaLevels, WarningLevel, Warnings};
+
 macro_rules! lints {
     ($($(#[$doc:meta])* $lint:ident = $name:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

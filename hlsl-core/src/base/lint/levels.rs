@@ -3,7 +3,29 @@
 use std::collections::BTreeMap;
 
 use super::Lint;
-use crate::options::{Level, Warnings};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Warnings {
+    /// `-no-warnings`.
+    pub silence_all: bool,
+    /// `-WX`.
+    pub all_are_errors: bool,
+    /// `-Wno-NAME`, `-WNAME` and `-Werror=NAME`, in order.
+    pub levels: Vec<WarningLevel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct WarningLevel {
+    pub name: String,
+    pub level: Level,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Level {
+    Allow,
+    Warn,
+    Deny,
+}
 
 /// What has been said of each lint, if anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
