@@ -35,7 +35,7 @@ impl Lowerer<'_, '_, '_> {
                 (Direction::In, ..) => self.value(argument),
                 _ => {
                     let (place, root) = (self.place(argument), self.root(argument));
-                    let is_this = index == 0 && parameter.name == "this";
+                    let is_this = index == 0 && callee.has_this;
                     // Lending a local cannot be told from copying it in and out, unless it is lent twice.
                     let can_lend = is_this
                         || parameter.role == ParameterRole::Reference

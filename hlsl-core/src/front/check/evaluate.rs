@@ -1,14 +1,15 @@
-//! The value of a constant expression, as its scalars in order.
-
-use rustc_hash::FxHashMap;
+//! Evaluates constant expressions.
+//!
+//! A typed expression comes in, and its scalars go out in the order of an initializer list, or nothing if it is not
+//! constant. Only the typed program is read, and nothing is reported.
 
 use crate::base::limits;
-use crate::front::typed::{ExprId, ExprKind, GlobalId, Program};
+use crate::front::typed::{ExprId, ExprKind, Program};
 use crate::gpu::number::{self, BinaryOp, Number, NumberKind};
 use crate::language::intrinsics::{Action, Lanewise};
 use crate::language::types::{FieldKind, Numeric, Scalar, Shape, Type, TypeKind, Types};
 
-/// A literal has 64 bits until it meets a type.
+/// How a constant of this type is held. An unsuffixed literal keeps 64 bits until it meets another type.
 pub(super) fn number_kind(scalar: Scalar) -> NumberKind {
     match scalar {
         Scalar::LiteralInt => NumberKind::I64,
@@ -17,20 +18,25 @@ pub(super) fn number_kind(scalar: Scalar) -> NumberKind {
     }
 }
 
-pub(super) struct Evaluator<'p> {
-    pub program: &'p Program,
-    /// Globals to take at their initializer's value.
-    pub defaults: Option<&'p FxHashMap<GlobalId, ExprId>>,
+/// The scalars of `expr` in order, if it is a constant expression.
+pub(super) fn value(program: &Program, expr: ExprId) -> Option<Vec<Number>> {
+    Evaluator { program, takes_defaults: false }.at_depth(expr, 0)
 }
 
-/// What is larger is not worth holding scalar by scalar.
+/// Like [`value`], but a `const` uniform counts as its initializer. glslang lets such a uniform size an array.
+pub(super) fn value_with_defaults(program: &Program, expr: ExprId) -> Option<Vec<Number>> {
+    Evaluator { program, takes_defaults: true }.at_depth(expr, 0)
+}
+
+struct Evaluator<'p> {
+    program: &'p Program,
+    takes_defaults: bool,
+}
+
+/// A value with more scalars than this is not worth holding one by one, and counts as not constant.
 const MOST_LEAVES: u64 = 1 << 20;
 
 impl Evaluator<'_> {
-    pub fn value(&self, expr: ExprId) -> Option<Vec<Number>> {
-        self.at_depth(expr, 0)
-    }
-
     fn at_depth(&self, id: ExprId, depth: usize) -> Option<Vec<Number>> {
         let (types, expr) = (&self.program.types, &self.program.exprs[id]);
         // Chains of scalars were folded as they were built. A longer one of vectors is left to the optimiser.
@@ -42,7 +48,7 @@ impl Evaluator<'_> {
         match &expr.kind {
             ExprKind::Literal(number) => Some(vec![*number]),
             ExprKind::Constant(constant) => Some(self.program.constants[*constant].leaves.clone()),
-            ExprKind::Global(global) => value(*self.defaults?.get(global)?),
+            ExprKind::Global(global) if self.takes_defaults => value(*self.program.uniform_defaults.get(global)?),
             ExprKind::Field { base, index } => {
                 let before = &types.as_struct(type_of(*base))?.fields[..*index as usize];
                 self.part(*base, before.iter().map(|field| types.summary(field.ty).leaves).sum(), expr.ty, depth)
@@ -85,7 +91,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The leaves of a `ty` that lies `start` leaves into `base`. A named table is not copied for it.
+    /// The scalars of a `ty` that starts `start` scalars into `base`. A named constant is not copied whole for this.
     fn part(&self, base: ExprId, start: u64, ty: Type, depth: usize) -> Option<Vec<Number>> {
         let range = start as usize..start.checked_add(self.program.types.summary(ty).leaves)? as usize;
         match self.program.exprs[base].kind {

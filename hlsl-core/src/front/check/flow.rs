@@ -1,6 +1,9 @@
-//! What only a whole function body shows: a missing `return`, and variables that are read but never written.
+//! Finds the faults that only a whole function body shows.
+//!
+//! A checked function comes in. Reports go out for a missing `return`, an `out` parameter that is never written, and a
+//! variable that is read before it is written.
 
-use super::evaluate::Evaluator;
+use super::evaluate;
 use crate::base::diagnostic::{Lint, Reports};
 use crate::base::handle::Handle;
 use crate::base::source::Span;
@@ -71,7 +74,7 @@ impl Exits {
 }
 
 fn known(program: &Program, condition: ExprId) -> Option<bool> {
-    Some(Evaluator { program, defaults: None }.value(condition)?.first()?.as_bool())
+    Some(evaluate::value(program, condition)?.first()?.as_bool())
 }
 
 fn exits(program: &Program, statements: &[Stmt]) -> Exits {
@@ -131,7 +134,7 @@ fn loop_exits(program: &Program, repeat: &Loop) -> Exits {
 struct EarlyReads<'p> {
     program: &'p Program,
     unwritten: Vec<bool>,
-    /// How many are unwritten. While it is none, expressions need no visit.
+    /// The number of unwritten variables. While it is zero, expressions need no visit.
     watched: usize,
     found: Vec<(LocalId, Span)>,
 }

@@ -1,41 +1,53 @@
-//! The syntax tree to a checked program.
+//! Checks a syntax tree, and gives the typed program: every name resolved and every conversion explicit.
 //!
-//! Declarations are checked in source order. Types, expressions and templates need one another, so they share the
-//! [`Checker`]; what needs less stands alone (`evaluate`, `flow`, `scopes`, `swizzle`, and `types::rules`).
-//! Whatever has been reported gets `Type::ERROR`, which raises no further error.
+//! Declarations are checked in source order. Whatever has been reported gets `Type::ERROR`, which raises no further
+//! error. Each part keeps its state private, and its `mod.rs` lists what the others may call.
+//!
+//! | part | job | its state |
+//! | --- | --- | --- |
+//! | `names` | Looks a name up. It reports nothing and checks nothing. | `Scopes`, `Builtins` |
+//! | `resolve` | Turns written paths and types into entities and types. | |
+//! | `declare` | Checks structs, enums, functions' signatures, globals and blocks. | `Declarations` |
+//! | `attributes` | Evaluates the arguments that a row of the attribute table asks for. | `AttributeRows` |
+//! | `body` | Checks the statements and expressions of one function or initializer. | `BodyChecker` |
+//! | `overloads` | Chooses the function that a call means. | `CandidateBudget` |
+//! | `templates` | Deduces arguments and makes instances. | `Templates` |
+//! | `require` | Reports a type or a value that is unfit for its place. | |
+//! | `evaluate`, `flow`, `recursion` | Constant values, and faults of whole bodies. They read only the typed program. | |
+//!
+//! The language makes four calls run in a circle, and these are their only entry points:
+//!
+//! - A type can hold an expression, as an array's length does: `body::constant_integer`, `body::declared_type`
+//!   and `body::unevaluated`.
+//! - A declaration can hold code: `body::check_function`, `body::check_initializer` and `body::check_variable`.
+//! - A type can be defined where it is named: `declare::struct_spec` and `declare::enum_spec`.
+//! - A name or a call can instantiate a template, which checks a declaration: `templates::instantiate_named` and
+//!   `templates::deduce`.
+//!
+//! That is why the parts pass one [`Context`] along. It holds their states side by side, and checks nothing itself.
 
 mod attributes;
 mod body;
-mod builtins;
-mod decl;
+mod context;
+mod declare;
 mod evaluate;
-mod expr;
 mod flow;
-mod hints;
-mod lookup;
-mod reach;
-mod scopes;
-mod stmt;
-mod swizzle;
+mod names;
+mod overloads;
+mod recursion;
+mod reporter;
+mod require;
+mod resolve;
 mod templates;
-mod type_names;
 
-use rustc_hash::FxHashMap;
-
-use self::body::Frame;
-use self::builtins::Builtins;
-use self::decl::{BlockState, FunctionInfo, StructInfo};
-pub(crate) use self::reach::check_reach;
-use self::scopes::{ScopeId, Scopes};
-use self::templates::Templates;
-use crate::base::diagnostic::{Lint, Report, Reports};
-use crate::base::handle::Arena;
-use crate::base::source::{Sources, Span};
-use crate::base::symbol::{Symbol, Symbols};
+use self::context::Context;
+pub(crate) use self::recursion::check_reach;
+use crate::base::diagnostic::Reports;
+use crate::base::source::Sources;
+use crate::base::symbol::Symbols;
 use crate::front::syntax::ast;
-use crate::front::typed::{Expr, ExprId, ExprKind, FunctionId, GlobalId, Program};
-use crate::language::types::{EnumId, StructId, Type, Types};
-use crate::options::{LanguageVersion, Options};
+use crate::front::typed::Program;
+use crate::options::Options;
 
 pub(crate) fn check(
     declarations: &[ast::Decl],
@@ -44,107 +56,10 @@ pub(crate) fn check(
     symbols: &Symbols,
     reports: &mut Reports,
 ) -> Program {
-    let mut program = Program::default();
-    program.types.alike_structs_convert = options.version < LanguageVersion::V2021;
-    let mut checker = Checker {
-        builtins: Builtins::new(symbols, &mut program.types),
-        program,
-        options,
-        sources,
-        symbols,
-        reports,
-        scopes: Scopes::new(symbols.len()),
-        frame: Frame::default(),
-        functions: Arena::default(),
-        structs: FxHashMap::default(),
-        enum_scopes: FxHashMap::default(),
-        blocks: FxHashMap::default(),
-        uniform_defaults: FxHashMap::default(),
-        undefined_statics: Vec::new(),
-        templates: Templates::default(),
-        candidates: 0,
-    };
-    checker.declare_vk_namespace();
-    checker.declarations(declarations);
-    checker.check_deferred_bodies();
-    checker.report_undefined_statics();
-    checker.program
-}
-
-struct Checker<'a> {
-    program: Program,
-    options: &'a Options,
-    sources: &'a Sources,
-    symbols: &'a Symbols,
-    reports: &'a mut Reports,
-    builtins: Builtins,
-    scopes: Scopes,
-    /// The function or initializer that is being checked.
-    frame: Frame,
-    /// Beside `program.functions`.
-    functions: Arena<FunctionId, FunctionInfo<'a>>,
-    structs: FxHashMap<StructId, StructInfo>,
-    enum_scopes: FxHashMap<EnumId, ScopeId>,
-    blocks: FxHashMap<StructId, BlockState>,
-    /// The initializers of `const` globals that are not `static`. DXC takes those from the host; glslang lets them
-    /// size an array.
-    uniform_defaults: FxHashMap<GlobalId, ExprId>,
-    /// `const` static members that still wait for their value.
-    undefined_statics: Vec<GlobalId>,
-    templates: Templates<'a>,
-    /// The work of choosing among overloads and specializations so far.
-    candidates: usize,
-}
-
-impl<'a> Checker<'a> {
-    fn types(&self) -> &Types {
-        &self.program.types
-    }
-
-    fn text(&self, symbol: Symbol) -> &'a str {
-        self.symbols.text(symbol)
-    }
-
-    fn type_name(&self, ty: Type) -> String {
-        self.program.types.name(ty)
-    }
-
-    fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
-        self.program.exprs.push(Expr { kind, ty, span })
-    }
-
-    fn type_of(&self, expr: ExprId) -> Type {
-        self.program.exprs[expr].ty
-    }
-
-    fn span_of(&self, expr: ExprId) -> Span {
-        self.program.exprs[expr].span
-    }
-
-    fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
-        let report = self.reports.error(span, message);
-        self.templates.explain(report);
-        report
-    }
-
-    /// An error with nothing to add.
-    fn reject(&mut self, span: Span, message: impl Into<String>) {
-        self.error(span, message);
-    }
-
-    fn warn(&mut self, lint: Lint, span: Span, message: impl Into<String>) -> &mut Report {
-        let report = self.reports.warn(lint, span, message);
-        self.templates.explain(report);
-        report
-    }
-
-    /// The expression that stands for what has been reported.
-    fn poison(&mut self, span: Span) -> ExprId {
-        self.add(ExprKind::Error, Type::ERROR, span)
-    }
-
-    fn fail(&mut self, span: Span, message: impl Into<String>) -> ExprId {
-        self.error(span, message);
-        self.poison(span)
-    }
+    let mut cx = Context::new(options, sources, symbols, reports);
+    declare::check_all(&mut cx, declarations);
+    templates::check_requested_bodies(&mut cx);
+    declare::resolve_patch_constant_functions(&mut cx);
+    declare::report_undefined_statics(&mut cx);
+    cx.program
 }

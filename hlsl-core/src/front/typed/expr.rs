@@ -1,14 +1,14 @@
-//! Checked expressions.
+//! Checked expressions. Each has its type, and its operands have been converted to the types that it works on.
 
 use std::rc::Rc;
 
-use super::{FunctionId, GlobalId, LocalId};
+use super::{FunctionId, GlobalId, LocalId, Program};
 use crate::base::handle::handle;
 use crate::base::source::Span;
 use crate::base::symbol::Symbol;
 use crate::gpu::number::{BinaryOp, Number, UnaryOp};
 use crate::language::intrinsics::Intrinsic;
-use crate::language::types::{BitRange, Type};
+use crate::language::types::{BitRange, Shape, Type, TypeKind};
 
 handle!(ExprId);
 handle!(ConstantId);
@@ -24,7 +24,7 @@ pub(crate) struct Expr {
 /// with a loop. Every other operand is within `limits::NESTING`.
 #[derive(Clone, Debug)]
 pub(crate) enum ExprKind {
-    /// Reported already.
+    /// Something that has been reported already.
     Error,
     /// A literal type's number has 64 bits until it meets another type.
     Literal(Number),
@@ -42,7 +42,7 @@ pub(crate) enum ExprKind {
         word: ExprId,
         bits: BitRange,
     },
-    /// Of an array, a patch, a matrix or a vector.
+    /// An element of an array or a patch, a row of a matrix, or a component of a vector.
     Index {
         base: ExprId,
         index: ExprId,
@@ -51,7 +51,7 @@ pub(crate) enum ExprKind {
         base: ExprId,
         picks: Picks,
     },
-    /// `level` is the mip level, or of a multisampled texture the sample.
+    /// A texel that is named with `[]`. `level` is the mip level, or the sample of a multisampled texture.
     Texel {
         texture: ExprId,
         coordinate: ExprId,
@@ -64,7 +64,8 @@ pub(crate) enum ExprKind {
 
     /// Any conversion that a cast allows, to this expression's type.
     Convert(ExprId),
-    /// The leaves of the parts, in order, each converted to the next leaf of this type. Leaves left over are zero.
+    /// A value built from the scalars and objects of the parts in order, each converted to fit. What is left over is
+    /// zero.
     Compose(Rc<[ExprId]>),
     Unary(UnaryOp, ExprId),
     /// Both operands have one type.
@@ -81,7 +82,7 @@ pub(crate) enum ExprKind {
         target: ExprId,
         value: ExprId,
     },
-    /// `+=` and `++`. The operation has `value`'s type, and the target converts there and back.
+    /// A compound assignment, `++` or `--`. The operation has `value`'s type, and the target converts there and back.
     Update {
         op: BinaryOp,
         target: ExprId,
@@ -89,17 +90,64 @@ pub(crate) enum ExprKind {
         yields_old: bool,
     },
     Comma(Rc<[ExprId]>),
-    /// An `in` argument has its parameter's type. Any other is a place, which converts as it is copied.
+    /// A call. An `in` argument has its parameter's type. Any other is assignable, and converts as it is copied.
     Call {
         function: FunctionId,
         arguments: Rc<[ExprId]>,
     },
-    /// Arguments as for `Call`, after a method's receiver. `generic` is what the row's `T` stands for.
+    /// A call of an intrinsic. The arguments are as for `Call`, after a method's receiver. `generic` is the row's `T`.
     Intrinsic {
         row: &'static Intrinsic,
         generic: Type,
         arguments: Rc<[ExprId]>,
     },
+}
+
+impl Expr {
+    /// A value of `ty` with every scalar zero.
+    pub fn zero(ty: Type, span: Span) -> Self {
+        Self { kind: ExprKind::Compose([].into()), ty, span }
+    }
+}
+
+impl Program {
+    /// What `expr` is a field, element or component of, at any depth. That is often a variable or a buffer's contents.
+    pub fn root(&self, mut expr: ExprId) -> ExprId {
+        loop {
+            expr = match self.exprs[expr].kind {
+                ExprKind::Field { base, .. }
+                | ExprKind::Index { base, .. }
+                | ExprKind::Swizzle { base, .. }
+                | ExprKind::Bits { word: base, .. } => base,
+                _ => return expr,
+            };
+        }
+    }
+
+    /// The global that `expr` is, or is a part of.
+    pub fn root_global(&self, expr: ExprId) -> Option<GlobalId> {
+        if let ExprKind::Global(global) = self.exprs[self.root(expr)].kind { Some(global) } else { None }
+    }
+
+    /// The value of a scalar literal or a named scalar constant. It evaluates nothing.
+    pub fn known_number(&self, expr: ExprId) -> Option<Number> {
+        match self.exprs[expr].kind {
+            ExprKind::Literal(number) => Some(number),
+            ExprKind::Constant(constant) => {
+                let constant = &self.constants[constant];
+                let is_scalar = match self.types.kind(constant.ty) {
+                    TypeKind::Numeric(numeric) => numeric.shape == Shape::Scalar,
+                    kind => matches!(kind, TypeKind::Enum(_)),
+                };
+                is_scalar.then(|| constant.leaves[0])
+            }
+            _ => None,
+        }
+    }
+
+    pub fn known_truth(&self, condition: ExprId) -> Option<bool> {
+        self.known_number(condition).map(Number::as_bool)
+    }
 }
 
 impl ExprKind {
@@ -133,7 +181,7 @@ impl ExprKind {
     }
 }
 
-/// Components of a scalar, vector or matrix, counted row by row.
+/// The components that a swizzle takes from a scalar, vector or matrix, counted row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Picks {
     components: [u8; 4],
@@ -141,7 +189,7 @@ pub(crate) struct Picks {
 }
 
 impl Picks {
-    /// `None` past four.
+    /// Adds a component. Returns `None` if there are four already.
     pub fn with(mut self, component: u8) -> Option<Self> {
         *self.components.get_mut(self.count as usize)? = component;
         self.count += 1;

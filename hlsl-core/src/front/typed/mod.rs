@@ -1,12 +1,16 @@
-//! The checked program: every name resolved, every template instantiated, and nothing implicit.
+//! The checked program: every name resolved, every template instantiated, and every conversion explicit.
+//!
+//! The checker writes it, and the interface and lowering read it. Expressions, globals and functions live in arenas and
+//! refer to one another by handle.
 
-mod entry;
 mod expr;
 mod print;
 mod reach;
 mod stmt;
 
-pub(crate) use self::{entry::*, expr::*, print::print, stmt::*};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::{expr::*, print::print, stmt::*};
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::base::symbol::Symbol;
@@ -14,10 +18,11 @@ use crate::gpu::layout::MatrixOrder;
 use crate::gpu::number::Number;
 use crate::gpu::raw::InlineInstruction;
 use crate::gpu::raw::RawRequirements;
-use crate::language::types::{Spanned, Type, Types, VariableAttributes};
+pub(crate) use crate::language::attributes::{Domain, EntryAttributes, Extent, OutputTopology, Partitioning};
+use crate::language::attributes::{Spanned, VariableAttributes};
+pub(crate) use crate::language::ids::{FunctionId, GlobalId};
+use crate::language::types::{Type, Types};
 
-handle!(GlobalId);
-handle!(FunctionId);
 handle!(LocalId);
 
 #[derive(Default)]
@@ -25,18 +30,20 @@ pub(crate) struct Program {
     pub types: Types,
     pub exprs: Arena<ExprId, Expr>,
     pub constants: Arena<ConstantId, Constant>,
-    /// In the order of their declarations.
+    /// The globals are in the order of their declarations.
     pub globals: Arena<GlobalId, Global>,
     pub functions: Arena<FunctionId, Function>,
+    /// The initializers of the `const` globals that are not `static`. The host gives their real values.
+    pub uniform_defaults: FxHashMap<GlobalId, ExprId>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Global {
-    /// Without its namespace.
+    /// The name, without its namespace.
     pub name: String,
     pub span: Span,
     pub ty: Type,
-    /// For a matrix or an array of them.
+    /// How it lies in memory, if it is a matrix or an array of matrices.
     pub order: MatrixOrder,
     pub kind: GlobalKind,
     pub attributes: VariableAttributes,
@@ -46,41 +53,42 @@ pub(crate) struct Global {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum GlobalKind {
-    /// Also a static member, and a function's `static` whose initializer needs no local. Without one it is zero.
+    /// A `static` global, member or local. One without an initializer is zero.
     Static {
         initializer: Option<ExprId>,
         is_const: bool,
     },
     GroupShared,
-    /// Given by the host: a resource, loose data for `$Globals`, or an array or struct of either or both.
-    /// So is a resource that is declared inside a `cbuffer`.
+    /// A value that the host gives: a resource, loose data for `$Globals`, or an array or struct of either or both. A
+    /// resource that is declared inside a `cbuffer` is one too.
     Uniform,
     /// A `cbuffer` or `tbuffer`. Its type is a buffer whose element is a struct of its members, named as it is.
     /// Expressions reach a member as a field of its contents.
     Block,
-    /// A struct, a `ConstantBuffer`, or a `cbuffer` as for `Block`.
+    /// A struct, a `ConstantBuffer` or a `cbuffer` under `vk::push_constant`. A `cbuffer` has the form of a `Block`.
     PushConstant,
-    /// As for `PushConstant`.
+    /// The same under `vk::shader_record_ext`.
     ShaderRecord,
     SpecializationConstant {
         id: u32,
         default: Number,
     },
-    /// `vk::ext_builtin_input`.
+    /// A variable under `vk::ext_builtin_input`.
     BuiltinInput(spirv::BuiltIn),
-    /// `vk::ext_builtin_output`.
+    /// A variable under `vk::ext_builtin_output`.
     BuiltinOutput(spirv::BuiltIn),
 }
 
 #[derive(Debug)]
 pub(crate) struct Function {
-    /// Without its namespace or struct.
+    /// The name, without its namespace or struct.
     pub name: String,
-    /// Of its name, at its definition if it has one.
+    /// The place of its name, at its definition if it has one.
     pub span: Span,
-    /// It is no method and no instance of a template, so it can be an entry point.
+    /// Whether it is neither a method nor an instance of a template, so that it can be an entry point.
     pub is_free: bool,
-    /// A method's first is `this`, and is `inout`.
+    /// Whether it is a method that is not `static`. Its first parameter is then `this`, which is `inout`.
+    pub has_this: bool,
     pub parameters: Vec<Parameter>,
     pub result: Type,
     pub result_attributes: VariableAttributes,
@@ -89,6 +97,13 @@ pub(crate) struct Function {
     pub requirements: RawRequirements,
     pub body: Option<Body>,
     pub uses: Uses,
+}
+
+impl Function {
+    /// The parameters without `this`.
+    pub fn declared_parameters(&self) -> &[Parameter] {
+        &self.parameters[usize::from(self.has_this)..]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -122,7 +137,7 @@ impl Direction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ParameterRole {
     Plain,
-    /// `uniform`: on an entry point it is a member of `$Globals`, or a resource. This global stands for it.
+    /// A `uniform` parameter. On an entry point the host provides it, through this global.
     Uniform(Option<GlobalId>),
     /// A geometry shader's input.
     Primitive(InputPrimitive),
@@ -130,9 +145,9 @@ pub(crate) enum ParameterRole {
     Indices,
     Primitives,
     Payload,
-    /// `groupshared`, and `vk::ext_reference`: the argument itself, never a copy. It is `inout`.
+    /// A `groupshared` or `vk::ext_reference` parameter, which is the argument itself and never a copy. It is `inout`.
     Reference,
-    /// `vk::ext_literal`.
+    /// A `vk::ext_literal` parameter, whose constant argument is written into the instruction.
     Literal,
 }
 
@@ -154,16 +169,17 @@ pub(crate) struct Body {
 
 #[derive(Debug)]
 pub(crate) struct Local {
-    /// `None` for `this`, and a parameter with no name.
+    /// `this` and an unnamed parameter have no name.
     pub name: Option<Symbol>,
     pub span: Span,
     pub ty: Type,
     pub precise: bool,
-    /// False if it keeps its first value, so that it needs no memory.
+    pub is_const: bool,
+    /// Whether it is written after its declaration. If not, it needs no memory.
     pub changes: bool,
 }
 
-/// What some code names. Each list may repeat itself.
+/// What a function or an initializer refers to. Each list may hold repeats.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Uses {
     pub calls: Vec<Spanned<FunctionId>>,
@@ -203,11 +219,11 @@ pub(crate) enum CounterUse {
 /// What some entry points name, directly or through calls and initializers.
 #[derive(Debug)]
 pub(crate) struct Reach {
-    /// Each after those that it calls.
+    /// Each function comes after those that it calls.
     pub functions: Vec<FunctionId>,
-    /// In the order of their declarations.
+    /// The globals are in the order of their declarations.
     pub globals: Vec<GlobalId>,
-    /// These two are in the order of discovery, without repeats.
+    /// This list and the next are in the order of discovery, without repeats.
     pub heap_types: Vec<Spanned<HeapUse>>,
     pub counters: Vec<CounterUse>,
 }

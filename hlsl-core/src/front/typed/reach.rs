@@ -1,4 +1,4 @@
-//! Walks the call graph from entry points.
+//! Walks the call graph: entry points come in, and the functions and globals that they can reach go out.
 
 use rustc_hash::FxHashSet;
 
@@ -20,7 +20,7 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
     for &entry_point in entry_points.iter().rev() {
         add_roots(program, entry_point, &mut pending);
     }
-    // Initializers wait their turn: a function that one calls must not be taken for a callee of the reader.
+    // Globals are visited last. Otherwise a function that an initializer calls would look like a callee of the reader.
     let mut globals = Vec::new();
     while let Some(visit) = pending.pop().or_else(|| globals.pop().map(Visit::Global)) {
         let uses: &Uses = match visit {

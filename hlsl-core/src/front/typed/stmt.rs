@@ -1,4 +1,4 @@
-//! Checked statements.
+//! Checked statements. There is one kind of loop, `else if` chains are flat, and every condition is a `bool`.
 
 use super::{ExprId, LocalId};
 use crate::base::source::Span;
@@ -53,7 +53,7 @@ pub(crate) struct IfArm {
 /// A run of labels, and the statements up to the next.
 #[derive(Debug, Default)]
 pub(crate) struct SwitchCase {
-    /// Of the selector's kind.
+    /// The labels' values, which have the selector's type.
     pub values: Vec<Number>,
     pub is_default: bool,
     pub statements: Vec<Stmt>,
@@ -62,7 +62,7 @@ pub(crate) struct SwitchCase {
 #[derive(Debug)]
 pub(crate) struct Loop {
     pub condition: Option<ExprId>,
-    /// `do`: the condition is tested after the body.
+    /// Whether the condition is tested after the body, as in a `do` loop.
     pub tests_last: bool,
     pub body: Block,
     pub step: Option<ExprId>,

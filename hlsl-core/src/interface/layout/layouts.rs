@@ -10,7 +10,8 @@ use crate::base::diagnostic::Reports;
 use crate::base::source::Span;
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
 use crate::gpu::number::NumberKind;
-use crate::language::types::{Buffer, Field, Numeric, Object, Shape, Spanned, Type, TypeKind, Types};
+use crate::language::attributes::Spanned;
+use crate::language::types::{Buffer, Field, Numeric, Object, Shape, Type, TypeKind, Types};
 use crate::options::Options;
 
 pub(crate) struct Layouts<'p> {

@@ -11,7 +11,8 @@ use crate::front::typed::{CounterUse, Global, GlobalId, GlobalKind, HeapUse, Pro
 use crate::gpu::layout::Layout;
 use crate::gpu::resource::{Access, BufferKind, DescriptorPlace};
 use crate::interface::layout::{Layouts, Slot};
-use crate::language::types::{Buffer, Heap, Object, RegisterClass, RegisterSlot, Spanned, Type, TypeKind};
+use crate::language::attributes::{RegisterClass, RegisterSlot, Spanned};
+use crate::language::types::{Buffer, Heap, Object, Type, TypeKind};
 use crate::options::Options;
 
 const LOOSE_NAME: &str = "$Globals";

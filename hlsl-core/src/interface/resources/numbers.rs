@@ -6,7 +6,8 @@ use super::{DescriptorKind, Interface, ResourceId};
 use crate::base::diagnostic::Reports;
 use crate::front::typed::{Global, GlobalId, Program};
 use crate::gpu::resource::{Access, BufferKind, DescriptorPlace, Dimension};
-use crate::language::types::{Object, RegisterClass, RegisterSlot};
+use crate::language::attributes::{RegisterClass, RegisterSlot};
+use crate::language::types::Object;
 use crate::options::{Bindings, Options, Slot};
 
 /// How far `bindings = auto` moves a sampler.

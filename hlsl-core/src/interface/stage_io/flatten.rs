@@ -14,7 +14,8 @@ use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::front::typed::Program;
 use crate::gpu::number::NumberKind;
-use crate::language::types::{Interpolation, Numeric, Semantic, Shape, Type, TypeKind, VariableAttributes};
+use crate::language::attributes::{Interpolation, Semantic, VariableAttributes};
+use crate::language::types::{Numeric, Shape, Type, TypeKind};
 
 pub(super) struct Flattener<'a> {
     pub program: &'a Program,

@@ -21,7 +21,8 @@ use crate::base::stage::Stage;
 use crate::front::typed::{Extent, FunctionId, GlobalId, Program};
 use crate::gpu::number::NumberKind;
 use crate::gpu::raw::{ExecutionMode, RawDecoration, RawRequirements};
-use crate::language::types::{Interpolation, Semantic, Type};
+use crate::language::attributes::{Interpolation, Semantic};
+use crate::language::types::Type;
 use crate::options::Options;
 
 handle!(VariableId);

@@ -9,7 +9,7 @@ use crate::base::handle::Arena;
 use crate::base::stage::Stage;
 use crate::front::typed::{Domain, Extent, Function, OutputTopology, Partitioning};
 use crate::gpu::raw::ExecutionMode;
-use crate::language::types::Spanned;
+use crate::language::attributes::Spanned;
 
 /// The most control points in a patch, in Direct3D and on every Vulkan device.
 pub(super) const MOST_CONTROL_POINTS: u32 = 32;

@@ -8,7 +8,8 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::front::typed::{Direction, Function, FunctionId, ParameterRole, Program};
-use crate::language::types::{Type, VariableAttributes};
+use crate::language::attributes::VariableAttributes;
+use crate::language::types::Type;
 use crate::options::Options;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

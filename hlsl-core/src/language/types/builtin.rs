@@ -28,7 +28,7 @@ pub(crate) enum BuiltinType {
     },
     Stream(StreamTopology),
     BufferPointer,
-    /// Known to DXC, with no meaning in Vulkan or none here.
+    /// A type that DXC knows and we refuse.
     Unsupported,
 }
 

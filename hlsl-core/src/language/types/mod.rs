@@ -1,6 +1,7 @@
-//! HLSL's types, interned: two types are the same exactly when their handles are equal.
+//! HLSL's types. They are interned in [`Types`], so two types are the same exactly when their handles are equal.
+//!
+//! `rules` says which types convert to which, and `builtin` which names the built-in ones have.
 
-mod attributes;
 mod builtin;
 mod object;
 pub(crate) mod rules;
@@ -8,11 +9,12 @@ mod scalar;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::{attributes::*, builtin::*, object::*, scalar::*};
+pub(crate) use self::{builtin::*, object::*, scalar::*};
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::resource::BufferKind;
+use crate::language::attributes::VariableAttributes;
 
 handle!(
     /// A numeric type's handle is computed from its scalar and shape, so it needs no table.
@@ -60,7 +62,7 @@ pub(crate) enum TypeKind {
     Void,
     String,
     Numeric(Numeric),
-    /// No length: an unbounded array of resources, or the contents of a structured buffer.
+    /// An array. It has no length if it is an unbounded array of resources, or the contents of a structured buffer.
     Array {
         element: Type,
         length: Option<u32>,
@@ -73,21 +75,23 @@ pub(crate) enum TypeKind {
 /// A struct as it is stored: field `i` here is member `i` of its layout and of its IR type.
 #[derive(Debug)]
 pub(crate) struct Struct {
-    /// With its template arguments, without its namespace. Empty if it has no name.
+    /// The name, with its template arguments and without its namespace. It is empty for an unnamed struct.
     pub name: String,
     pub span: Span,
     pub fields: Vec<Field>,
-    /// False until its closing brace.
+    /// Whether its closing brace has been reached.
     pub is_complete: bool,
+    /// An `interface` can be derived from, but nothing can have its type.
+    pub is_interface: bool,
     pub summary: Summary,
 }
 
 /// What a type holds at any depth, kept so that no question about it walks a struct twice.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Summary {
-    /// The scalars and objects that an initializer list must give. It saturates.
+    /// The number of scalars and objects that an initializer list must give. The count saturates.
     pub leaves: u64,
-    /// Its elements and fields at any depth. Empty structs have these without having leaves.
+    /// The number of elements and fields at any depth. Empty structs have these without having leaves.
     pub parts: u64,
     pub depth: u32,
     pub has_precise: bool,
@@ -106,7 +110,7 @@ impl Summary {
     }
 }
 
-/// Bytes with every scalar at its own alignment, as in C: what `sizeof` counts.
+/// The size and alignment in bytes with every scalar at its own alignment, as in C. `sizeof` counts this size.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Packed {
     pub size: u64,
@@ -118,7 +122,7 @@ pub(crate) struct Field {
     pub name: String,
     pub span: Span,
     pub ty: Type,
-    /// For a matrix or an array of them, after modifiers, typedefs, pragmas and flags.
+    /// How a matrix or an array of matrices lies in memory, after modifiers, typedefs, pragmas and flags.
     pub order: MatrixOrder,
     pub kind: FieldKind,
     pub attributes: VariableAttributes,
@@ -205,6 +209,7 @@ impl Types {
             span,
             fields: Vec::new(),
             is_complete: false,
+            is_interface: false,
             summary: Summary::default(),
         });
         (id, self.intern(TypeKind::Struct(id)))
@@ -257,6 +262,21 @@ impl Types {
             TypeKind::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
             _ => None,
         }
+    }
+
+    /// Whether `ty` is an array with no length.
+    pub fn is_unsized(&self, ty: Type) -> bool {
+        matches!(self.kind(ty), TypeKind::Array { length: None, .. })
+    }
+
+    /// Whether `ty` is an array of resources. It can be passed on even without a length, since that only names a global.
+    pub fn is_resource_array(&self, ty: Type) -> bool {
+        matches!(self.kind(ty), TypeKind::Array { element, .. } if self.summary(element).has_resource)
+    }
+
+    /// Whether `ty` is a matrix or an array of matrices.
+    pub fn is_made_of_matrices(&self, ty: Type) -> bool {
+        matches!(self.innermost(ty).numeric(), Some(Numeric { shape: Shape::Matrix { .. }, .. }))
     }
 
     /// `ty` without its array dimensions.

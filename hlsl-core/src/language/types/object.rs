@@ -50,7 +50,7 @@ pub(crate) enum Heap {
     Sampler,
 }
 
-/// Whatever is an image to Vulkan: `Buffer<T>` and `SubpassInput<T>` too.
+/// Anything that is an image to Vulkan, which includes `Buffer<T>` and `SubpassInput<T>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Texture {
     pub kind: TextureKind,
@@ -69,9 +69,9 @@ impl Texture {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Buffer {
     pub kind: BufferKind,
-    /// `uint` for a byte-address buffer.
+    /// The element of a byte-address buffer is `uint`.
     pub element: Type,
-    /// For an element that is itself a matrix.
+    /// The order matters only for an element that is itself a matrix.
     pub order: MatrixOrder,
 }
 

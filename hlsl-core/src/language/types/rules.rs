@@ -12,7 +12,8 @@ pub(crate) struct Cost(u64);
 
 impl Cost {
     pub const FREE: Self = Self(0);
-    /// The same values under another name: `float` as `float1`, a literal as a `uint`, a struct as its base.
+    /// The cost of giving the same values another type: `float` as `float1`, a literal as a `uint`, a struct as its
+    /// base.
     const RENAME: Self = Self::rank(0);
     const SPLAT: Self = Self::rank(1);
     const PROMOTION: Self = Self::rank(2);
@@ -39,7 +40,7 @@ impl Add for Cost {
     }
 }
 
-/// `ty` with no literal scalar in it.
+/// Replaces the type of an unsuffixed literal by `int` or `float`.
 pub(crate) fn concrete(ty: Type) -> Type {
     ty.numeric().map_or(ty, |numeric| Type::new(numeric.scalar.concrete(), numeric.shape))
 }
@@ -49,7 +50,7 @@ pub(crate) fn promoted(scalar: Scalar) -> Scalar {
     if scalar == Scalar::Bool { Scalar::Int } else { scalar }
 }
 
-/// Among scalars of one class, the greater holds more.
+/// Orders the scalars of one class by how much they hold.
 fn width_rank(scalar: Scalar) -> u8 {
     match scalar {
         Scalar::Bool | Scalar::LiteralInt | Scalar::LiteralFloat => 0,
@@ -61,7 +62,8 @@ fn width_rank(scalar: Scalar) -> u8 {
     }
 }
 
-/// A float wins over an integer, then the wider, and an unsigned integer makes the result unsigned.
+/// The scalar that two operands are computed in. A float wins over an integer, then the wider wins, and an unsigned
+/// integer makes the result unsigned.
 pub(crate) fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
     if left == right {
         return left;
@@ -81,7 +83,7 @@ pub(crate) fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
     }
 }
 
-/// One component splats, and otherwise the larger operand is cut down to the smaller.
+/// The shape that two operands are computed in. One component is splatted, and otherwise the larger is truncated.
 pub(crate) fn common_shape(left: Shape, right: Shape) -> Option<Shape> {
     if left == right || right == Shape::Scalar || (right.components() == 1 && left != Shape::Scalar) {
         Some(left)

@@ -1,11 +1,12 @@
 //! Finds template arguments by matching types against the patterns that a template is written with.
 
-use super::{Generic, Instance, TemplateId, TemplateValue, Templates, generic_struct};
+use super::{Generic, Instance, TemplateId, TemplateValue, Templates, instantiate};
 use crate::base::source::Span;
-use crate::front::check::Checker;
-use crate::front::check::decl::Definition;
-use crate::front::check::lookup::TemplateArguments;
-use crate::front::check::scopes::{Entity, Overload, ScopeId, Wanted};
+use crate::front::check::context::Context;
+use crate::front::check::declare::Definition;
+use crate::front::check::names::{Entity, Overload, ScopeId, Wanted};
+use crate::front::check::resolve::TemplateArguments;
+use crate::front::check::{overloads, resolve};
 use crate::front::syntax::ast::{self, Decl};
 use crate::front::typed::FunctionId;
 use crate::language::types::{Numeric, Object, Shape, Type, TypeKind, Types, rules};
@@ -116,194 +117,202 @@ fn arguments_demand(arguments: &[ast::TemplateArgument]) -> isize {
     arguments.iter().map(demand).sum()
 }
 
-impl<'a> Checker<'a> {
-    fn deduction(&self, generic: Generic<'a>, mut values: Vec<Option<TemplateValue>>) -> Deduction<'_> {
-        let fixed = values.len();
-        values.resize(generic.parameters.len(), None);
-        Deduction {
-            types: self.types(),
-            templates: &self.templates,
-            parameters: generic.parameters,
-            values,
-            fixed,
-            conflict: None,
-        }
+fn start_deduction<'c, 'a>(
+    cx: &'c Context<'a>,
+    generic: Generic<'a>,
+    mut values: Vec<Option<TemplateValue>>,
+) -> Deduction<'c> {
+    let fixed = values.len();
+    values.resize(generic.parameters.len(), None);
+    Deduction {
+        types: cx.types(),
+        templates: &cx.templates,
+        parameters: generic.parameters,
+        values,
+        fixed,
+        conflict: None,
     }
+}
 
-    /// The scope in which `patterns`, written with `generic`'s parameters, mean exactly `values`.
-    pub(super) fn match_arguments(
-        &mut self,
-        generic: Generic<'a>,
-        patterns: &'a [ast::TemplateArgument],
-        values: &[TemplateValue],
-    ) -> Option<ScopeId> {
-        let mut deduction = self.deduction(generic, Vec::new());
-        deduction.arguments(patterns, values);
-        let deduced = deduction.conflict.is_none().then_some(deduction.values)?;
-        let substitute = |this: &mut Self| {
-            let (scope, _) = this.bind_parameters(generic, &[], &deduced)?;
-            let agrees = |this: &mut Self, pattern, value| match value {
-                TemplateValue::Type(ty) => this.argument_as_type(pattern).ty == ty,
-                TemplateValue::Integer(value) => {
-                    this.argument_as_integer(pattern).is_some_and(|own| own == value || own as u32 as i64 == value)
-                }
-            };
-            let (all_agree, _) = this
-                .apart(scope, |this| patterns.iter().zip(values).all(|(pattern, &value)| agrees(this, pattern, value)));
-            all_agree.then_some(scope)
-        };
-        self.attempt(substitute).flatten()
-    }
-
-    pub(super) fn best_specialization(&mut self, instance: &Instance) -> Option<(Generic<'a>, ScopeId)> {
-        if let Some(&generic) = self.templates.full_specializations.get(instance) {
-            return Some((generic, self.scopes.add(generic.scope, None)));
-        }
-        let (mut best, template) = (None, &self.templates.list[instance.template]);
-        let (candidates, span) = (template.partial_specializations.clone(), template.name.span);
-        self.weigh_candidates(0, candidates.len(), span)?;
-        for generic in candidates {
-            let patterns = generic_struct(generic.declaration)?.name.as_ref()?.arguments.as_deref()?;
-            let rank = arguments_demand(patterns) - generic.parameters.len() as isize;
-            if best.is_none_or(|(_, _, known)| rank > known)
-                && let Some(scope) = self.match_arguments(generic, patterns, &instance.values)
-            {
-                best = Some((generic, scope, rank));
+/// The scope in which `patterns`, written with `generic`'s parameters, mean exactly `values`.
+pub(super) fn match_arguments<'a>(
+    cx: &mut Context<'a>,
+    generic: Generic<'a>,
+    patterns: &'a [ast::TemplateArgument],
+    values: &[TemplateValue],
+) -> Option<ScopeId> {
+    let mut deduction = start_deduction(cx, generic, Vec::new());
+    deduction.arguments(patterns, values);
+    let deduced = deduction.conflict.is_none().then_some(deduction.values)?;
+    let substitute = |cx: &mut Context<'a>| {
+        let (scope, _) = instantiate::bind_parameters(cx, generic, &[], &deduced)?;
+        let agrees = |cx: &mut Context<'a>, pattern, value| match value {
+            TemplateValue::Type(ty) => resolve::argument_as_type(cx, pattern).ty == ty,
+            TemplateValue::Integer(value) => {
+                resolve::argument_as_integer(cx, pattern).is_some_and(|own| own == value || own as u32 as i64 == value)
             }
-        }
-        best.map(|(generic, scope, _)| (generic, scope))
-    }
-
-    pub(in crate::front::check) fn specificity(&self, template: TemplateId) -> isize {
-        let Generic { parameters, declaration: Decl::Function(source), .. } = self.templates.list[template].primary
-        else {
-            return 0;
         };
-        source.parameters.iter().map(|parameter| demands(&parameter.spec, &parameter.dimensions)).sum::<isize>()
-            - parameters.len() as isize
-    }
+        let all_agree =
+            cx.in_scope(scope, |cx| patterns.iter().zip(values).all(|(pattern, &value)| agrees(cx, pattern, value)));
+        all_agree.then_some(scope)
+    };
+    cx.try_quietly(substitute).flatten()
+}
 
-    /// Whether two function templates spell their parameters' types alike, whatever they call their own parameters.
-    pub(super) fn same_patterns(&self, first: Generic, second: Generic) -> bool {
-        let spelling = |generic: Generic| {
-            let Decl::Function(source) = generic.declaration else { return Vec::new() };
-            let own = |word: &str| {
-                generic
-                    .parameters
-                    .iter()
-                    .position(|parameter| parameter.name.is_some_and(|name| self.text(name.symbol) == word))
-            };
-            let specs = source.parameters.iter().map(|parameter| &parameter.spec).chain([&source.result.spec]);
-            let words = specs.flat_map(|spec| {
-                self.sources.text(spec.span).split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            });
-            let words = words.filter(|word| !matches!(*word, "" | "const" | "in" | "static" | "inline"));
-            words.map(|word| own(word).ok_or(word)).collect()
-        };
-        spelling(first) == spelling(second)
+pub(super) fn best_specialization<'a>(cx: &mut Context<'a>, instance: &Instance) -> Option<(Generic<'a>, ScopeId)> {
+    if let Some(&generic) = cx.templates.full_specializations.get(instance) {
+        return Some((generic, cx.scopes.add(generic.scope, None)));
     }
-
-    /// The instance of a function template that a call with these arguments means.
-    pub(in crate::front::check) fn deduce(
-        &mut self,
-        template: TemplateId,
-        explicit: TemplateArguments<'a>,
-        arguments: &[Type],
-        span: Span,
-    ) -> Result<FunctionId, Unfit> {
-        let (primary, first) = (self.templates.list[template].primary, self.templates.list[template].first);
-        let values = self.deduced_values(primary, explicit, arguments)?;
-        let has_default =
-            |index: usize| [primary, first].iter().any(|generic| generic.parameters[index].default.is_some());
-        if let Some(index) = (0..values.len()).find(|&index| values[index].is_none() && !has_default(index)) {
-            return Err(Unfit::Undeduced(primary.parameters[index].name));
+    let (mut best, template) = (None, &cx.templates.list[instance.template]);
+    let (candidates, span) = (template.partial_specializations.clone(), template.name.span);
+    overloads::count_candidates(cx, 0, candidates.len(), span)?;
+    for generic in candidates {
+        let patterns = super::generic_struct(generic.declaration)?.name.as_ref()?.arguments.as_deref()?;
+        let rank = arguments_demand(patterns) - generic.parameters.len() as isize;
+        if best.is_none_or(|(_, _, known)| rank > known)
+            && let Some(scope) = match_arguments(cx, generic, patterns, &instance.values)
+        {
+            best = Some((generic, scope, rank));
         }
-        // The first declaration has the default arguments, and says whether a method is `static`.
-        let (scope, values) = self
-            .attempt(|this| this.bind_parameters(first, primary.parameters, &values))
-            .flatten()
-            .ok_or(Unfit::Substitution)?;
-        let instance = Instance { template, values };
-        if let Some(known) = self.templates.functions.get(&instance) {
-            return known.ok_or(Unfit::Substitution);
-        }
-        let Decl::Function(function) = first.declaration else { return Err(Unfit::Substitution) };
-        let substitute =
-            |this: &mut Self| this.attempt(|this| this.signature(Definition { function, scope }, first.scope));
-        let function = self.instantiating(&instance, span, substitute).flatten().map(|mut signature| {
-            signature.info.instance = Some(instance.clone());
-            self.add_function(signature)
-        });
-        self.templates.functions.insert(instance, function);
-        function.ok_or(Unfit::Substitution)
     }
+    best.map(|(generic, scope, _)| (generic, scope))
+}
 
-    fn deduced_values(
-        &mut self,
-        generic: Generic<'a>,
-        explicit: TemplateArguments<'a>,
-        arguments: &[Type],
-    ) -> Result<Vec<Option<TemplateValue>>, Unfit> {
-        let (Decl::Function(source), explicit) = (generic.declaration, explicit.unwrap_or_default()) else {
-            return Err(Unfit::Substitution);
-        };
-        let evaluate = |this: &mut Self| {
+pub(in crate::front::check) fn specificity(cx: &Context, template: TemplateId) -> isize {
+    let Generic { parameters, declaration: Decl::Function(source), .. } = cx.templates.list[template].primary else {
+        return 0;
+    };
+    source.parameters.iter().map(|parameter| demands(&parameter.spec, &parameter.dimensions)).sum::<isize>()
+        - parameters.len() as isize
+}
+
+/// Whether two function templates spell their parameters' types alike, whatever they call their own parameters.
+pub(super) fn same_patterns(cx: &Context, first: Generic, second: Generic) -> bool {
+    let spelling = |generic: Generic| {
+        let Decl::Function(source) = generic.declaration else { return Vec::new() };
+        let own = |word: &str| {
             generic
                 .parameters
                 .iter()
-                .zip(explicit)
-                .map(|(parameter, argument)| this.template_value(parameter, argument))
-                .collect()
+                .position(|parameter| parameter.name.is_some_and(|name| cx.text(name.symbol) == word))
         };
-        let given: Vec<_> =
-            self.attempt(evaluate).filter(|_| explicit.len() <= generic.parameters.len()).ok_or(Unfit::Substitution)?;
-        let mut deduction = self.deduction(generic, given);
-        // A literal adapts to what the other arguments say.
-        for literals in [false, true] {
-            for (parameter, &ty) in source.parameters.iter().zip(arguments) {
-                if (rules::concrete(ty) != ty) == literals {
-                    deduction.ty(&parameter.spec, &parameter.dimensions, rules::concrete(ty));
-                }
-            }
-            if let Some(conflict) = deduction.conflict.take().filter(|_| !literals) {
-                return Err(conflict);
-            }
-        }
-        Ok(deduction.values)
-    }
+        let specs = source.parameters.iter().map(|parameter| &parameter.spec).chain([&source.result.spec]);
+        let words = specs.flat_map(|spec| {
+            cx.sources.text(spec.span).split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        });
+        let words = words.filter(|word| !matches!(*word, "" | "const" | "in" | "static" | "inline"));
+        words.map(|word| own(word).ok_or(word)).collect()
+    };
+    spelling(first) == spelling(second)
+}
 
-    /// `template <> int f<int>(int) { ... }`
-    pub(super) fn specialize_function(&mut self, source: &'a ast::Function) {
-        let name = source.name.name;
-        let (home, overloads) = match &source.owner {
-            Some(owner) => {
-                let Some(home) = self.resolve_scope(owner) else { return };
-                (home, self.overloads_in(home, name.symbol))
-            }
-            None => match self.scopes.find(name.symbol, Wanted::Anything) {
-                Some((Entity::Functions(id), _)) => (self.scopes.current(), self.scopes.overloads[id].clone()),
-                _ => (self.scopes.current(), Vec::new()),
-            },
-        };
-        let signature = self.signature(Definition { function: source, scope: home }, home);
-        let types: Vec<_> = signature.function.parameters[usize::from(signature.info.this.is_some())..]
+/// The instance of a function template that a call with these arguments means.
+pub(in crate::front::check) fn deduce<'a>(
+    cx: &mut Context<'a>,
+    template: TemplateId,
+    explicit: TemplateArguments<'a>,
+    arguments: &[Type],
+    span: Span,
+) -> Result<FunctionId, Unfit> {
+    let (primary, first) = (cx.templates.list[template].primary, cx.templates.list[template].first);
+    let values = deduced_values(cx, primary, explicit, arguments)?;
+    let has_default = |index: usize| [primary, first].iter().any(|generic| generic.parameters[index].default.is_some());
+    if let Some(index) = (0..values.len()).find(|&index| values[index].is_none() && !has_default(index)) {
+        return Err(Unfit::Undeduced(primary.parameters[index].name));
+    }
+    // The first declaration has the default arguments, and says whether a method is `static`.
+    let (scope, values) = cx
+        .try_quietly(|cx| instantiate::bind_parameters(cx, first, primary.parameters, &values))
+        .flatten()
+        .ok_or(Unfit::Substitution)?;
+    let instance = Instance { template, values };
+    if let Some(known) = cx.templates.functions.get(&instance) {
+        return known.ok_or(Unfit::Substitution);
+    }
+    let Decl::Function(function) = first.declaration else { return Err(Unfit::Substitution) };
+    let substitute = |cx: &mut Context<'a>| {
+        cx.try_quietly(|cx| {
+            crate::front::check::declare::check_signature(cx, Definition { function, scope }, first.scope)
+        })
+    };
+    let function = instantiate::instantiating(cx, &instance, span, substitute).flatten().map(|mut signature| {
+        signature.info.instance = Some(instance.clone());
+        crate::front::check::declare::add_function(cx, signature)
+    });
+    cx.templates.functions.insert(instance, function);
+    function.ok_or(Unfit::Substitution)
+}
+
+fn deduced_values<'a>(
+    cx: &mut Context<'a>,
+    generic: Generic<'a>,
+    explicit: TemplateArguments<'a>,
+    arguments: &[Type],
+) -> Result<Vec<Option<TemplateValue>>, Unfit> {
+    let (Decl::Function(source), explicit) = (generic.declaration, explicit.unwrap_or_default()) else {
+        return Err(Unfit::Substitution);
+    };
+    let evaluate = |cx: &mut Context<'a>| {
+        generic
+            .parameters
             .iter()
-            .map(|parameter| parameter.ty)
-            .collect();
-        for overload in overloads {
-            if let Overload::Template(template) = overload
-                && let Ok(id) = self.deduce(template, source.name.arguments.as_deref(), &types, name.span)
-                && self.declared_parameters(id).iter().map(|parameter| parameter.ty).eq(types.iter().copied())
-            {
-                // The primary template's body gives way, but not another specialization's.
-                let info = &mut self.functions[id];
-                info.definition = info.definition.filter(|_| info.instance.is_none());
-                info.instance = None;
-                self.program.functions[id].inline_instruction = signature.function.inline_instruction.clone();
-                self.redeclare(id, signature);
-                return;
+            .zip(explicit)
+            .map(|(parameter, argument)| instantiate::template_value(cx, parameter, argument))
+            .collect()
+    };
+    let given: Vec<_> =
+        cx.try_quietly(evaluate).filter(|_| explicit.len() <= generic.parameters.len()).ok_or(Unfit::Substitution)?;
+    let mut deduction = start_deduction(cx, generic, given);
+    // A literal adapts to what the other arguments say.
+    for literals in [false, true] {
+        for (parameter, &ty) in source.parameters.iter().zip(arguments) {
+            if (rules::concrete(ty) != ty) == literals {
+                deduction.ty(&parameter.spec, &parameter.dimensions, rules::concrete(ty));
             }
         }
-        self.error(name.span, format!("no template `{}` fits this specialization", self.text(name.symbol)));
+        if let Some(conflict) = deduction.conflict.take().filter(|_| !literals) {
+            return Err(conflict);
+        }
     }
+    Ok(deduction.values)
+}
+
+/// `template <> int f<int>(int) { ... }`
+pub(super) fn specialize_function<'a>(cx: &mut Context<'a>, source: &'a ast::Function) {
+    let name = source.name.name;
+    let (home, overloads) = match &source.owner {
+        Some(owner) => {
+            let Some(home) = resolve::find_scope(cx, owner) else { return };
+            (home, cx.scopes.overloads_in(home, name.symbol))
+        }
+        None => match cx.scopes.find(name.symbol, Wanted::Anything) {
+            Some((Entity::Functions(id), _)) => (cx.scopes.current(), cx.scopes.overloads(id).to_vec()),
+            _ => (cx.scopes.current(), Vec::new()),
+        },
+    };
+    let signature =
+        crate::front::check::declare::check_signature(cx, Definition { function: source, scope: home }, home);
+    let types: Vec<_> = signature.function.parameters[usize::from(signature.info.this.is_some())..]
+        .iter()
+        .map(|parameter| parameter.ty)
+        .collect();
+    for overload in overloads {
+        if let Overload::Template(template) = overload
+            && let Ok(id) = deduce(cx, template, source.name.arguments.as_deref(), &types, name.span)
+            && cx.program.functions[id]
+                .declared_parameters()
+                .iter()
+                .map(|parameter| parameter.ty)
+                .eq(types.iter().copied())
+        {
+            // The primary template's body gives way, but not another specialization's.
+            let info = cx.declarations.function_mut(id);
+            info.definition = info.definition.filter(|_| info.instance.is_none());
+            info.instance = None;
+            cx.program.functions[id].inline_instruction = signature.function.inline_instruction.clone();
+            crate::front::check::declare::redeclare(cx, id, signature);
+            return;
+        }
+    }
+    cx.error(name.span, format!("no template `{}` fits this specialization", cx.text(name.symbol)));
 }

@@ -9,9 +9,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::deduce::Unfit;
-use super::scopes::{Entity, ScopeId};
-use crate::base::diagnostic::{Report, Reports};
+pub(super) use self::declare::declare_any_template;
+pub(super) use self::deduce::{Unfit, deduce, specificity};
+pub(super) use self::instantiate::{associated_namespace, check_requested_bodies, instantiate_named, request_body};
+use super::names::{Entity, ScopeId};
+use crate::base::diagnostic::Report;
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::front::syntax::ast::{self, Decl};
@@ -53,7 +55,7 @@ pub(super) struct Template<'a> {
 }
 
 /// One step on the way to the code that is being checked.
-struct Origin {
+pub(super) struct Origin {
     name: String,
     span: Span,
     parent: Option<OriginId>,
@@ -62,18 +64,16 @@ struct Origin {
 
 #[derive(Default)]
 pub(super) struct Templates<'a> {
-    pub list: Arena<TemplateId, Template<'a>>,
-    pub structs: FxHashMap<Type, Instance>,
-    pub functions: FxHashMap<Instance, Option<FunctionId>>,
+    list: Arena<TemplateId, Template<'a>>,
+    structs: FxHashMap<Type, Instance>,
+    functions: FxHashMap<Instance, Option<FunctionId>>,
     /// The structs that are written out for one instance.
-    pub full_specializations: FxHashMap<Instance, Generic<'a>>,
+    full_specializations: FxHashMap<Instance, Generic<'a>>,
     entities: FxHashMap<Instance, Entity>,
     origins: Arena<OriginId, Origin>,
     current: Option<OriginId>,
     deferred: VecDeque<(FunctionId, OriginId)>,
-    /// The real reports, while a substitution is tried whose failure is no error.
-    set_aside: Option<Reports>,
-    pub has_hit_limit: bool,
+    has_hit_limit: bool,
 }
 
 /// How many steps of an instantiation a message shows.
@@ -90,7 +90,15 @@ impl Templates<'_> {
         }
     }
 
-    pub fn next_deferred(&mut self) -> Option<FunctionId> {
+    pub fn has_hit_limit(&self) -> bool {
+        self.has_hit_limit
+    }
+
+    pub fn name(&self, id: TemplateId) -> ast::Name {
+        self.list[id].name
+    }
+
+    fn next_deferred(&mut self) -> Option<FunctionId> {
         let next = self.deferred.pop_front();
         self.current = next.map(|(_, origin)| origin);
         next.map(|(function, _)| function)

@@ -1,0 +1,235 @@
+//! Checks structs, classes and interfaces.
+//!
+//! A definition comes in, and a complete type goes out, with a scope of its members. The bodies of its methods are
+//! checked after its closing brace, so they can use every member.
+
+use super::{functions, namespaces};
+use crate::base::source::Span;
+use crate::front::check::context::Context;
+use crate::front::check::names::{Binding, Declared, Entity, ScopeId, Wanted};
+use crate::front::check::{attributes, body, require, resolve};
+use crate::front::syntax::ast::{self, Decl, Modifier};
+use crate::gpu::layout::MatrixOrder;
+use crate::language::attributes::Markings;
+use crate::language::types::{BitField, BitRange, Field, FieldKind, Scalar, Shape, StructId, Type, TypeKind};
+
+/// A field that has not been added to its struct yet.
+pub(super) struct NewField<'a> {
+    pub declarator: &'a ast::Declarator,
+    pub ty: Type,
+    pub order: MatrixOrder,
+    pub markings: Markings,
+}
+
+/// The scope of the members of a struct or an enum.
+pub(in crate::front::check) fn members_of(cx: &mut Context, ty: Type) -> Option<ScopeId> {
+    match cx.types().kind(ty) {
+        TypeKind::Struct(id) => struct_scope(cx, id, ty),
+        TypeKind::Enum(id) => cx.declarations.enum_scopes.get(&id).copied(),
+        _ => None,
+    }
+}
+
+/// The type that `struct Name` or `struct Name { ... }` stands for. It is declared here if it is new.
+pub(in crate::front::check) fn struct_spec<'a>(cx: &mut Context<'a>, source: &'a ast::Struct) -> Type {
+    let Some(segment) = &source.name else {
+        let (id, ty) = cx.program.types.declare_struct(String::new(), source.span);
+        return define_struct(cx, id, ty, source);
+    };
+    let name = segment.name;
+    if source.members.is_none()
+        && let Some(found) = resolve::try_find_name(cx, name, segment.arguments.as_deref(), Wanted::ScopeLike)
+    {
+        return resolve::expect_type(cx, found, name.span).ty;
+    }
+    let earlier = cx.scopes.own_here(name.symbol, Wanted::ScopeLike);
+    if let Some(Binding { entity: Entity::Type(Declared { ty, .. }), .. }) = earlier
+        && let TypeKind::Struct(id) = cx.types().kind(ty)
+        && !cx.declarations.struct_scopes.contains_key(&id)
+    {
+        cx.program.types.structs[id].span = name.span;
+        return define_struct(cx, id, ty, source);
+    }
+    let (id, ty) = cx.program.types.declare_struct(cx.text(name.symbol).into(), name.span);
+    // The first definition stays, so that what uses it raises no further error.
+    match earlier {
+        Some(earlier) if earlier.entity != Entity::Error => namespaces::report_redefinition(cx, name, earlier.span),
+        _ => namespaces::bind(cx, name, Entity::Type(Declared::plain(ty))),
+    }
+    define_struct(cx, id, ty, source)
+}
+
+/// Gives an unnamed struct the name of its typedef, as in `typedef struct { ... } Name;`.
+pub(super) fn name_anonymous(cx: &mut Context, ty: Type, name: ast::Name) {
+    if let TypeKind::Struct(id) = cx.types().kind(ty)
+        && cx.types().structs[id].name.is_empty()
+    {
+        cx.program.types.structs[id].name = cx.text(name.symbol).into();
+    }
+}
+
+/// The scope of a struct's members. A built-in struct gets its own at first use.
+fn struct_scope(cx: &mut Context, id: StructId, ty: Type) -> Option<ScopeId> {
+    if let Some(&scope) = cx.declarations.struct_scopes.get(&id) {
+        return Some(scope);
+    }
+    let definition = &cx.program.types.structs[id];
+    let scope = definition.is_complete.then(|| cx.scopes.add(ScopeId::ROOT, Some(ty)))?;
+    for (index, field) in (0..).zip(&definition.fields) {
+        if let Some(name) = cx.symbols.get(&field.name) {
+            cx.scopes.bind_in(
+                scope,
+                name,
+                Binding { entity: Entity::Field { owner: ty, index, part: 0 }, span: field.span },
+            );
+        }
+    }
+    cx.declarations.struct_scopes.insert(id, scope);
+    Some(scope)
+}
+
+pub(in crate::front::check) fn define_struct<'a>(
+    cx: &mut Context<'a>,
+    id: StructId,
+    ty: Type,
+    source: &'a ast::Struct,
+) -> Type {
+    let Some(members) = &source.members else { return ty };
+    let parent = cx.scopes.capture();
+    let scope = cx.scopes.add(parent, Some(ty));
+    for base in &source.bases {
+        add_base(cx, id, scope, base);
+    }
+    cx.declarations.struct_scopes.insert(id, scope);
+    cx.program.types.structs[id].is_interface = source.is_interface;
+    let methods = cx.in_scope(scope, |cx| {
+        let mut methods = Vec::new();
+        for member in members {
+            match member {
+                Decl::Variables(variables) if !variables.spec.modifiers.has(Modifier::Static) => {
+                    check_fields(cx, id, ty, variables)
+                }
+                Decl::Function(function) => methods.extend(functions::declare_function(cx, function)),
+                Decl::Buffer(buffer) => cx.reject(buffer.span, "a `cbuffer` cannot stand in a struct"),
+                other => namespaces::check_one(cx, other),
+            }
+        }
+        methods
+    });
+    complete_struct(cx, id, ty, source.span);
+    for method in methods {
+        functions::define_function(cx, method);
+    }
+    ty
+}
+
+/// Closes a struct. One that is past the limits keeps its fields' names but loses their types, so that nothing larger
+/// can be built from it.
+pub(super) fn complete_struct(cx: &mut Context, id: StructId, ty: Type, span: Span) {
+    cx.program.types.complete_struct(id);
+    if require::within_limits(cx, ty, span) == Type::ERROR {
+        cx.program.types.structs[id].fields.iter_mut().for_each(|field| field.ty = Type::ERROR);
+        cx.program.types.complete_struct(id);
+    }
+}
+
+fn add_base<'a>(cx: &mut Context<'a>, id: StructId, scope: ScopeId, path: &'a ast::Path) {
+    let found = resolve::find_path(cx, path, Wanted::ScopeLike);
+    let base = resolve::expect_type(cx, found, path.span).ty;
+    let base = require::complete(cx, base, path.span);
+    let TypeKind::Struct(base_id) = cx.types().kind(base) else {
+        require::refuse_type(
+            cx,
+            base,
+            path.span,
+            format!("`{}` is not a struct, so nothing can derive from it", cx.type_name(base)),
+        );
+        return;
+    };
+    if let Some(members) = struct_scope(cx, base_id, base) {
+        cx.scopes.inherit(scope, members);
+    }
+    if cx.types().structs[base_id].is_interface {
+        return;
+    }
+    if !cx.types().structs[id].fields.is_empty() {
+        cx.error(path.span, "a struct can derive from only one other").help("make the second a field");
+        return;
+    }
+    let (name, order, attributes) = (cx.type_name(base), Default::default(), Default::default());
+    cx.program.types.structs[id].fields.push(Field {
+        name,
+        span: path.span,
+        ty: base,
+        order,
+        kind: FieldKind::Base,
+        attributes,
+    });
+}
+
+fn check_fields<'a>(cx: &mut Context<'a>, id: StructId, owner: Type, source: &'a ast::Variables) {
+    let declared = resolve::type_spec(cx, &source.spec);
+    for declarator in &source.declarators {
+        if let Some(initializer) = &declarator.initializer {
+            cx.error(initializer.span, "a field cannot have a default value")
+                .help("give it its value where the struct is made");
+        }
+        let markings = attributes::of_variable(cx, &source.attributes, source.spec.modifiers, &declarator.annotations);
+        let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);
+        let field = NewField { declarator, ty, order: resolve::matrix_order(cx, &source.spec, declared), markings };
+        let (index, part) = add_field(cx, id, field);
+        namespaces::bind(cx, declarator.name, Entity::Field { owner, index, part });
+    }
+}
+
+/// Adds a field. Returns its index, and its position among the bit-fields that share that index.
+pub(super) fn add_field<'a>(cx: &mut Context<'a>, id: StructId, field: NewField<'a>) -> (u32, u32) {
+    let NewField { declarator, ty, order, markings } = field;
+    let (name, span) = (cx.text(declarator.name.symbol).to_string(), declarator.name.span);
+    if let Some(storage) = markings.storage {
+        cx.error(storage.span, "this attribute is only for a global variable");
+    }
+    let mut ty = require::sized(cx, ty, span);
+    let mut kind = FieldKind::Plain;
+    if let Some((word, width)) = declarator.bit_width.as_ref().and_then(|width| bit_width(cx, ty, width)) {
+        let mut part = BitField { name: name.clone(), ty, bits: BitRange { offset: 0, width } };
+        let fields = &mut cx.program.types.structs[id].fields;
+        let index = fields.len().saturating_sub(1) as u32;
+        if let Some(Field { ty: last, kind: FieldKind::Bits(parts), .. }) = fields.last_mut() {
+            let used: u8 = parts.iter().map(|part| part.bits.width).sum();
+            if *last == Type::scalar(word) && u32::from(used + width) <= word.kind().bits() {
+                part.bits.offset = used;
+                parts.push(part);
+                return (index, parts.len() as u32 - 1);
+            }
+        }
+        (ty, kind) = (Type::scalar(word), FieldKind::Bits(vec![part]));
+    }
+    let fields = &mut cx.program.types.structs[id].fields;
+    fields.push(Field {
+        name,
+        span,
+        ty,
+        order: markings.order.unwrap_or(order),
+        kind,
+        attributes: markings.attributes,
+    });
+    (fields.len() as u32 - 1, 0)
+}
+
+/// Checks a bit-field of `ty`. Returns the integer type that stores it, and its width.
+fn bit_width<'a>(cx: &mut Context<'a>, ty: Type, width: &'a ast::Expr) -> Option<(Scalar, u8)> {
+    let bits = body::constant_integer(cx, width, "a bit-field's width")?;
+    let numeric =
+        cx.types().arithmetic(ty).filter(|numeric| numeric.shape == Shape::Scalar && !numeric.scalar.is_float());
+    let Some(word) = numeric.map(|numeric| if numeric.scalar == Scalar::Bool { Scalar::Uint } else { numeric.scalar })
+    else {
+        require::refuse_type(cx, ty, width.span, format!("a bit-field must be an integer, not `{}`", cx.type_name(ty)));
+        return None;
+    };
+    if !(1..=word.kind().bits().into()).contains(&bits) {
+        cx.error(width.span, format!("this bit-field's width must be from 1 to {}", word.kind().bits()));
+        return None;
+    }
+    Some((word, bits as u8))
+}

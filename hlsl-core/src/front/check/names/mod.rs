@@ -1,0 +1,12 @@
+//! Name lookup: a symbol comes in, and the entity that it stands for goes out.
+//!
+//! [`Scopes`] holds what the shader declares, and [`Builtins`] what every shader starts with. Neither reports an
+//! error or instantiates a template: `resolve` does that with what they find.
+
+mod builtins;
+mod hints;
+mod scopes;
+
+pub(super) use self::builtins::{Builtin, Builtins, Namespace};
+pub(super) use self::hints::{COMMON_TYPES, in_hlsl};
+pub(super) use self::scopes::{Binding, Declared, Entity, Overload, ScopeId, Scopes, Wanted};
