@@ -1,8 +1,12 @@
-//! Typed 32-bit handles, and the dense tables that they index.
+//! Typed 32-bit handles, and the arenas that they index.
+//!
+//! A handle is the index of an item in its arena. Arenas only grow, so a handle stays valid and orders items by when
+//! they were added.
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+/// An index that has a type of its own, so that it cannot be used with the wrong arena.
 pub(crate) trait Handle: Copy {
     fn from_index(index: usize) -> Self;
     fn index(self) -> usize;
@@ -28,7 +32,7 @@ macro_rules! handle {
 }
 pub(crate) use handle;
 
-/// `vec![value; count]`, filled by `memcpy`: the macro clones one item at a time at `opt-level = 0`.
+/// Does what `vec![value; count]` does, by `memcpy`. At `opt-level = 0`, `vec!` clones one item at a time.
 pub(crate) fn table<T: Copy>(value: T, count: usize) -> Vec<T> {
     [value].repeat(count)
 }
@@ -65,7 +69,7 @@ impl<H: Handle, T> Arena<H, T> {
     }
 }
 
-// Indexing goes through a slice, which is built in: `Vec`'s own is three calls deep at `opt-level = 0`.
+// Indexing a slice is built into the language. Indexing a `Vec` is three calls deep at `opt-level = 0`.
 impl<H: Handle, T> Index<H> for Arena<H, T> {
     type Output = T;
 

@@ -1,5 +1,7 @@
 //! What every stage needs: source files and spans, interned names, arenas, diagnostics and limits.
-//! It imports nothing else of this crate.
+//!
+//! It imports nothing else of this crate. Its own modules import one way, in this order: `handle`, `limits`, `stage`,
+//! `symbol`, `lint`, `source`, `diagnostic`.
 
 pub(crate) mod diagnostic;
 pub(crate) mod handle;

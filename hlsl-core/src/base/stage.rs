@@ -1,4 +1,6 @@
-//! The stages of the graphics, compute and ray-tracing pipelines.
+//! The stages of the graphics, compute and ray-tracing pipelines, their names, and sets of them.
+//!
+//! A stage has two names: the macro's (`fragment`) and HLSL's (`pixel`). Messages use HLSL's.
 
 use std::fmt;
 
@@ -57,7 +59,8 @@ impl Stage {
         ]
     };
 
-    /// What [`Self::named`] takes. The first fourteen are what [`Self::name`] gives, in the order of the stages.
+    /// Every name that [`Self::named`] takes. The first fourteen are those of [`Self::name`], in the order of the
+    /// stages.
     #[doc(hidden)]
     pub const NAMES: &[&str] = &[
         "vertex",
@@ -119,6 +122,7 @@ impl fmt::Display for Stage {
     }
 }
 
+/// A set of stages, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct StageSet(u16);
 
@@ -151,7 +155,7 @@ impl StageSet {
     }
 }
 
-/// Reads as a list in a sentence: "pixel, compute and mesh".
+/// The set displays as a list in a sentence: "pixel, compute and mesh".
 impl fmt::Display for StageSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<_> = self.iter().map(Stage::attribute_name).collect();

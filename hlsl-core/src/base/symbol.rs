@@ -1,16 +1,19 @@
-//! Interned names and literal spellings.
+//! Interns names and the spellings of literals: text goes in, and a 32-bit [`Symbol`] comes out.
+//!
+//! Within one [`Symbols`], two symbols are equal exactly when their texts are. Keywords have fixed symbols, which
+//! [`word`] lists.
 
 use crate::base::handle::handle;
 
 handle!(
-    /// Equal symbols have equal text. Handles are dense, so a `Vec` serves as a map from them.
+    /// An interned text. Symbols are numbered from 0 without gaps, so a `Vec` can serve as a map from them.
     Symbol
 );
 
-/// An open-addressed table: the lexer asks it about every name, and the standard one is slow at `opt-level = 0`.
+/// The interner, which is a hash table with open addressing.
 pub(crate) struct Symbols {
     texts: Vec<Box<str>>,
-    /// Its length is a power of two, and it is at most half full.
+    /// The hash table. Its length is a power of two, and it is at most half full.
     slots: Box<[Slot]>,
 }
 
@@ -41,7 +44,7 @@ impl Symbols {
         self.intern_part(text, 0, text.len())
     }
 
-    /// Interns `text[start..end]`, and pays for slicing only when it is new.
+    /// Interns `text[start..end]`. Slicing a string is slow without the optimiser, so only new text is sliced.
     pub fn intern_part(&mut self, text: &str, start: usize, end: usize) -> Symbol {
         let (index, found) = self.find(text.as_bytes(), start, end);
         if found.symbol != VACANT.symbol {
@@ -70,7 +73,8 @@ impl Symbols {
         self.texts.len()
     }
 
-    /// The slot that holds `bytes[start..end]`, or the vacant one where it belongs, with the text's hash.
+    /// Finds the slot that holds `bytes[start..end]`, or the vacant one where it belongs. The slot that is returned has
+    /// the text's hash either way.
     fn find(&self, bytes: &[u8], start: usize, end: usize) -> (usize, Slot) {
         let (mut state, mut at) = (0x811c_9dc5_u64, start);
         while at < end {
@@ -117,7 +121,8 @@ impl Symbols {
     }
 }
 
-/// The words that the preprocessor and the parser match on. Every table interns them first, so they are constants.
+/// The words that the preprocessor and the parser match on. Every interner adds them first, so their symbols are
+/// constants.
 pub(crate) mod word {
     use super::Symbol;
 
@@ -125,12 +130,13 @@ pub(crate) mod word {
         (reserved { $($reserved:ident = $reserved_text:literal,)* } others { $($other:ident = $text:literal,)* }) => {
             pub(super) const ALL: &[&str] = &[$($reserved_text,)* $($text,)*];
             const RESERVED_COUNT: u32 = [$($reserved_text),*].len() as u32;
-            $(pub(crate) const $reserved: Symbol = place_of($reserved_text);)*
-            $(pub(crate) const $other: Symbol = place_of($text);)*
+            $(pub(crate) const $reserved: Symbol = symbol_of($reserved_text);)*
+            $(pub(crate) const $other: Symbol = symbol_of($text);)*
         };
     }
 
-    const fn place_of(text: &str) -> Symbol {
+    /// Finds the symbol of `text` in `ALL` at compile time.
+    const fn symbol_of(text: &str) -> Symbol {
         let (text, mut index, mut at) = (text.as_bytes(), 0, 0);
         loop {
             let word = ALL[index].as_bytes();
@@ -144,7 +150,7 @@ pub(crate) mod word {
         }
     }
 
-    /// Whether a shader cannot use it as a name.
+    /// Whether `symbol` is a keyword, which a shader cannot use as a name.
     pub(crate) fn is_reserved(symbol: Symbol) -> bool {
         symbol.0 > NONE.0 && symbol.0 < RESERVED_COUNT
     }

@@ -1,4 +1,8 @@
-//! One pipeline under many sets of options, on several threads. The result is that of compiling them in order.
+//! Compiles one pipeline under many sets of options, which are called variants, on several threads.
+//!
+//! Sources and a list of options go in. The modules of every variant come out, with one reflection for all. The result
+//! is the same as compiling the variants in order on one thread. Variants that differ only in macros that no source
+//! reads are compiled once.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -23,7 +27,7 @@ struct Plan<'a> {
     files: &'a dyn Files,
     /// The names of the macros that are not the same in every variant.
     varying_macros: Vec<&'a str>,
-    /// How wgpu's textures are known to be used.
+    /// How textures are already known to be used, which a module for wgpu must declare.
     usages: Usages,
 }
 
@@ -69,7 +73,7 @@ impl Plan<'_> {
             usages.merge(&variant.usages);
             compiled.insert(index, variant);
         }
-        // One variant has used a texture in a way that the others must declare too.
+        // One variant uses a texture in a way that the others must declare too, so all are compiled again.
         if compiled.values().any(|variant| variant.usages != usages) {
             return Self { usages, ..self }.run();
         }
@@ -161,6 +165,7 @@ impl Progress {
         Some(index)
     }
 
+    /// Lets each waiting variant that would give the same modules as `original` take those instead.
     fn skip_copies(&mut self, original: usize, is_copy: impl Fn(usize) -> bool) {
         for copy in self.waiting.iter().copied().filter(|&other| is_copy(other)).collect::<Vec<_>>() {
             self.waiting.remove(&copy);
@@ -169,6 +174,7 @@ impl Progress {
     }
 }
 
+/// Appends the `items` that `list` does not have yet.
 fn add_new<T: PartialEq>(list: &mut Vec<T>, mut items: Vec<T>) {
     items.retain(|item| !list.contains(item));
     list.append(&mut items);
@@ -178,6 +184,7 @@ fn varies(define: &Define, variants: &[Options]) -> bool {
     variants.iter().any(|options| !options.defines.contains(define))
 }
 
+/// Adds to each error a note that says which variant it came from.
 fn name_variant(reports: &mut Reports, options: &Options, variants: &[Options]) {
     let own = options.defines.iter().filter(|define| varies(define, variants));
     let own: Vec<_> = own.map(|define| format!("`{} = {}`", define.name, define.value)).collect();

@@ -1,11 +1,16 @@
-//! What steers the choice of binding numbers.
+//! The options that steer how Direct3D's registers become Vulkan's sets and bindings.
+//!
+//! These are only data. `interface::resources` applies them.
 
+/// A Direct3D register such as `t3`, without its space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RegisterSlot {
     pub class: RegisterClass,
     pub number: u32,
 }
 
+/// The letter of a register: `b` for constant buffers, `s` for samplers, `t` for read-only resources and `u` for
+/// writable ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum RegisterClass {
     B,
@@ -39,29 +44,31 @@ pub(crate) struct Slot {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct BindingOptions {
     pub mode: Bindings,
-    /// `-auto-binding-space`.
+    /// The set of a resource that names none, which `-auto-binding-space` gives.
     pub default_set: u32,
     pub shifts: Vec<Shift>,
-    /// `-fvk-auto-shift-bindings`.
+    /// Shifts also apply to resources that have no `register`, as `-fvk-auto-shift-bindings` asks.
     pub shift_unregistered: bool,
     pub registers: Vec<BoundRegister>,
+    /// Where `-fvk-bind-globals` puts `$Globals`. The next three do the same for the descriptor heaps.
     pub globals: Option<Slot>,
     pub resource_heap: Option<Slot>,
     pub sampler_heap: Option<Slot>,
     pub counter_heap: Option<Slot>,
+    /// Each element of an array of resources takes a binding of its own.
     pub flatten_arrays: bool,
 }
 
-/// `-fvk-t-shift` and its like.
+/// An amount to add to the registers of one class, which `-fvk-t-shift` and the flags like it give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shift {
     pub class: RegisterClass,
-    /// `None` for `all`.
+    /// The space that it applies to, or `None` for all.
     pub space: Option<u32>,
     pub amount: u32,
 }
 
-/// `-fvk-bind-register`.
+/// The set and binding of one register, which `-fvk-bind-register` gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BoundRegister {
     pub register: RegisterSlot,

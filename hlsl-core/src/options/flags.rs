@@ -1,4 +1,7 @@
-//! The one reader of DXC's flags, for `hlslc` and the macro's `args` alike.
+//! Parses DXC's flags into [`Options`], for both `hlslc` and the macro's `args`.
+//!
+//! Every flag is a row of one of four tables: `SWITCHES`, `NO_EFFECT`, `REFUSED` and `WITH_VALUES`. Any other flag is an
+//! error.
 
 use std::fmt;
 
@@ -38,7 +41,7 @@ impl Options {
             set(self);
             return Ok(());
         }
-        if ACCEPTED.contains(&flag) {
+        if NO_EFFECT.contains(&flag) {
             return Ok(());
         }
         if let Some((name, reason)) = REFUSED.iter().find(|(name, _)| flag.split('=').next() == Some(name)) {
@@ -63,6 +66,7 @@ fn unknown(flag: &str) -> FlagError {
 
 type Switch = fn(&mut Options);
 
+/// The flags that take no value.
 const SWITCHES: &[(&str, Switch)] = &[
     ("-Od", |options| options.unoptimized = true),
     ("-O0", |options| options.unoptimized = true),
@@ -72,7 +76,7 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-O3", |options| options.unoptimized = false),
     ("-Zpr", |options| options.matrix_order = MatrixOrder::RowMajor),
     ("-Zpc", |options| options.matrix_order = MatrixOrder::ColumnMajor),
-    ("-Zi", ask_for_lines),
+    ("-Zi", enable_line_info),
     ("-Gis", |options| options.ieee_strict = true),
     ("-WX", |options| options.warnings.all_are_errors = true),
     ("-Werror", |options| options.warnings.all_are_errors = true),
@@ -100,8 +104,9 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("--validate-ir", |options| options.validate_ir = true),
 ];
 
-/// These ask for what happens anyway, or only concern Direct3D's containers and validator.
-const ACCEPTED: &[&str] = &[
+/// The flags that change nothing. They ask for what happens anyway, or concern only Direct3D's containers and
+/// validator.
+const NO_EFFECT: &[&str] = &[
     "-spirv",
     "-nologo",
     "-Vd",
@@ -126,6 +131,7 @@ const ACCEPTED: &[&str] = &[
 
 const STEERS_SPIRV_OPT: &str = "it steers `spirv-opt`, which this compiler does not run";
 
+/// The flags of DXC that we do not support, each with the reason that the error gives.
 const REFUSED: &[(&str, &str)] = &[
     ("-Oconfig", STEERS_SPIRV_OPT),
     ("-fcgl", STEERS_SPIRV_OPT),
@@ -139,6 +145,7 @@ const REFUSED: &[(&str, &str)] = &[
 
 type Reader = fn(&mut Options, &mut Values) -> Result<(), FlagError>;
 
+/// The flags that take values. They match by prefix, and the first row that matches is used.
 const WITH_VALUES: &[(&str, Reader)] = &[
     ("-D", define),
     ("-I", |options, values| values.text("a folder").map(|path| options.include_dirs.push(path.into()))),
@@ -196,7 +203,7 @@ const TARGETS: &[(&str, Target)] = &[
 const BINDINGS: &[(&str, Bindings)] =
     &[("as_written", Bindings::AsWritten), ("checked", Bindings::Checked), ("auto", Bindings::Auto)];
 
-/// The values of one flag. The first may be joined to it.
+/// The values of one flag. The first may be joined to the flag, as in `-Tps_6_0`.
 struct Values<'a> {
     flag: &'static str,
     joined: Option<String>,
@@ -292,7 +299,8 @@ fn bind_register(options: &mut Options, values: &mut Values) -> Result<(), FlagE
     Ok(())
 }
 
-fn ask_for_lines(options: &mut Options) {
+/// Turns on line information, unless fuller debug information is already on.
+fn enable_line_info(options: &mut Options) {
     if options.debug == DebugInfo::None {
         options.debug = DebugInfo::Lines;
     }
@@ -303,7 +311,7 @@ fn debug(options: &mut Options, values: &mut Values) -> Result<(), FlagError> {
     let rich = [("vulkan", Some(false)), ("vulkan-with-source", Some(true))];
     match values.choice(&[&rich[..], &plain[..]].concat())? {
         Some(with_source) => options.debug = DebugInfo::NonSemantic { with_source },
-        None => ask_for_lines(options),
+        None => enable_line_info(options),
     }
     Ok(())
 }

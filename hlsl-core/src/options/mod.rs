@@ -1,4 +1,8 @@
-//! What steers a compilation. Callers set it through DXC's flags and a few methods, so the fields stay private.
+//! The options of a compilation.
+//!
+//! Callers fill in [`Options`] through DXC's flags and a few methods, and every stage reads it. The fields are private
+//! to the crate, so one can be added without breaking a caller. To add a flag, add a field here and a row in
+//! `flags.rs`.
 
 mod bindings;
 mod flags;
@@ -23,23 +27,25 @@ pub struct Options {
     pub(crate) defines: Vec<Define>,
     pub(crate) include_dirs: Vec<PathBuf>,
     pub(crate) version: LanguageVersion,
-    /// The operands of `##` are expanded first, as under FXC.
+    /// The operands of `##` are expanded before they are joined, as FXC does.
     pub(crate) legacy_macro_expansion: bool,
+    /// Set by `-enable-16bit-types`: `half` and the `min16` types really have 16 bits.
     pub(crate) native_16bit: bool,
+    /// The storage order of a matrix that states none.
     pub(crate) matrix_order: MatrixOrder,
     pub(crate) warnings: Warnings,
     /// `None` asks for the oldest Vulkan that can run the shader.
     pub(crate) target: Option<Target>,
-    /// `-Od` and `-O0`.
+    /// Set by `-Od` and `-O0`.
     pub(crate) unoptimized: bool,
     pub(crate) debug: DebugInfo,
-    /// `-Gis`.
+    /// Set by `-Gis`, which asks for strict IEEE arithmetic.
     pub(crate) ieee_strict: bool,
     pub(crate) preserve_bindings: bool,
     pub(crate) preserve_interface: bool,
-    /// `-fspv-entrypoint-name`.
+    /// The entry point's name in the module, if `-fspv-entrypoint-name` gives one.
     pub(crate) entry_point_name: Option<String>,
-    /// `-fspv-extension`. Empty allows all.
+    /// The extensions that `-fspv-extension` names. An empty list allows all.
     pub(crate) allowed_extensions: Vec<String>,
     pub(crate) vulkan_memory_model: bool,
     pub(crate) maximal_reconvergence: bool,
@@ -49,9 +55,10 @@ pub struct Options {
     pub(crate) validate_ir: bool,
     pub(crate) stage_io: StageIoOptions,
     pub(crate) layout: LayoutChoice,
-    /// `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major.
+    /// Set by `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major.
     pub(crate) legacy_buffer_matrix_order: bool,
     pub(crate) bindings: BindingOptions,
+    /// Reflection lists every declared resource, used or not.
     pub(crate) keep_unused: bool,
 }
 
@@ -115,13 +122,14 @@ impl Options {
         TargetFeatures::of(self.target)
     }
 
+    /// Whether a module may use the SPIR-V extension `name`. `-fspv-extension=KHR` allows all of Khronos's.
     pub(crate) fn allows_extension(&self, name: &str) -> bool {
         let allows = |allowed: &String| allowed == name || (allowed == "KHR" && name.starts_with("SPV_KHR_"));
         self.allowed_extensions.is_empty() || self.allowed_extensions.iter().any(allows)
     }
 }
 
-/// `-fvk-use-*-layout`.
+/// The rules for packing buffers, which the `-fvk-use-*-layout` flags choose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum LayoutChoice {
     #[default]
@@ -131,12 +139,12 @@ pub(crate) enum LayoutChoice {
     Scalar,
 }
 
-/// `-T`.
+/// A target profile such as `ps_6_0`, which `-T` gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Profile {
-    /// `None` for a library, where every `[shader("...")]` function is an entry point.
+    /// It is `None` for a library, where every `[shader("...")]` function is an entry point.
     pub stage: Option<Stage>,
-    /// Only the predefined macros see it.
+    /// It only sets the predefined macros. No feature is refused for needing a later model.
     pub model: ShaderModel,
 }
 
@@ -150,22 +158,23 @@ impl ShaderModel {
     pub const LATEST: Self = Self { major: 6, minor: 8 };
 }
 
+/// A macro that `-D` defines.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Define {
-    /// With its parameter list, if it has one.
+    /// The macro's name, followed by its parameter list if it has one.
     pub name: String,
     pub value: String,
 }
 
 impl Define {
-    /// Without its parameter list.
+    /// The macro's name without its parameter list.
     pub fn macro_name(&self) -> &str {
         let name = self.name.trim_start();
         name.split(['(', ' ', '\t']).next().unwrap_or(name)
     }
 }
 
-/// `-HV`.
+/// The version of HLSL, which `-HV` chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum LanguageVersion {
     V2016,
@@ -173,28 +182,34 @@ pub(crate) enum LanguageVersion {
     V2018,
     #[default]
     V2021,
-    /// `202x`: unsuffixed literals are `int` and `float`.
+    /// HLSL 202x, in which unsuffixed literals are `int` and `float`.
     Next,
 }
 
+/// How much debug information a module carries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum DebugInfo {
     #[default]
     None,
-    /// `-Zi`: plain `OpLine`.
+    /// Only source lines, which `-Zi` asks for.
     Lines,
-    /// `-fspv-debug=vulkan` and `vulkan-with-source`.
+    /// Full information for a debugger, which `-fspv-debug=vulkan` and `vulkan-with-source` ask for.
     NonSemantic { with_source: bool },
 }
 
+/// The options that affect the inputs and outputs of a stage.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct StageIoOptions {
-    /// `-fvk-stage-io-order=alpha`.
+    /// Locations follow the alphabetical order of semantics, as `-fvk-stage-io-order=alpha` asks.
     pub alphabetical: bool,
+    /// The Y of the position that a shader writes is negated.
     pub invert_y: bool,
+    /// A pixel shader reads `SV_Position.w` as in Direct3D, which is the reciprocal of Vulkan's.
     pub dx_position_w: bool,
+    /// `SV_VertexID` counts from 0 as in Direct3D, and not from the draw's base vertex.
     pub nonzero_base_vertex: bool,
+    /// `SV_InstanceID` counts from 0 as in Direct3D, and not from the draw's first instance.
     pub nonzero_base_instance: bool,
-    /// `-fspv-reflect`: semantics are kept as decorations.
+    /// Semantics are kept in the module as decorations, as `-fspv-reflect` asks.
     pub reflect: bool,
 }

@@ -1,4 +1,7 @@
-//! Decides which reports the caller sees, and how severe each is.
+//! Turns the reports of a compilation into diagnostics.
+//!
+//! It applies the lint levels, drops repeats of one message at one place, and stops at the limits on errors and
+//! warnings.
 
 use rustc_hash::FxHashSet;
 
@@ -35,6 +38,7 @@ pub(crate) fn finish(reports: &Reports, sources: &Sources, symbols: &Symbols, se
     diagnostics
 }
 
+/// The severity of `report`, or `None` if it is silenced. A pragma wins over a flag.
 fn severity(report: &Report, sources: &Sources, levels: &LintLevels, warnings: &Warnings) -> Option<Severity> {
     let Some(lint) = report.lint else { return Some(Severity::Error) };
     let by_pragma = |span: Span| sources.pragma_levels.get(span.start, lint);

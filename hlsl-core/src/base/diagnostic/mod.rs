@@ -1,4 +1,7 @@
-//! Errors and warnings: stages collect [`Report`]s, which become [`Diagnostic`]s for the caller.
+//! Errors and warnings.
+//!
+//! Each stage adds [`Report`]s to one [`Reports`] list, with spans and no source text. At the end, [`finish()`] turns
+//! them into the [`Diagnostic`]s that the caller sees.
 
 mod finish;
 mod public;
@@ -12,21 +15,22 @@ pub(crate) use suggest::closest;
 pub(crate) use crate::base::lint::Lint;
 use crate::base::source::Span;
 
-/// A message opens in lower case, has no full stop, and quotes code in backticks.
+/// One error or warning, as a stage states it. Its message opens in lower case, has no full stop, and quotes code in
+/// backticks.
 #[derive(Clone, Debug)]
 pub(crate) struct Report {
-    /// Present for a warning.
+    /// The kind of warning, or `None` for an error.
     pub lint: Option<Lint>,
     pub message: String,
     pub span: Span,
     pub notes: Vec<Note>,
-    /// What to type instead.
+    /// Suggestions of what to write instead.
     pub help: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Note {
-    /// May be [`Span::NONE`].
+    /// Where the note points, or [`Span::NONE`] if it has no place of its own.
     pub span: Span,
     pub message: String,
 }
@@ -51,9 +55,11 @@ impl Report {
     }
 }
 
+/// The reports of one compilation, in the order in which they were made.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reports {
     pub list: Vec<Report>,
+    /// How many are errors. A warning that a flag makes an error does not count, so it stops no stage.
     errors: usize,
 }
 

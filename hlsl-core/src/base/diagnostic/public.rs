@@ -1,4 +1,6 @@
 //! Errors and warnings as callers see them.
+//!
+//! A [`Diagnostic`] owns all its text, so it outlives the compilation and can cross threads.
 
 use std::fmt;
 use std::ops::Range;

@@ -1,4 +1,7 @@
-//! Writes a report as rustc would, with snippets and the macros and includes that led there.
+//! Renders one report as a [`Diagnostic`], in the style of rustc.
+//!
+//! The snippet shows the outermost use of a macro, and notes show the macros and includes that led there. Long lines,
+//! messages and chains are cut, so the text stays short whatever the input.
 
 use std::ops::Range;
 
@@ -8,14 +11,14 @@ use super::{Diagnostic, Location, Note, Report, Severity};
 use crate::base::source::{ExpansionId, Sources, Span};
 use crate::base::symbol::Symbols;
 
-/// Bytes of a line that are shown on either side of where a span starts.
+/// How many bytes of a line are shown on either side of where a span starts.
 const CONTEXT_BYTES: usize = 160;
 
-/// The steps that are shown of a chain of macros or includes.
+/// How many steps of a chain of macros or includes are shown.
 const CHAIN_STEPS: usize = 6;
 
-/// A message may quote a token, and a token may be megabytes long.
-const LONGEST_MESSAGE: usize = 2000;
+/// A message is cut after this many characters. It may quote a token, and a token may be megabytes long.
+const MAX_MESSAGE_CHARS: usize = 2000;
 
 pub(super) fn diagnostic(report: &Report, severity: Severity, sources: &Sources, symbols: &Symbols) -> Diagnostic {
     let span = sources.outermost(report.span);
@@ -52,13 +55,13 @@ pub(super) fn diagnostic(report: &Report, severity: Severity, sources: &Sources,
 }
 
 fn shortened(message: &str) -> String {
-    match message.char_indices().nth(LONGEST_MESSAGE) {
+    match message.char_indices().nth(MAX_MESSAGE_CHARS) {
         Some((end, _)) => format!("{}...", &message[..end]),
         None => message.to_owned(),
     }
 }
 
-/// From the outermost macro to the one that spells `span`. The middle of a long chain is left out.
+/// A note for each macro from the outermost to the one that spells `span`. The middle of a long chain is left out.
 fn expansion_notes(mut span: Span, sources: &Sources, symbols: &Symbols) -> Vec<Note> {
     let mut notes = Vec::new();
     while span.expansion != ExpansionId::NONE {
@@ -82,7 +85,7 @@ fn include_notes(span: Span, sources: &Sources) -> impl Iterator<Item = Note> {
         .map(|place| Note { span: Span::NONE, message: format!("included from {place}") })
 }
 
-/// `path:line:column`.
+/// Formats the start of `span` as `path:line:column`.
 fn place(span: Span, sources: &Sources) -> Option<String> {
     let position = sources.position(span)?;
     Some(format!("{}:{}:{}", sources.path(position).display(), position.line, position.column))

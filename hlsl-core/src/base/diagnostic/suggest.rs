@@ -1,20 +1,22 @@
-//! Finds the name that a misspelling meant.
+//! Picks, from a list of names, the one that a misspelled name most likely meant. It supplies "did you mean".
+//!
+//! About one edit is allowed for every three letters.
 
-/// Longer names are generated, not typed, and comparing them is quadratic.
-const LONGEST_NAME: usize = 100;
+/// A longer name is taken to be generated and is never suggested, because comparing names takes quadratic time.
+const MAX_NAME_BYTES: usize = 100;
 
 /// The candidate nearest to `typed`, if it is near enough to be what was meant. Ties go to the first in the alphabet.
 pub(crate) fn closest<'a>(typed: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let allowed = (typed.len() + 1) / 3;
     candidates
-        .filter(|name| *name != typed && name.len() <= LONGEST_NAME && name.len().abs_diff(typed.len()) <= allowed)
+        .filter(|name| *name != typed && name.len() <= MAX_NAME_BYTES && name.len().abs_diff(typed.len()) <= allowed)
         .map(|name| (distance(typed.as_bytes(), name.as_bytes()), name))
         .filter(|&(distance, _)| distance <= allowed)
         .min()
         .map(|(_, name)| name)
 }
 
-/// Edits between two names, letter case aside. Swapping two neighbours is one edit.
+/// The edit distance between two names, ignoring letter case. Swapping two neighbouring letters is one edit.
 fn distance(a: &[u8], b: &[u8]) -> usize {
     let same = |i: usize, j: usize| a[i - 1].eq_ignore_ascii_case(&b[j - 1]);
     let mut rows = vec![(0..=b.len()).collect::<Vec<_>>()];

@@ -1,16 +1,20 @@
-//! Which warnings are silent, and which are errors: from the options, and from pragmas.
+//! Records which lints are silenced and which are errors.
+//!
+//! Flags set levels for the whole program, and pragmas set them from one place in the source onwards.
+//! `diagnostic::finish` applies both.
 
 use std::collections::BTreeMap;
 
 use super::Lint;
 
+/// What the flags say about warnings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Warnings {
-    /// `-no-warnings`.
+    /// Set by `-no-warnings`.
     pub silence_all: bool,
-    /// `-WX`.
+    /// Set by `-WX`.
     pub all_are_errors: bool,
-    /// `-Wno-NAME`, `-WNAME` and `-Werror=NAME`, in order.
+    /// Each `-Wno-NAME`, `-WNAME` and `-Werror=NAME`, in the order given. The last for a name wins.
     pub levels: Vec<WarningLevel>,
 }
 
@@ -20,6 +24,7 @@ pub(crate) struct WarningLevel {
     pub level: Level,
 }
 
+/// Whether a lint is silenced, shown as a warning, or made an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Level {
     Allow,
@@ -27,7 +32,7 @@ pub(crate) enum Level {
     Deny,
 }
 
-/// What has been said of each lint, if anything.
+/// The level of each lint, or `None` where nothing has set one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct LintLevels([Option<Level>; Lint::ALL.len()]);
 
@@ -54,7 +59,7 @@ impl LintLevels {
         self.0[lint as usize] = level;
     }
 
-    /// A name that we don't know is a warning of DXC's that we never give.
+    /// Sets the level of the lint called `name`. An unknown name is ignored, since DXC has warnings that we never give.
     pub fn set_named(&mut self, name: &str, level: Level) {
         let name = if name == "vk-ignored-features" { Lint::IgnoredAttributes.name() } else { name };
         for &lint in Lint::ALL {
@@ -65,7 +70,7 @@ impl LintLevels {
     }
 }
 
-/// The levels that pragmas have set, by the address from which they are in force.
+/// The levels that pragmas have set, keyed by the source address from which they are in force.
 #[derive(Debug, Default)]
 pub(crate) struct PragmaLevels(BTreeMap<u32, LintLevels>);
 

@@ -1,4 +1,7 @@
-//! The kinds of warning, each of which can be switched off or made an error by name.
+//! The kinds of warning, which are called lints.
+//!
+//! Each lint has a name, by which a flag or a pragma can silence it or make it an error. To add one, add a row to
+//! `lints!` below and pass it to `Reports::warn`.
 
 mod levels;
 
@@ -31,24 +34,26 @@ lints! {
     Uninitialized = "uninitialized",
     /// An `out` parameter is never written.
     ParameterUsage = "parameter-usage",
-    /// `[unroll]` on a loop that stays a loop.
+    /// A loop has `[unroll]`, but could not be unrolled.
     Unroll = "unroll",
+    /// An attribute has a name that the compiler does not know.
     UnknownAttributes = "unknown-attributes",
-    /// An attribute, binding or initializer that has no effect where it stands.
+    /// An attribute, binding or initializer has no effect where it stands.
     IgnoredAttributes = "ignored-attributes",
-    /// Techniques, sampler states and annotations.
+    /// The source has the techniques, sampler states or annotations of an effect file.
     EffectsSyntax = "effects-syntax",
-    /// Code that glslang accepts and DXC does not, where it can hide a mistake.
+    /// The code is accepted by glslang but not by DXC, and may hide a mistake.
     GlslangDialect = "glslang-dialect",
-    /// Under `-HV 2018`, a `for` declares again a variable of the scope around it.
+    /// Under `-HV 2018`, a `for` redeclares a variable of the scope around it.
     ForRedefinition = "for-redefinition",
     /// A geometry shader's input array is not as long as its primitive.
     InputPrimitive = "input-primitive",
+    /// A macro is defined a second time, differently.
     MacroRedefined = "macro-redefined",
-    /// An include whose letter case differs from the file's.
+    /// The letter case of an include differs from that of the file.
     NonportableIncludePath = "nonportable-include-path",
-    /// `#warning`.
+    /// The source has a `#warning`.
     WarningDirective = "#warnings",
-    /// `#pragma message`.
+    /// The source has a `#pragma message`.
     PragmaMessage = "#pragma-messages",
 }

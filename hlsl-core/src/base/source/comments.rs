@@ -1,9 +1,12 @@
-//! Finds the comment that documents a declaration.
+//! Finds the comment that documents a declaration, given the span of its name.
+//!
+//! The lexer drops comments, so they are read again from the source text. Reflection passes them on, and they become
+//! the documentation of generated Rust items.
 
 use super::{File, Sources, Span};
 
-/// Longer lines are generated, and reading one for each of its declarations would be quadratic.
-const LONGEST_LINE: usize = 2000;
+/// A longer line is taken to be generated. Scanning it for each of its declarations would take quadratic time.
+const MAX_LINE_BYTES: usize = 2000;
 
 impl Sources {
     /// The comment that trails the declaration whose name is at `span`, or else the comment lines just above it.
@@ -12,13 +15,13 @@ impl Sources {
         let file = &self.files[file];
         let line = file.line_of(name.start);
         let range = file.line_range(line);
-        if range.len() > LONGEST_LINE {
+        if range.len() > MAX_LINE_BYTES {
             return None;
         }
         let starts_the_line = !file.text.get(range.start..name.start)?.contains([';', '{']);
-        let lines = match trailing(file.text.get(name.start..range.end)?) {
+        let lines = match trailing_comment(file.text.get(name.start..range.end)?) {
             Some(comment) => vec![comment],
-            None if starts_the_line => above(file, line),
+            None if starts_the_line => comments_above(file, line),
             None => return None,
         };
         let lines: Vec<_> = lines.into_iter().map(without_markers).collect();
@@ -28,7 +31,7 @@ impl Sources {
 }
 
 /// The comment at the end of `rest`, unless another declaration stands before it.
-fn trailing(rest: &str) -> Option<&str> {
+fn trailing_comment(rest: &str) -> Option<&str> {
     let start = [rest.find("//"), rest.find("/*")].into_iter().flatten().min()?;
     let (code, comment) = rest.split_at(start);
     let is_last = code.split_once([';', '{']).is_none_or(|(_, after)| after.trim().is_empty());
@@ -36,14 +39,15 @@ fn trailing(rest: &str) -> Option<&str> {
     is_last.then_some(&comment[..end])
 }
 
-fn above(file: &File, line: u32) -> Vec<&str> {
+/// The comment lines directly above `line`, looking past lines that hold only attributes.
+fn comments_above(file: &File, line: u32) -> Vec<&str> {
     let texts = (1..line).rev().map(|line| file.text[file.line_range(line)].trim());
     let (mut lines, mut in_block) = (Vec::new(), false);
     for text in texts.skip_while(|text| text.starts_with('[') && text.ends_with(']')) {
         if in_block || (text.ends_with("*/") && !text.starts_with("//")) {
             in_block = !text.contains("/*");
             if !in_block && !text.starts_with("/*") {
-                // The block trails the code before it.
+                // This block comment starts after code, so it documents that code.
                 return Vec::new();
             }
         } else if !text.starts_with("//") {
@@ -55,7 +59,8 @@ fn above(file: &File, line: u32) -> Vec<&str> {
     lines
 }
 
-/// A line of a comment without its slashes and stars. A ruler becomes empty.
+/// One line of a comment without its slashes and stars. A line with no letter or digit, such as `//-----`, becomes
+/// empty.
 fn without_markers(line: &str) -> &str {
     let text = line.trim_end_matches("*/").trim_start_matches(['/', '*']);
     let text = text.strip_prefix(['!', '<']).unwrap_or(text).trim();

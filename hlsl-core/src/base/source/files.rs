@@ -1,4 +1,6 @@
-//! How files reach the compiler.
+//! Reads source files: a path goes in, and bytes or decoded text come out.
+//!
+//! The compiler does all its input through [`Files`], so a caller can serve files from memory or record which are read.
 
 use std::fs;
 use std::io::{self, Read};
@@ -25,7 +27,7 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // A device may never end. UTF-16 takes twice the bytes of the text that it holds.
+        // A device file may never end, so reading stops just past the limit. UTF-16 takes two bytes for one of text.
         let most = 2 * limits::SOURCE_BYTES as u64 + 4;
         let file = fs::File::open(path)?;
         let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
@@ -39,7 +41,7 @@ impl Files for Disk {
     }
 }
 
-/// The text of a file: UTF-8, or what its byte order mark says. Stray bytes become U+FFFD.
+/// Decodes a file as its byte order mark says, or else as UTF-8. Invalid bytes become U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

@@ -1,4 +1,6 @@
-//! Addresses to lines and columns.
+//! Turns a span into a line and a column, and applies `#line` directives.
+//!
+//! Lines end at LF, CRLF or a lone CR. Lines and columns count from 1, and columns count characters.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -12,23 +14,24 @@ pub(crate) struct Position {
     pub file: FileId,
     pub line: u32,
     pub column: u32,
-    /// An index into `Sources::presumed_paths`.
+    /// The file name that `#line` gave, as an index into `Sources::presumed_paths`.
     presumed_path: Option<u32>,
 }
 
 #[derive(Default)]
 pub(super) struct Lines {
-    /// Most compilations never ask for a line.
+    /// It is built on first use, because most compilations never ask for a line.
     table: OnceCell<Table>,
     renumberings: Vec<Renumbering>,
 }
 
 struct Table {
+    /// The offset at which each line starts.
     starts: Vec<u32>,
     is_ascii: bool,
 }
 
-/// What a `#line` says.
+/// A `#line` directive, which gives the physical line `from_line` the number `number`.
 struct Renumbering {
     from_line: u32,
     number: u32,
@@ -79,7 +82,7 @@ impl File {
 }
 
 impl Sources {
-    /// Where `span` starts to be spelled, as `#line` has it.
+    /// Where `span` starts, after applying `#line`.
     pub fn position(&self, span: Span) -> Option<Position> {
         let (id, bytes) = self.locate(span)?;
         let file = &self.files[id];
@@ -93,7 +96,7 @@ impl Sources {
         Some(position)
     }
 
-    /// The name of the file at `position`, as `#line` has it.
+    /// The name of the file at `position`, after applying `#line`.
     pub fn path(&self, position: Position) -> &Path {
         match position.presumed_path {
             Some(index) => &self.presumed_paths[index as usize],

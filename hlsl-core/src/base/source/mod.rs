@@ -1,6 +1,8 @@
-//! Source text, and the spans that point into it.
+//! Holds the text of every file that a compilation reads, and maps spans back to files.
 //!
-//! Every file that is read takes its own range of one 32-bit address space, so a span needs no file handle.
+//! Each file takes its own range of one 32-bit address space, so a [`Span`] is two addresses and needs no file handle.
+//! A span also names the macro expansion that its text came through, which lets a message show both the macro's use and
+//! its definition.
 
 mod comments;
 mod files;
@@ -21,7 +23,7 @@ handle!(FileId);
 handle!(ExpansionId);
 
 impl ExpansionId {
-    /// For text that no macro produced.
+    /// Marks text that no macro produced.
     pub const NONE: Self = Self(u32::MAX);
 }
 
@@ -34,26 +36,29 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    /// For what has no place in the source, such as a bad option. Address 0 belongs to no file.
+    /// The span of something that has no place in the source, such as a bad option. Address 0 belongs to no file.
     pub const NONE: Self = Self { start: 0, end: 0, expansion: ExpansionId::NONE };
 }
 
-/// One reading of a file: a header that is included twice is two of these.
+/// One reading of a file. A header that is included twice has two of these.
 pub(crate) struct File {
     pub path: PathBuf,
     pub text: Rc<str>,
     /// The address of the first byte.
     pub start: u32,
+    /// The `#include` that led here, or [`Span::NONE`] for the main file.
     pub included_at: Span,
     lines: lines::Lines,
 }
 
-/// `call` lies in an earlier expansion, or in none.
+/// One use of a macro.
 pub(crate) struct Expansion {
     pub name: Symbol,
+    /// Where the macro is used. That lies in an earlier expansion, or in none.
     pub call: Span,
 }
 
+/// Every file and macro expansion of one compilation.
 #[derive(Default)]
 pub(crate) struct Sources {
     pub files: Arena<FileId, File>,
@@ -61,12 +66,12 @@ pub(crate) struct Sources {
     pub pragma_levels: PragmaLevels,
     /// The file names that `#line` gave.
     presumed_paths: Vec<PathBuf>,
-    /// The last address in use. A file's end has one of its own.
+    /// The last address in use. The end of each file has an address of its own.
     last_address: u32,
 }
 
 impl Sources {
-    /// The caller keeps the total under `limits::SOURCE_BYTES`.
+    /// Gives `text` the next range of addresses. The caller keeps the total under `limits::SOURCE_BYTES`.
     pub fn add_file(&mut self, path: PathBuf, text: Rc<str>, included_at: Span) -> FileId {
         let start = self.last_address + 1;
         self.last_address = start + text.len() as u32;
@@ -77,16 +82,17 @@ impl Sources {
         self.last_address as usize
     }
 
-    /// From the start of `first` to the end of `last`, in the innermost expansion that holds both.
+    /// The span from the start of `first` to the end of `last`, in the innermost expansion that holds both.
     pub fn join(&self, first: Span, last: Span) -> Span {
         if first.expansion.0 == last.expansion.0 && first.end <= last.end && first.start != 0 {
             Span { end: last.end, ..first }
         } else {
-            self.join_apart(first, last)
+            self.join_across_expansions(first, last)
         }
     }
 
-    fn join_apart(&self, mut first: Span, mut last: Span) -> Span {
+    /// The slow path of [`Self::join`], which walks both spans out of their macros until they meet.
+    fn join_across_expansions(&self, mut first: Span, mut last: Span) -> Span {
         if first.start == 0 || last.start == 0 {
             return if first.start == 0 { last } else { first };
         }
@@ -120,7 +126,7 @@ impl Sources {
         Some((id, offset(span.start)..offset(span.end.max(span.start))))
     }
 
-    /// What is spelled at `span`: for a macro's token, the text in its definition.
+    /// The text at `span`. For a token that came from a macro, that is the text in the macro's definition.
     pub fn text(&self, span: Span) -> &str {
         self.locate(span).and_then(|(file, bytes)| self.files[file].text.get(bytes)).unwrap_or("")
     }

@@ -1,13 +1,15 @@
-//! The value of an `#if`, in 64-bit integers.
+//! Evaluates the condition of an `#if`: expanded tokens go in, and true or false comes out.
+//!
+//! As in C, all arithmetic is in 64-bit integers, and is unsigned if either operand is.
 
 use super::literal;
-use super::macros::Fault;
+use super::macros::DirectiveError;
 use super::token::{Token, TokenKind};
 use crate::base::limits;
 use crate::base::symbol::{Symbols, word};
 
-/// Evaluates `tokens`, which are expanded and close with an `End`.
-pub(super) fn holds(tokens: &[Token], symbols: &Symbols) -> Result<bool, Fault> {
+/// Evaluates `tokens`, whose macros are already expanded and whose last is an `End`.
+pub(super) fn evaluate(tokens: &[Token], symbols: &Symbols) -> Result<bool, DirectiveError> {
     let mut evaluator = Evaluator { tokens, at: 0, symbols, depth: 0 };
     let value = evaluator.conditional(true)?;
     evaluator.expect(TokenKind::End, "an operator")?;
@@ -33,19 +35,20 @@ struct Evaluator<'a> {
     depth: usize,
 }
 
-// `is_live` is false in an operand that `&&`, `||` or `?:` leaves out, where division by zero is no fault.
+// `is_live` is false inside an operand that `&&`, `||` or `?:` skips. Division by zero is no error there.
 impl Evaluator<'_> {
-    fn unexpected<T>(&self, what: &str) -> Result<T, Fault> {
+    fn unexpected<T>(&self, what: &str) -> Result<T, DirectiveError> {
         let token = self.tokens[self.at];
         match token.kind {
-            TokenKind::End => Fault::at(token.span, format!("expected {what} after this in the condition")),
-            _ => {
-                Fault::at(token.span, format!("expected {what} in the condition, found `{}`", token.text(self.symbols)))
-            }
+            TokenKind::End => DirectiveError::at(token.span, format!("expected {what} after this in the condition")),
+            _ => DirectiveError::at(
+                token.span,
+                format!("expected {what} in the condition, found `{}`", token.text(self.symbols)),
+            ),
         }
     }
 
-    fn expect(&mut self, kind: TokenKind, what: &str) -> Result<(), Fault> {
+    fn expect(&mut self, kind: TokenKind, what: &str) -> Result<(), DirectiveError> {
         if !self.tokens[self.at].is(kind) {
             return self.unexpected(what);
         }
@@ -53,18 +56,22 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn nested(&mut self, parse: fn(&mut Self, bool) -> Result<Value, Fault>, is_live: bool) -> Result<Value, Fault> {
+    fn nested(
+        &mut self,
+        parse: fn(&mut Self, bool) -> Result<Value, DirectiveError>,
+        is_live: bool,
+    ) -> Result<Value, DirectiveError> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             let message = format!("this condition is nested more than {} deep", limits::NESTING);
-            return Fault::at(self.tokens[self.at].span, message);
+            return DirectiveError::at(self.tokens[self.at].span, message);
         }
         let value = parse(self, is_live);
         self.depth -= 1;
         value
     }
 
-    fn conditional(&mut self, is_live: bool) -> Result<Value, Fault> {
+    fn conditional(&mut self, is_live: bool) -> Result<Value, DirectiveError> {
         let condition = self.binary(1, is_live)?;
         if !self.tokens[self.at].is(TokenKind::Question) {
             return Ok(condition);
@@ -78,9 +85,10 @@ impl Evaluator<'_> {
         Ok(Value { bits: if holds { then.bits } else { otherwise.bits }, is_unsigned })
     }
 
-    fn binary(&mut self, loosest: u8, is_live: bool) -> Result<Value, Fault> {
+    /// Evaluates operators whose precedence is at least `min_precedence`.
+    fn binary(&mut self, min_precedence: u8, is_live: bool) -> Result<Value, DirectiveError> {
         let mut left = self.unary(is_live)?;
-        while self.tokens[self.at].kind.precedence() >= loosest {
+        while self.tokens[self.at].kind.precedence() >= min_precedence {
             let operator = self.tokens[self.at];
             self.at += 1;
             let is_decided = match operator.kind {
@@ -90,22 +98,22 @@ impl Evaluator<'_> {
             };
             let right = self.binary(operator.kind.precedence() + 1, is_live && !is_decided)?;
             if is_live && right.bits == 0 && matches!(operator.kind, TokenKind::Slash | TokenKind::Percent) {
-                return Fault::at(operator.span, "the condition divides by zero");
+                return DirectiveError::at(operator.span, "the condition divides by zero");
             }
             left = apply(operator.kind, left, right);
         }
         Ok(left)
     }
 
-    fn unary(&mut self, is_live: bool) -> Result<Value, Fault> {
+    fn unary(&mut self, is_live: bool) -> Result<Value, DirectiveError> {
         let token = self.tokens[self.at];
-        let (text, fault) = (token.text(self.symbols), |message| Fault { span: token.span, message });
+        let (text, fault) = (token.text(self.symbols), |message| DirectiveError { span: token.span, message });
         self.at += 1;
         Ok(match token.kind {
             TokenKind::Word if self.tokens[self.at].is(TokenKind::OpenParen) => {
                 return Err(fault(format!("`{text}` is not a macro that takes arguments")));
             }
-            // A name that is no macro counts as 0.
+            // A name that is left after expansion counts as 0, except for `true`.
             TokenKind::Word => token.is_word(word::TRUE).into(),
             TokenKind::Number if text.contains('.') => {
                 return Err(fault(format!("a condition takes only integers, and `{text}` is none")));

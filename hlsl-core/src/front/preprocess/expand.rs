@@ -1,12 +1,14 @@
-//! Macro expansion. A macro's result goes back on a stack of pending tokens and is read again, so only
-//! arguments recurse.
+//! Expands macros: the name of a macro and its arguments go in, and the tokens that replace them come out.
+//!
+//! The replacement is pushed on a stack of pending tokens and read again, so only arguments need recursion. A
+//! `MacroEnd` token lies under it. Until that is reached the macro is active, and its own name does not expand.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::lexer::Lexer;
 use super::literal::{quote, unquote};
-use super::macros::{Macro, MacroKind, Piece, Role};
+use super::macros::{BodyToken, Macro, MacroKind, Role};
 use super::predefined::FEATURES;
 use super::token::{Token, TokenKind, spell};
 use super::{Preprocessor, Reader};
@@ -16,12 +18,13 @@ use crate::options::Options;
 
 #[derive(Default)]
 pub(super) struct Expander {
-    /// Tokens to read before the file's, last first.
+    /// The tokens to read before the file's next. The last is read first.
     pub pending: Vec<Token>,
-    /// Expansions and arguments under way.
+    /// How many expansions are under way.
     depth: usize,
-    /// What counts towards `limits::MACRO_TOKENS`.
+    /// The work done so far, which `limits::MACRO_TOKENS` bounds.
     work: usize,
+    /// The next value of `__COUNTER__`.
     counter: u32,
     expands_before_pasting: bool,
     /// A macro's arguments are being read from the file.
@@ -43,9 +46,9 @@ struct Call {
 }
 
 struct Argument {
-    /// In `Call::tokens`.
+    /// The argument as it was written, as a range of `Call::tokens`.
     written: Range<usize>,
-    /// In `Call::tokens`, once it is asked for.
+    /// The argument with its macros expanded, as a range of `Call::tokens`. It is computed on first use.
     expanded: Option<Range<usize>>,
 }
 
@@ -59,7 +62,7 @@ impl Preprocessor<'_> {
                 continue;
             }
             if self.macros.is_active(token.symbol) {
-                token.flags |= Token::PAINTED;
+                token.flags |= Token::NO_EXPAND;
             }
             return token;
         }
@@ -75,8 +78,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Makes `tokens`, and then an `End` at `end`, the next to be read.
-    pub(super) fn read_next(&mut self, mut tokens: &[Token], end: Span) {
+    /// Pushes `tokens` to be read next, followed by an `End` token at `end`.
+    pub(super) fn push_pending(&mut self, mut tokens: &[Token], end: Span) {
         self.expander.pending.push(Token::new(TokenKind::End, end));
         while let [rest @ .., last] = tokens {
             self.expander.pending.push(*last);
@@ -84,9 +87,9 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// `tokens` with their macros expanded, apart from whatever follows them.
+    /// Expands the macros in `tokens` alone, so that a macro at their end cannot take arguments from what follows.
     pub(super) fn expand_all(&mut self, tokens: &[Token], end: Span, reader: &mut Reader) -> Vec<Token> {
-        self.read_next(tokens, end);
+        self.push_pending(tokens, end);
         let mut expanded = Vec::with_capacity(tokens.len());
         loop {
             let token = self.next_expanded(reader);
@@ -97,10 +100,10 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Replaces the use of a macro that starts with `name` by pending tokens. False if it is no use of one.
+    /// Replaces the macro call that starts with `name` by pending tokens. Returns false if `name` starts no call.
     pub(super) fn expand(&mut self, name: Token, reader: &mut Reader) -> bool {
         let Some(definition) = self.macros.get(name.symbol) else { return false };
-        if name.has(Token::PAINTED) || self.has_stopped {
+        if name.has(Token::NO_EXPAND) || self.has_stopped {
             return false;
         }
         let definition = Rc::clone(definition);
@@ -113,8 +116,10 @@ impl Preprocessor<'_> {
                 return false;
             }
             MacroKind::Function { parameters, is_variadic } => {
-                let most = if is_variadic { parameters } else { usize::MAX };
-                if !self.read_arguments(&name, most, &mut call, reader) || !self.fit(&name, &definition, &mut call) {
+                let max_arguments = if is_variadic { parameters } else { usize::MAX };
+                if !self.read_arguments(&name, max_arguments, &mut call, reader)
+                    || !self.match_parameters(&name, &definition, &mut call)
+                {
                     return true;
                 }
             }
@@ -143,7 +148,7 @@ impl Preprocessor<'_> {
     }
 
     fn replace(&mut self, name: &Token, definition: &Macro, call: &mut Call, reader: &mut Reader) {
-        self.descend(call.span);
+        self.enter_expansion(call.span);
         if definition.span.start != 0 {
             call.expansion = self.sources.expansions.push(Expansion { name: name.symbol, call: call.span });
         }
@@ -158,20 +163,22 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn descend(&mut self, span: Span) {
+    fn enter_expansion(&mut self, span: Span) {
         self.expander.depth += 1;
         if self.expander.depth > limits::MACRO_DEPTH {
             self.stop(span, format!("macros are nested more than {} deep", limits::MACRO_DEPTH));
         }
     }
 
-    fn charge(&mut self, work: usize, span: Span) {
+    /// Counts `work` towards `limits::MACRO_TOKENS`, and stops past it.
+    fn count_work(&mut self, work: usize, span: Span) {
         self.expander.work += work;
         if self.expander.work > limits::MACRO_TOKENS {
             self.stop(span, format!("macros expand to more than {} tokens", limits::MACRO_TOKENS));
         }
     }
 
+    /// Consumes the next token if it is a `(`, which makes the name of a function-like macro a call.
     fn eat_open_paren(&mut self, reader: &mut Reader) -> bool {
         let mut pending = self.expander.pending.as_slice();
         while let [rest @ .., Token { kind: TokenKind::MacroEnd, .. }] = pending {
@@ -184,8 +191,9 @@ impl Preprocessor<'_> {
         next.is(TokenKind::OpenParen) && self.next_unexpanded(reader).is(TokenKind::OpenParen)
     }
 
-    /// Reads up to the closing parenthesis. The last of `most` arguments takes any commas that are left.
-    fn read_arguments(&mut self, name: &Token, most: usize, call: &mut Call, reader: &mut Reader) -> bool {
+    /// Reads arguments up to the closing parenthesis. The last of `max_arguments` arguments takes any commas that are left.
+    /// Returns false after an error.
+    fn read_arguments(&mut self, name: &Token, max_arguments: usize, call: &mut Call, reader: &mut Reader) -> bool {
         let was_in_arguments = std::mem::replace(&mut self.expander.in_arguments, true);
         let (mut depth, mut start) = (0, 0);
         let last = loop {
@@ -193,7 +201,7 @@ impl Preprocessor<'_> {
             match token.kind {
                 TokenKind::End => break token,
                 TokenKind::CloseParen if depth == 0 => break token,
-                TokenKind::Comma if depth == 0 && call.arguments.len() + 1 < most => {
+                TokenKind::Comma if depth == 0 && call.arguments.len() + 1 < max_arguments => {
                     call.arguments.push(Argument { written: start..call.tokens.len(), expanded: None });
                     start = call.tokens.len();
                     continue;
@@ -205,7 +213,7 @@ impl Preprocessor<'_> {
             call.tokens.push(token);
         };
         self.expander.in_arguments = was_in_arguments;
-        self.charge(call.tokens.len(), name.span);
+        self.count_work(call.tokens.len(), name.span);
         if last.is(TokenKind::End) {
             self.expander.pending.push(last);
             let message = format!("the arguments of the macro `{}` have no closing `)`", name.text(self.symbols));
@@ -217,8 +225,9 @@ impl Preprocessor<'_> {
         true
     }
 
-    /// Gives `call` an argument for each parameter, or reports that it cannot.
-    fn fit(&mut self, name: &Token, definition: &Macro, call: &mut Call) -> bool {
+    /// Checks that `call` has an argument for each parameter, and adds an empty variadic one. Returns false after an
+    /// error.
+    fn match_parameters(&mut self, name: &Token, definition: &Macro, call: &mut Call) -> bool {
         let MacroKind::Function { parameters, is_variadic } = definition.kind else { return true };
         if is_variadic && call.arguments.len() + 1 == parameters {
             call.arguments.push(Argument { written: 0..0, expanded: None });
@@ -238,13 +247,14 @@ impl Preprocessor<'_> {
         false
     }
 
+    /// The macro's body with its parameters replaced, and `#` and `##` applied.
     fn substitute(&mut self, definition: &Macro, call: &mut Call, reader: &mut Reader) -> Vec<Token> {
         let mut result: Vec<Token> = Vec::with_capacity(definition.body.len());
         let mut pieces = definition.body.as_slice();
-        // Where the tokens start that a `##` may paste onto: an empty argument leaves none.
+        // The left operand of the next `##` starts here. After an empty argument it has no tokens.
         let mut operand_start = 0;
         let mut inherits_paste = false;
-        self.charge(pieces.len() + 1, call.span);
+        self.count_work(pieces.len() + 1, call.span);
         while let [piece, rest @ ..] = pieces
             && !self.has_stopped
         {
@@ -269,7 +279,7 @@ impl Preprocessor<'_> {
         result
     }
 
-    fn append(&mut self, piece: &Piece, call: &mut Call, result: &mut Vec<Token>, reader: &mut Reader) {
+    fn append(&mut self, piece: &BodyToken, call: &mut Call, result: &mut Vec<Token>, reader: &mut Reader) {
         let span = match piece.token.span {
             Span { start: 0, .. } => call.span,
             span => Span { expansion: call.expansion, ..span },
@@ -278,7 +288,7 @@ impl Preprocessor<'_> {
             Role::Text | Role::Optional(_) => return result.push(Token { span, ..piece.token }),
             Role::Quoted(index) => {
                 let text = quote(&spell(&call.tokens[call.arguments[index].written.clone()], self.symbols));
-                self.charge(text.len(), span);
+                self.count_work(text.len(), span);
                 let symbol = self.symbols.intern(&text);
                 return result.push(Token { kind: TokenKind::String, symbol, span, ..piece.token });
             }
@@ -286,7 +296,7 @@ impl Preprocessor<'_> {
             Role::Verbatim(index) | Role::Expanded(index) => self.expanded_argument(index, call, reader),
         };
         if let [first, rest @ ..] = &call.tokens[range] {
-            self.charge(rest.len() + 1, span);
+            self.count_work(rest.len() + 1, span);
             result.push(first.spaced_like(&piece.token));
             result.extend_from_slice(rest);
         }
@@ -315,7 +325,7 @@ impl Preprocessor<'_> {
     }
 
     /// Joins the first token of `piece`, at `result[start]`, to the one before it.
-    fn paste(&mut self, definition: &Macro, piece: &Piece, start: usize, result: &mut Vec<Token>) {
+    fn paste(&mut self, definition: &Macro, piece: &BodyToken, start: usize, result: &mut Vec<Token>) {
         let left = result[start - 1];
         let is_variadic = matches!((definition.kind, piece.role),
             (MacroKind::Function { parameters, is_variadic: true }, Role::Verbatim(index)) if index + 1 == parameters);
@@ -325,8 +335,8 @@ impl Preprocessor<'_> {
         }
         let Some(right) = result.get(start) else { return };
         let text = [left.text(self.symbols), right.text(self.symbols)].concat();
-        self.charge(text.len(), left.span);
-        // Two tokens that make no single one stay apart, as shaders written for FXC expect of `a##.x`.
+        self.count_work(text.len(), left.span);
+        // If the two do not join into one token they stay apart. Shaders written for FXC expect that of `a##.x`.
         if let [pasted] = Lexer::all(&text, left.span, self.symbols)[..]
             && pasted.text(self.symbols).len() == text.len()
         {
@@ -335,6 +345,7 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// The value of `__FILE__`, `__LINE__` or `__COUNTER__`.
     fn dynamic_value(&mut self, kind: MacroKind, name: Token) -> Token {
         let position = || self.sources.position(self.sources.outermost(name.span));
         let (kind, text) = match kind {
@@ -348,18 +359,19 @@ impl Preprocessor<'_> {
                 (TokenKind::Number, (self.expander.counter - 1).to_string())
             }
         };
-        self.charge(text.len(), name.span);
+        self.count_work(text.len(), name.span);
         Token { kind, symbol: self.symbols.intern(&text), ..name }
     }
 
+    /// Carries out `_Pragma("...")`.
     fn pragma_operator(&mut self, call: &Call, reader: &mut Reader) {
-        self.descend(call.span);
+        self.enter_expansion(call.span);
         let argument = self.expand_all(&call.tokens, call.span, reader);
         self.expander.depth -= 1;
         match argument[..] {
             [text] if text.is(TokenKind::String) => {
                 let tokens = Lexer::all(&unquote(text.text(self.symbols)), call.span, self.symbols);
-                self.charge(tokens.len(), call.span);
+                self.count_work(tokens.len(), call.span);
                 self.pragma(&tokens, reader);
             }
             _ => self.error(call.span, "`_Pragma` takes one string"),

@@ -1,4 +1,8 @@
-//! `#include`: finds a header, and reads it unless it is known to come out empty.
+//! Carries out `#include`: finds the header, and preprocesses it unless `#pragma once` or its guard would leave it
+//! empty.
+//!
+//! Each file is read from disk once. Shaders are often written on Windows, so backslashes are separators, and a name
+//! that differs only in letter case is found with a warning.
 
 use std::io::{self, ErrorKind};
 use std::ops::{Index, IndexMut};
@@ -7,7 +11,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::macros::Fault;
+use super::macros::DirectiveError;
 use super::token::{Token, TokenKind, spell};
 use super::{Preprocessor, Reader};
 use crate::base::diagnostic::{Lint, closest};
@@ -18,28 +22,32 @@ use crate::base::symbol::Symbol;
 
 handle!(HeaderId);
 
-/// A file, however often it is included.
+/// A file that has been read from disk, however often it is included.
 pub(super) struct Header {
     pub path: PathBuf,
     pub text: Rc<str>,
+    /// The macro of its include guard, if it has one.
     pub guard: Option<Symbol>,
-    /// It has said `#pragma once`.
+    /// It has a `#pragma once`.
     pub is_once: bool,
 }
 
+/// Finds headers, and remembers each that it has read.
 pub(super) struct Headers<'a> {
     files: &'a dyn Files,
     include_dirs: &'a [PathBuf],
     headers: Arena<HeaderId, Header>,
-    /// By normalized path. `None` where there is no file.
+    /// The result of each attempt to read, by normalized path. It is `None` where there is no file.
     known: FxHashMap<PathBuf, Option<HeaderId>>,
     /// The files being read, outermost first.
     pub open: Vec<HeaderId>,
+    /// How many searches there have been.
     includes: usize,
 }
 
+/// The name in an `#include`.
 pub(super) struct HeaderName {
-    /// With forward slashes.
+    /// The name, with any backslashes turned into forward slashes.
     path: PathBuf,
     is_angled: bool,
     span: Span,
@@ -50,7 +58,8 @@ pub(super) struct Found {
     differs_in_case: bool,
 }
 
-pub(super) enum Unfound {
+/// Why the search for a header failed.
+pub(super) enum SearchError {
     Absent,
     Unreadable(PathBuf, io::Error),
     /// Two files differ from the name in letter case alone.
@@ -91,7 +100,8 @@ impl<'a> Headers<'a> {
         header
     }
 
-    pub fn find(&mut self, name: &HeaderName) -> Result<Found, Unfound> {
+    /// Searches every folder for the exact name, and only then for one that differs in letter case.
+    pub fn find(&mut self, name: &HeaderName) -> Result<Found, SearchError> {
         let folders = self.folders(name);
         for folder in &folders {
             if let Some(header) = self.load(folder.join(&name.path))? {
@@ -100,10 +110,10 @@ impl<'a> Headers<'a> {
         }
         for folder in &folders {
             let mut found: Option<HeaderId> = None;
-            for path in self.spellings(folder, &name.path) {
+            for path in self.case_variants(folder, &name.path) {
                 match (found, self.load(path)?) {
                     (Some(a), Some(b)) if a != b => {
-                        return Err(Unfound::Ambiguous(self[a].path.clone(), self[b].path.clone()));
+                        return Err(SearchError::Ambiguous(self[a].path.clone(), self[b].path.clone()));
                     }
                     (_, header) => found = found.or(header),
                 }
@@ -112,11 +122,11 @@ impl<'a> Headers<'a> {
                 return Ok(Found { header, differs_in_case: true });
             }
         }
-        Err(Unfound::Absent)
+        Err(SearchError::Absent)
     }
 
-    /// Where to look, in order: beside the includer, beside its includers, then in the include folders.
-    /// For `<name>` the include folders come first.
+    /// The folders to search, in order: the including file's, those of the files that included it, then the include
+    /// folders. For `<name>` the include folders come first.
     fn folders(&self, name: &HeaderName) -> Vec<PathBuf> {
         let mut folders: Vec<PathBuf> = Vec::new();
         for &header in self.open.iter().rev() {
@@ -130,26 +140,26 @@ impl<'a> Headers<'a> {
         folders
     }
 
-    fn load(&mut self, path: PathBuf) -> Result<Option<HeaderId>, Unfound> {
+    fn load(&mut self, path: PathBuf) -> Result<Option<HeaderId>, SearchError> {
         let key = normalized(&path);
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
-        // Windows resolves `..` in the name alone. Elsewhere it leads out of a linked folder's target.
+        // Windows removes `..` from the name itself, while other systems follow links first. Both readings are tried.
         let as_written = (path != key).then_some(path);
         for path in [key.clone()].into_iter().chain(as_written) {
             match self.files.read(&path) {
                 Ok(bytes) => return Ok(Some(self.add(path, decode(&bytes).into()))),
                 Err(error) if is_absence(&error) => {}
-                Err(error) => return Err(Unfound::Unreadable(path, error)),
+                Err(error) => return Err(SearchError::Unreadable(path, error)),
             }
         }
         self.known.insert(key, None);
         Ok(None)
     }
 
-    /// The paths under `folder` that are `name` but for letter case, in order.
-    fn spellings(&self, folder: &Path, name: &Path) -> Vec<PathBuf> {
+    /// The paths under `folder` that differ from `name` at most in letter case, sorted.
+    fn case_variants(&self, folder: &Path, name: &Path) -> Vec<PathBuf> {
         let mut paths = vec![folder.to_owned()];
         for component in normalized(name).components() {
             let Component::Normal(wanted) = component else {
@@ -167,8 +177,8 @@ impl<'a> Headers<'a> {
         paths
     }
 
-    /// The name of a file that is there, and is nearly `name`.
-    fn near_miss(&self, name: &HeaderName) -> Option<PathBuf> {
+    /// The name of an existing file that is close enough to `name` to suggest.
+    fn similar_name(&self, name: &HeaderName) -> Option<PathBuf> {
         let (inner, typed) = (name.path.parent()?, name.path.file_name()?.to_str()?);
         let names: Vec<_> = self.folders(name).iter().flat_map(|folder| self.files.list(&folder.join(inner))).collect();
         closest(typed, &mut names.iter().map(String::as_str)).map(|meant| inner.join(meant))
@@ -193,7 +203,7 @@ fn normalized(path: &Path) -> PathBuf {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn include(&mut self, span: Span, reader: &mut Reader) -> Result<(), Fault> {
+    pub(super) fn include(&mut self, span: Span, reader: &mut Reader) -> Result<(), DirectiveError> {
         let name = match reader.lexer.header_name() {
             Some((text, span)) => HeaderName::new(text, span),
             None => {
@@ -202,23 +212,24 @@ impl Preprocessor<'_> {
             }
         };
         if self.expander.in_arguments {
-            return Fault::at(span, "`#include` cannot stand among the arguments of a macro");
+            return DirectiveError::at(span, "`#include` cannot stand among the arguments of a macro");
         }
         if self.headers.open.len() > limits::INCLUDE_DEPTH {
             let limit = limits::INCLUDE_DEPTH;
             let report = self.reports.error(name.span, format!("includes are nested more than {limit} deep"));
             report.help("a header that includes itself needs `#pragma once` or an include guard");
             self.has_stopped = true;
-        } else if self.may_search(&name) {
+        } else if self.count_search(&name) {
             match self.headers.find(&name) {
                 Ok(found) => self.enter(found, &name, reader),
-                Err(reason) => self.report_unfound(reason, &name),
+                Err(reason) => self.report_search_error(reason, &name),
             }
         }
         Ok(())
     }
 
-    pub(super) fn may_search(&mut self, name: &HeaderName) -> bool {
+    /// Counts one search towards `limits::INCLUDES`, and returns whether it may go ahead.
+    pub(super) fn count_search(&mut self, name: &HeaderName) -> bool {
         self.headers.includes += 1;
         if self.headers.includes > limits::INCLUDES {
             self.stop(name.span, format!("there are more than {} includes", limits::INCLUDES));
@@ -226,12 +237,13 @@ impl Preprocessor<'_> {
         !self.has_stopped
     }
 
+    /// The name that `tokens` give once their macros are expanded, as in `#include NAME`.
     pub(super) fn computed_header_name(
         &mut self,
         tokens: &[Token],
         span: Span,
         reader: &mut Reader,
-    ) -> Result<HeaderName, Fault> {
+    ) -> Result<HeaderName, DirectiveError> {
         let is_spelled_out = tokens.first().is_some_and(|first| first.is(TokenKind::Less));
         let tokens = if is_spelled_out { tokens.to_vec() } else { self.expand_all(tokens, span, reader) };
         match tokens[..] {
@@ -239,8 +251,8 @@ impl Preprocessor<'_> {
             [open, .., close] if open.is(TokenKind::Less) && close.is(TokenKind::Greater) => {
                 Ok(HeaderName::new(&spell(&tokens, self.symbols), self.sources.join(open.span, close.span)))
             }
-            [first, ..] if first.is(TokenKind::Invalid) => Err(self.stray(&first)),
-            _ => Fault::at(span, "expected the name of a file, as `\"name\"` or `<name>`"),
+            [first, ..] if first.is(TokenKind::Invalid) => Err(self.report_stray(&first)),
+            _ => DirectiveError::at(span, "expected the name of a file, as `\"name\"` or `<name>`"),
         }
     }
 
@@ -257,24 +269,24 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn report_unfound(&mut self, reason: Unfound, name: &HeaderName) {
+    fn report_search_error(&mut self, reason: SearchError, name: &HeaderName) {
         self.has_stopped = true;
         let shown = name.path.display();
         let message = match &reason {
-            Unfound::Absent => format!("cannot find the file `{shown}`"),
-            Unfound::Unreadable(path, error) => format!("cannot read `{}`: {error}", path.display()),
-            Unfound::Ambiguous(a, b) => {
+            SearchError::Absent => format!("cannot find the file `{shown}`"),
+            SearchError::Unreadable(path, error) => format!("cannot read `{}`: {error}", path.display()),
+            SearchError::Ambiguous(a, b) => {
                 format!("`{shown}` could be `{}` or `{}`, which differ only in letter case", a.display(), b.display())
             }
         };
         let report = self.reports.error(name.span, message);
-        if matches!(reason, Unfound::Absent) {
+        if matches!(reason, SearchError::Absent) {
             let quoted = |folder: &PathBuf| {
                 format!("`{}`", if folder.as_os_str().is_empty() { Path::new(".") } else { folder }.display())
             };
             let folders: Vec<_> = self.headers.folders(name).iter().map(quoted).collect();
             report.note(Span::NONE, format!("it was sought in {}", folders.join(", ")));
-            match self.headers.near_miss(name) {
+            match self.headers.similar_name(name) {
                 Some(meant) => report.help(format!("did you mean `{}`?", meant.display())),
                 None => report.help("name its folder with `include_dirs(\"...\")` or `-I`"),
             };

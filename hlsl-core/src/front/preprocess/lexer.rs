@@ -1,4 +1,8 @@
-//! Text to tokens. A backslash at the end of a line (a splice) joins it to the next, even inside a token.
+//! Splits the text of one file into tokens, on demand.
+//!
+//! Comments and white space only set flags on the next token. A backslash at the end of a line, which is called a
+//! splice, joins that line to the next even inside a token. The lexer never fails: what it cannot read becomes an
+//! `Invalid` token, which is an error only if it survives preprocessing.
 
 use super::token::{Token, TokenKind};
 use crate::base::source::{ExpansionId, Span};
@@ -13,7 +17,7 @@ pub(super) struct Lexer<'a> {
     pub at: usize,
     /// The address of the first byte.
     base: u32,
-    /// The white space met since the last token.
+    /// The spacing flags for the next token, from the white space since the last.
     flags: u8,
     /// The token being read holds a splice.
     is_spliced: bool,
@@ -21,7 +25,7 @@ pub(super) struct Lexer<'a> {
     pub open_comment: Option<usize>,
 }
 
-// Not a constant, which would be copied at each use without the optimiser.
+// Whether each byte can be part of a name. A `const` would be copied at each use without the optimiser.
 static WORD_BYTES: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0u8);
     while byte < 128 {
@@ -31,7 +35,7 @@ static WORD_BYTES: [bool; 256] = {
     table
 };
 
-/// What files that were joined together leave in their midst.
+/// Files that were concatenated have one of these in the middle, so it counts as white space.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 impl<'a> Lexer<'a> {
@@ -40,7 +44,7 @@ impl<'a> Lexer<'a> {
         Self { text, bytes, length: bytes.len(), at: 0, base, flags, is_spliced: false, open_comment: None }
     }
 
-    /// The tokens of text that lies in no file. Each has `span`.
+    /// Lexes text that lies in no file, such as a `-D` or the result of `##`. Every token gets `span`.
     pub fn all(text: &str, span: Span, symbols: &mut Symbols) -> Vec<Token> {
         let (mut lexer, mut tokens) = (Lexer::new(text, 0), Vec::new());
         loop {
@@ -61,7 +65,7 @@ impl<'a> Lexer<'a> {
         self.token(symbols)
     }
 
-    /// The next token of a directive: `End` where its line ends.
+    /// The next token of a directive, or `End` where its line ends.
     pub fn next_in_line(&mut self, symbols: &mut Symbols) -> Token {
         self.skip_space(false);
         self.token(symbols)
@@ -78,7 +82,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// `"name"` or `<name>`, with its delimiters. In either, a backslash is a path's separator.
+    /// Reads `"name"` or `<name>`, with its delimiters. A backslash in it separates folders and escapes nothing.
     pub fn header_name(&mut self) -> Option<(&'a str, Span)> {
         self.skip_space(false);
         let start = self.at;
@@ -98,8 +102,7 @@ impl<'a> Lexer<'a> {
         Some((&self.text[start..self.at], self.span(start, self.at)))
     }
 
-    /// Passes over the rest of this line, and every line up to the next that starts with `#`, and that `#`.
-    /// False if the file ends first.
+    /// Skips to just after the next `#` that starts a line. Returns false if the file ends first.
     pub fn skip_to_directive(&mut self) -> bool {
         loop {
             self.skip_line();
@@ -129,6 +132,7 @@ impl<'a> Lexer<'a> {
         self.at = at;
     }
 
+    /// The byte at `at`, or 0 past the end.
     fn byte(&self, at: usize) -> u8 {
         if at < self.length { self.bytes[at] } else { 0 }
     }
@@ -202,7 +206,7 @@ impl<'a> Lexer<'a> {
         length
     }
 
-    /// The end of the quoted text at `start`, or that of its line if it is not closed.
+    /// The end of the quoted text at `start`. If the quote is not closed, the error holds the end of its line.
     fn quote_end(&mut self, start: usize) -> Result<usize, usize> {
         let (quote, mut at) = (self.bytes[start], start + 1);
         while at < self.length {
@@ -271,6 +275,7 @@ impl<'a> Lexer<'a> {
         TokenKind::Word
     }
 
+    /// Reads everything that may belong to a number. The parser checks its form.
     fn number(&mut self) -> TokenKind {
         let is_hexadecimal = matches!(self.byte(self.at + 1), b'x' | b'X');
         let mut previous = 0;
@@ -307,6 +312,7 @@ impl<'a> Lexer<'a> {
         self.text[at..].chars().next().unwrap_or_default()
     }
 
+    /// Reads a token that starts with no ASCII letter, digit or punctuator: a Unicode name, or a stray character.
     fn other(&mut self, start: usize) -> TokenKind {
         let character = self.character(start);
         self.at = start + character.len_utf8();
@@ -322,6 +328,7 @@ impl<'a> Lexer<'a> {
         is_next
     }
 
+    /// Gives `with` and consumes `byte` if that comes next. Otherwise gives `without`.
     fn either(&mut self, byte: u8, with: TokenKind, without: TokenKind) -> TokenKind {
         if self.eat(byte) { with } else { without }
     }

@@ -1,4 +1,6 @@
-//! The values of integer, character and string literals, which both `#if` and the parser read.
+//! Reads integer, character and string literals: a token's text goes in, and its value or an error message comes out.
+//!
+//! `#if` and the parser share this, so they agree on every value.
 
 pub(crate) struct Integer {
     pub value: u64,
@@ -68,7 +70,8 @@ pub(crate) fn unquote(text: &str) -> String {
     contents + rest
 }
 
-/// The character that `escape` starts with after a backslash, and the bytes that it takes.
+/// Reads the escape sequence at the start of `escape`, which follows a backslash. Returns its character and its length
+/// in bytes.
 fn escaped(escape: &str) -> (char, usize) {
     let coded = |start: usize, most: usize, radix: u32| {
         let end = start + escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
@@ -91,7 +94,7 @@ fn escaped(escape: &str) -> (char, usize) {
     }
 }
 
-/// `text` as a string literal.
+/// Writes `text` as a string literal.
 pub(super) fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

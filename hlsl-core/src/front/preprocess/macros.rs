@@ -1,4 +1,6 @@
-//! Macro definitions, and the table of them.
+//! Parses the tokens of a `#define` into a [`Macro`], and keeps the table of macros.
+//!
+//! Parameters, `#` and `##` are resolved when the macro is defined, so expanding it looks up no parameter by name.
 
 use std::rc::Rc;
 
@@ -10,16 +12,17 @@ use crate::base::source::Span;
 use crate::base::symbol::{Symbol, word};
 
 pub(super) struct Macro {
-    /// Of its name. `Span::NONE` if it is predefined or comes from the options.
+    /// The span of its name, or `Span::NONE` if it is predefined or comes from the options.
     pub span: Span,
     pub kind: MacroKind,
-    pub body: Vec<Piece>,
+    pub body: Vec<BodyToken>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum MacroKind {
+    /// A macro with no parameter list.
     Object,
-    /// The variadic parameter counts as one.
+    /// A macro with a parameter list. A variadic parameter counts as one of `parameters`.
     Function {
         parameters: usize,
         is_variadic: bool,
@@ -27,42 +30,45 @@ pub(super) enum MacroKind {
     Line,
     File,
     Counter,
-    /// `_Pragma`.
+    /// The `_Pragma` operator.
     Pragma,
-    /// `__has_feature` and its like.
+    /// `__has_feature` and the queries like it.
     Feature,
-    /// It means something only in `#if`.
+    /// `__has_include`, which means something only in `#if`.
     HasInclude,
 }
 
+/// One token of a macro's body.
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
+pub(super) struct BodyToken {
     pub token: Token,
     pub role: Role,
-    /// It stands after `##`.
+    /// It follows a `##`, so it is joined to what comes before it.
     pub is_pasted: bool,
 }
 
+/// How a token of a macro's body is replaced. A parameter is given by its index.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
+    /// The token is copied.
     Text,
     /// A parameter whose argument is expanded first.
     Expanded(usize),
-    /// A parameter beside `##`.
+    /// A parameter beside `##`, whose argument is not expanded.
     Verbatim(usize),
-    /// A parameter after `#`.
+    /// A parameter after `#`, whose argument becomes a string.
     Quoted(usize),
-    /// `__VA_OPT__`: the next so many pieces count only when there are variadic arguments.
+    /// `__VA_OPT__`. This many tokens after it are dropped when there are no variadic arguments.
     Optional(usize),
 }
 
 /// What is wrong with a directive.
-pub(super) struct Fault {
+pub(super) struct DirectiveError {
     pub span: Span,
     pub message: String,
 }
 
-impl Fault {
+impl DirectiveError {
     pub fn at<T>(span: Span, message: impl Into<String>) -> Result<T, Self> {
         Err(Self { span, message: message.into() })
     }
@@ -70,7 +76,7 @@ impl Fault {
 
 impl Macro {
     /// Reads what follows the name in `#define`.
-    pub fn parse(span: Span, tokens: &[Token]) -> Result<Self, Fault> {
+    pub fn parse(span: Span, tokens: &[Token]) -> Result<Self, DirectiveError> {
         let mut parameters = FxHashMap::default();
         let (kind, body) = match tokens {
             [open, rest @ ..] if open.is(TokenKind::OpenParen) && !open.has(Token::AFTER_SPACE) => {
@@ -85,8 +91,9 @@ impl Macro {
         Ok(Self { span, kind, body })
     }
 
+    /// Whether the two have the same parameters and body, so that redefining one as the other is harmless.
     fn is_same_as(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Piece, &Piece)| {
+        let same = |(a, b): (&BodyToken, &BodyToken)| {
             (a.role, a.is_pasted, a.token.kind) == (b.role, b.is_pasted, b.token.kind)
                 && (a.role != Role::Text || a.token.symbol == b.token.symbol)
         };
@@ -99,7 +106,7 @@ fn parameter_list<'a>(
     open: Span,
     mut tokens: &'a [Token],
     parameters: &mut FxHashMap<Symbol, usize>,
-) -> Result<(MacroKind, &'a [Token]), Fault> {
+) -> Result<(MacroKind, &'a [Token]), DirectiveError> {
     let mut is_variadic = false;
     let span_of = |tokens: &[Token]| tokens.first().map_or(open, |token| token.span);
     loop {
@@ -109,23 +116,27 @@ fn parameter_list<'a>(
             }
             _ if parameters.is_empty() => {}
             [comma, rest @ ..] if comma.is(TokenKind::Comma) && !is_variadic => tokens = rest,
-            _ => return Fault::at(span_of(tokens), "expected `)` after the macro's parameters"),
+            _ => return DirectiveError::at(span_of(tokens), "expected `)` after the macro's parameters"),
         }
         let (name, rest) = match tokens {
             [dots, rest @ ..] if dots.is(TokenKind::Ellipsis) => (word::VA_ARGS, rest),
             [name, dots, rest @ ..] if name.is(TokenKind::Word) && dots.is(TokenKind::Ellipsis) => (name.symbol, rest),
             [name, rest @ ..] if name.is(TokenKind::Word) => (name.symbol, rest),
-            _ => return Fault::at(span_of(tokens), "expected the name of a macro parameter"),
+            _ => return DirectiveError::at(span_of(tokens), "expected the name of a macro parameter"),
         };
         is_variadic = tokens[tokens.len() - rest.len() - 1].is(TokenKind::Ellipsis);
         if parameters.insert(name, parameters.len()).is_some() {
-            return Fault::at(span_of(tokens), "the macro has two parameters of this name");
+            return DirectiveError::at(span_of(tokens), "the macro has two parameters of this name");
         }
         tokens = rest;
     }
 }
 
-fn pieces(mut tokens: &[Token], kind: MacroKind, parameters: &FxHashMap<Symbol, usize>) -> Result<Vec<Piece>, Fault> {
+fn pieces(
+    mut tokens: &[Token],
+    kind: MacroKind,
+    parameters: &FxHashMap<Symbol, usize>,
+) -> Result<Vec<BodyToken>, DirectiveError> {
     let is_function = matches!(kind, MacroKind::Function { .. });
     let parameter = |token: &Token| match token.kind {
         TokenKind::Word if is_function => parameters.get(&token.symbol).copied(),
@@ -136,7 +147,7 @@ fn pieces(mut tokens: &[Token], kind: MacroKind, parameters: &FxHashMap<Symbol, 
         tokens = rest;
         let role = match token.kind {
             TokenKind::HashHash if pieces.is_empty() || rest.is_empty() => {
-                return Fault::at(token.span, "`##` needs a token on each side");
+                return DirectiveError::at(token.span, "`##` needs a token on each side");
             }
             TokenKind::HashHash => {
                 is_pasted = true;
@@ -144,7 +155,7 @@ fn pieces(mut tokens: &[Token], kind: MacroKind, parameters: &FxHashMap<Symbol, 
             }
             TokenKind::Hash if is_function => {
                 let Some(index) = rest.first().and_then(parameter) else {
-                    return Fault::at(token.span, "`#` must be followed by one of the macro's parameters");
+                    return DirectiveError::at(token.span, "`#` must be followed by one of the macro's parameters");
                 };
                 tokens = &rest[1..];
                 Role::Quoted(index)
@@ -156,14 +167,14 @@ fn pieces(mut tokens: &[Token], kind: MacroKind, parameters: &FxHashMap<Symbol, 
                 (Some(index), _) => Role::Expanded(index),
             },
         };
-        pieces.push(Piece { token: *token, role, is_pasted });
+        pieces.push(BodyToken { token: *token, role, is_pasted });
         is_pasted = false;
     }
     Ok(pieces)
 }
 
-/// Turns each `__VA_OPT__(...)` into a piece that counts the ones inside it.
-fn with_optional_parts(pieces: Vec<Piece>) -> Result<Vec<Piece>, Fault> {
+/// Replaces each `__VA_OPT__(...)` by a marker that says how many of the following tokens were inside it.
+fn with_optional_parts(pieces: Vec<BodyToken>) -> Result<Vec<BodyToken>, DirectiveError> {
     let (mut result, mut pieces) = (Vec::new(), pieces.into_iter());
     while let Some(piece) = pieces.next() {
         let index = result.len();
@@ -174,7 +185,7 @@ fn with_optional_parts(pieces: Vec<Piece>) -> Result<Vec<Piece>, Fault> {
         let mut depth = usize::from(pieces.next().is_some_and(|open| open.token.is(TokenKind::OpenParen)));
         loop {
             let Some(inner) = pieces.next().filter(|_| depth > 0) else {
-                return Fault::at(piece.token.span, "`__VA_OPT__` takes its tokens in parentheses");
+                return DirectiveError::at(piece.token.span, "`__VA_OPT__` takes its tokens in parentheses");
             };
             match inner.token.kind {
                 TokenKind::OpenParen => depth += 1,
@@ -189,7 +200,7 @@ fn with_optional_parts(pieces: Vec<Piece>) -> Result<Vec<Piece>, Fault> {
     Ok(result)
 }
 
-/// By symbol.
+/// The macros that are defined, indexed by the symbol of the name.
 #[derive(Default)]
 pub(super) struct Macros {
     entries: Box<[Entry]>,
@@ -200,7 +211,7 @@ struct Entry {
     definition: Option<Rc<Macro>>,
     /// It is being expanded.
     is_active: bool,
-    /// Its definition, or that it has none, has had a say in the result.
+    /// Something has looked this name up, so defining it differently could change the output.
     is_consulted: bool,
 }
 
@@ -229,6 +240,7 @@ impl Macros {
         self.entries[name.0 as usize].is_active = is_active;
     }
 
+    /// Carries out a `#define`, and warns if it replaces a different definition.
     pub fn define(&mut self, name: &Token, text: &str, definition: Macro, reports: &mut Reports) {
         if let Some(earlier) = self.get(name.symbol)
             && definition.span != Span::NONE

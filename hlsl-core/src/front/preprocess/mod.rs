@@ -1,4 +1,11 @@
-//! Text to tokens: the lexer and the C preprocessor.
+//! The lexer and the C preprocessor: a file's text goes in, and the tokens of the whole program come out.
+//!
+//! In the output, includes are read, conditionals decided and macros expanded. Each token's span says where it is
+//! spelled and which expansion brought it. The last token is an `End`, and `>>` is two tokens so that each can close a
+//! template.
+//!
+//! Every token passes through here at `opt-level = 0`, so hot loops use indices and slice patterns where iterators
+//! would be shorter.
 
 mod arithmetic;
 mod conditional;
@@ -33,8 +40,9 @@ use crate::base::symbol::Symbols;
 use crate::gpu::layout::MatrixOrder;
 use crate::options::Options;
 
+/// The output of the preprocessor.
 pub(crate) struct Preprocessed {
-    /// The last is an `End`.
+    /// The program's tokens, of which the last is an `End`.
     pub tokens: Vec<Token>,
     /// Each `#pragma pack_matrix`, in order.
     pub matrix_orders: Vec<OrderPragma>,
@@ -42,12 +50,13 @@ pub(crate) struct Preprocessed {
 }
 
 impl Preprocessed {
-    /// Whether the result could be another if the options defined the macro `name` otherwise.
+    /// Whether defining the macro `name` differently could change the output.
     pub fn depends_on(&self, name: &str, symbols: &Symbols) -> bool {
         symbols.get(name).is_some_and(|name| self.macros.is_consulted(name))
     }
 }
 
+/// A `#pragma pack_matrix`.
 pub(crate) struct OrderPragma {
     /// The index of the first token that it governs.
     pub from_token: usize,
@@ -87,16 +96,16 @@ struct Preprocessor<'a> {
     headers: Headers<'a>,
     expander: Expander,
     pragmas: Pragmas,
-    /// The output.
+    /// The output so far.
     tokens: Vec<Token>,
-    /// After an error that would make all later ones noise, every file ends at once and no macro expands.
+    /// Set after an error that would make all later ones noise. Every file then ends at once, and no macro expands.
     has_stopped: bool,
     sources: &'a mut Sources,
     symbols: &'a mut Symbols,
     reports: &'a mut Reports,
 }
 
-/// The file being read.
+/// The position and the open conditionals of the file that is being read.
 struct Reader<'t> {
     lexer: Lexer<'t>,
     file: FileId,
@@ -105,6 +114,7 @@ struct Reader<'t> {
 }
 
 impl Preprocessor<'_> {
+    /// Preprocesses one file onto the output. Each `#include` calls this again.
     fn read_file(&mut self, header: HeaderId, included_at: Span) {
         let (path, text) = (self.headers[header].path.clone(), Rc::clone(&self.headers[header].text));
         if self.sources.total_bytes() + text.len() > limits::SOURCE_BYTES {
@@ -126,6 +136,7 @@ impl Preprocessor<'_> {
         self.headers[header].guard = reader.conditionals.guard();
     }
 
+    /// The main loop, which copies tokens to the output and expands each macro that it meets.
     fn emit_tokens(&mut self, reader: &mut Reader) {
         let mut is_expanding = false;
         while !self.has_stopped {
@@ -156,7 +167,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// The file's next token that is in no directive and no skipped group.
+    /// The file's next token, after carrying out any directives before it.
     fn next_in_file(&mut self, reader: &mut Reader) -> Token {
         loop {
             let token = reader.lexer.next(self.symbols);
@@ -178,6 +189,7 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Reports an error and stops preprocessing.
     fn stop(&mut self, span: Span, message: impl Into<String>) {
         self.error(span, message);
         self.has_stopped = true;

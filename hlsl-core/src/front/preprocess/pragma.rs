@@ -1,4 +1,7 @@
-//! The pragmas that mean something to us. Any other is for another compiler, and is passed over as C asks.
+//! Carries out the pragmas that we know: `once`, `pack_matrix`, `message`, `push_macro`, `pop_macro` and those for
+//! warnings.
+//!
+//! Any other pragma is meant for another compiler, and is ignored as C requires.
 
 use std::rc::Rc;
 
@@ -21,6 +24,7 @@ const NUMBERED_WARNINGS: [(&str, Lint); 5] = [
     ("4000", Lint::Uninitialized),
 ];
 
+/// What the pragmas so far have set.
 #[derive(Default)]
 pub(super) struct Pragmas {
     pub matrix_orders: Vec<OrderPragma>,
@@ -76,6 +80,7 @@ impl Preprocessor<'_> {
 }
 
 impl Pragmas {
+    /// Applies the words after `#pragma dxc diagnostic`, or those inside `#pragma warning(...)`.
     fn set_levels(&mut self, setting: &[&str]) {
         let levels = &mut self.levels;
         match *setting {
@@ -89,7 +94,8 @@ impl Pragmas {
                 };
                 levels.set_named(flag["\"-W".len()..].trim_end_matches('"'), level);
             }
-            // DXC ignores FXC's `disable: 1 2; error: 3`, so here it may silence a warning but never fail a build.
+            // This is FXC's form, `disable: 1 2; error: 3`. DXC ignores it, so it may silence a warning but never make
+            // one an error.
             _ => {
                 for clause in setting.split(|&word| word == ";") {
                     let [action, ":", numbers @ ..] = clause else { continue };

@@ -1,9 +1,11 @@
-//! The macros that are there before the first line: DXC's, and those of the options.
+//! Builds the table of macros that exist before the first line: DXC's predefined ones, then those of `-D`.
+//!
+//! The values are DXC's, so a shader that tests them takes the branch that it takes under DXC.
 
 use std::rc::Rc;
 
 use super::lexer::Lexer;
-use super::macros::{Macro, MacroKind, Macros, Piece, Role};
+use super::macros::{BodyToken, Macro, MacroKind, Macros, Role};
 use super::token::{Token, TokenKind};
 use crate::base::diagnostic::Reports;
 use crate::base::source::Span;
@@ -11,7 +13,7 @@ use crate::base::stage::Stage;
 use crate::base::symbol::Symbols;
 use crate::options::{LanguageVersion, Options, ShaderModel, Target};
 
-/// What the macros say when no profile is given.
+/// The shader model that the macros report when no profile is given.
 const DEFAULT_MODEL: ShaderModel = ShaderModel { major: 6, minor: 8 };
 
 const BUILT_IN: [(&str, MacroKind); 10] = [
@@ -27,7 +29,7 @@ const BUILT_IN: [(&str, MacroKind); 10] = [
     ("__has_cpp_attribute", MacroKind::Feature),
 ];
 
-/// `None` is a library, as which DXC also compiles the ray stages.
+/// The macro and the number of each stage. `None` is a library, which is also how DXC compiles the ray-tracing stages.
 const STAGES: [(&str, Option<Stage>, u32); 9] = [
     ("__SHADER_STAGE_PIXEL", Some(Stage::Fragment), 0),
     ("__SHADER_STAGE_VERTEX", Some(Stage::Vertex), 1),
@@ -42,7 +44,7 @@ const STAGES: [(&str, Option<Stage>, u32); 9] = [
 
 const LIBRARY: u32 = 6;
 
-/// What `__has_feature` says 1 to.
+/// The names for which `__has_feature` gives 1.
 pub(super) const FEATURES: [&str; 1] = ["hlsl_vk_buffer_pointer"];
 
 pub(super) fn macros(options: &Options, symbols: &mut Symbols, reports: &mut Reports) -> Macros {
@@ -52,7 +54,7 @@ pub(super) fn macros(options: &Options, symbols: &mut Symbols, reports: &mut Rep
     }
     for (name, value) in numbers(options) {
         let token = Token { symbol: symbols.intern(&value.to_string()), ..Token::new(TokenKind::Number, Span::NONE) };
-        let body = vec![Piece { token, role: Role::Text, is_pasted: false }];
+        let body = vec![BodyToken { token, role: Role::Text, is_pasted: false }];
         macros.set(symbols.intern(name), Some(Rc::new(Macro { span: Span::NONE, kind: MacroKind::Object, body })));
     }
     for define in &options.defines {
@@ -72,6 +74,7 @@ pub(super) fn macros(options: &Options, symbols: &mut Symbols, reports: &mut Rep
     macros
 }
 
+/// The predefined macros whose value is a number.
 fn numbers(options: &Options) -> Vec<(&'static str, u32)> {
     let language = match options.version {
         LanguageVersion::V2016 => 2016,

@@ -1,4 +1,7 @@
-//! Preprocessed tokens as text, for `-P`. Compiling the text gives what compiling the source does.
+//! Prints preprocessed tokens as text, for `-P`.
+//!
+//! Compiling that text gives the same result as compiling the source, so `#pragma pack_matrix` is kept and tokens that
+//! would merge are spaced.
 
 use super::{Preprocessed, Token, TokenKind};
 use crate::base::symbol::{Symbols, word};

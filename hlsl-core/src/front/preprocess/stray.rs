@@ -1,4 +1,7 @@
-//! Names the characters that have no place in code, most of which are pasted in and cannot be seen.
+//! Reports a character that cannot appear in code.
+//!
+//! Most such characters were pasted in and are invisible or look like ASCII, so the message names the character and
+//! says what to type instead.
 
 use crate::base::diagnostic::Reports;
 use crate::base::source::Span;

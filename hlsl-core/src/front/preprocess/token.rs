@@ -1,4 +1,6 @@
 //! Tokens, as the lexer makes them and the parser reads them.
+//!
+//! A token is small and `Copy`. Keywords are not a kind of their own: they are `Word`s whose symbol is one of `word`'s.
 
 use crate::base::source::Span;
 use crate::base::symbol::{Symbol, Symbols, word};
@@ -15,15 +17,16 @@ pub(crate) struct Token {
 impl Token {
     pub const AFTER_SPACE: u8 = 1;
     pub const STARTS_LINE: u8 = 2;
-    /// It names a macro that was being expanded when it was met, so it never expands.
-    pub const PAINTED: u8 = 4;
+    /// The token names a macro that was being expanded when it was read, so it never expands. This is C's rule against
+    /// recursion.
+    pub const NO_EXPAND: u8 = 4;
     pub const SPACING: u8 = Self::AFTER_SPACE | Self::STARTS_LINE;
 
     pub const fn new(kind: TokenKind, span: Span) -> Self {
         Self { kind, flags: 0, symbol: word::NONE, span }
     }
 
-    // A derived `==` is a call at `opt-level = 0`.
+    // This compares numbers, because a derived `==` is a call at `opt-level = 0`.
     pub fn is(&self, kind: TokenKind) -> bool {
         self.kind as u8 == kind as u8
     }
@@ -46,7 +49,7 @@ impl Token {
     }
 }
 
-/// The spelling of `tokens`, with one space wherever there was any.
+/// The text of `tokens`, with one space wherever there was any white space.
 pub(super) fn spell(tokens: &[Token], symbols: &Symbols) -> String {
     let mut text = String::new();
     for token in tokens {
@@ -81,15 +84,15 @@ macro_rules! token_kinds {
 token_kinds! {
     /// A name or a keyword.
     Word = "",
-    /// Anything that starts as a number does. The parser finds out whether it is one.
+    /// Anything that starts like a number. The parser finds out whether it is one.
     Number = "",
     String = "",
     Character = "",
-    /// A stray character or an unclosed quote: an error only if it is left after preprocessing.
+    /// A stray character or an unclosed quote. It is an error only if it survives preprocessing.
     Invalid = "",
     /// The end of the input, or of a directive's line.
     End = "",
-    /// Inside the preprocessor: the expansion of the macro `symbol` ends here.
+    /// Marks where the expansion of the macro `symbol` ends. It never leaves the preprocessor.
     MacroEnd = "",
     OpenParen = "(", CloseParen = ")", OpenBracket = "[", CloseBracket = "]", OpenBrace = "{", CloseBrace = "}",
     Semicolon = ";", Comma = ",", Dot = ".", Ellipsis = "...", Question = "?", Colon = ":", ColonColon = "::",
@@ -105,7 +108,7 @@ token_kinds! {
 }
 
 impl TokenKind {
-    /// How tightly it binds as a binary operator, from 1 for `||`. It is 0 for any other token.
+    /// How tightly the token binds as a binary operator, from 1 for `||` upwards. It is 0 for any other token.
     pub fn precedence(self) -> u8 {
         match self {
             Self::OrOr => 1,

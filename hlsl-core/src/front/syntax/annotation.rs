@@ -1,4 +1,7 @@
-//! Attributes before a declaration or statement, and what follows a colon after a declared name.
+//! Parses attributes, which stand before a declaration or statement, and annotations, which follow a declared name.
+//!
+//! An annotation is a semantic, `register` or `packoffset` after a colon. Attributes are kept by name with their
+//! arguments unevaluated, and the checker gives them meaning.
 
 use nom::Parser;
 use nom::combinator::{cut, opt};
@@ -13,7 +16,7 @@ use super::input::{Input, Parsed, any_word, token};
 use crate::base::symbol::word;
 use crate::front::preprocess::{TokenKind, literal};
 
-/// Reads any `[a]`, `[[b::c(1), d]]` and `layout(e = 1)`.
+/// Reads any number of `[a]`, `[[b::c(1), d]]` and `layout(e = 1)`, and appends them to `attributes`.
 pub(super) fn attributes_into<'a>(mut input: Input<'a>, attributes: &mut Vec<Attribute>) -> Parsed<'a, ()> {
     while input.is(TokenKind::OpenBracket) || starts_layout(input) {
         let (rest, group) = if input.is(TokenKind::OpenBracket) { input.nested(bracketed)? } else { layout(input)? };
@@ -35,9 +38,9 @@ fn bracketed(open: Input<'_>) -> Parsed<'_, Vec<Attribute>> {
         _ => separated_list1(token(TokenKind::Comma), cut(attribute)).parse(input)?,
     };
     if is_double {
-        input = input.past(TokenKind::CloseBracket)?;
+        input = input.consume(TokenKind::CloseBracket)?;
     }
-    Ok((input.past(TokenKind::CloseBracket)?, attributes))
+    Ok((input.consume(TokenKind::CloseBracket)?, attributes))
 }
 
 fn attribute(start: Input<'_>) -> Parsed<'_, Attribute> {
@@ -60,7 +63,8 @@ fn layout<'a>(start: Input<'a>) -> Parsed<'a, Vec<Attribute>> {
     delimited(token(TokenKind::OpenParen), list, token(TokenKind::CloseParen)).parse(start.next())
 }
 
-/// Reads each `: ...`, up to a bit-field's width if `may_have_width`. glslang's `: layout(...)` goes to `attributes`.
+/// Reads each `: ...` after a name. If `may_have_width`, it stops before a bit-field's width. glslang's `: layout(...)`
+/// is appended to `attributes`.
 pub(super) fn annotations<'a>(
     mut input: Input<'a>,
     may_have_width: bool,
@@ -84,7 +88,8 @@ pub(super) fn annotations<'a>(
     Ok((input, annotations))
 }
 
-/// A lone name after a field's colon is a semantic, even if a constant has that name.
+/// Whether what follows a field's colon is a bit-field's width. A lone name is a semantic, even if a constant has that
+/// name.
 fn starts_width(input: Input<'_>) -> bool {
     let after = input.next().kind();
     let goes_on = after == TokenKind::ColonColon || (after.precedence() > 0 && after != TokenKind::Less);
@@ -96,7 +101,7 @@ fn annotation(input: Input<'_>) -> Parsed<'_, Option<Annotation>> {
     match name.symbol {
         word::REGISTER => register(input).map(|(rest, register)| (rest, Some(register))),
         word::PACKOFFSET => pack_offset(input).map(|(rest, offset)| (rest, Some(offset))),
-        // The stages that may use a field of a ray payload, which only Direct3D's drivers are told.
+        // These name the stages that may use a field of a ray payload. Only Direct3D uses them, so they are dropped.
         word::READ | word::WRITE if rest.is(TokenKind::OpenParen) => {
             let stages = opt(separated_list1(token(TokenKind::Comma), any_word));
             let (rest, _) = delimited(token(TokenKind::OpenParen), stages, token(TokenKind::CloseParen)).parse(rest)?;
@@ -106,9 +111,10 @@ fn annotation(input: Input<'_>) -> Parsed<'_, Option<Annotation>> {
     }
 }
 
+/// Reads `register([profile,] [t3,] [space1])`.
 fn register(start: Input<'_>) -> Parsed<'_, Annotation> {
     let (mut slot, mut space) = (None, None);
-    let mut input = start.next().past(TokenKind::OpenParen)?;
+    let mut input = start.next().consume(TokenKind::OpenParen)?;
     let is_profile =
         |text: &str| matches!(text.as_bytes(), [_, b's'] | [_, b's', b'_', ..] | [b'l', b'i', b'b', b'_', ..]);
     if input.next().is(TokenKind::Comma) && is_profile(input.text()) {
@@ -129,7 +135,7 @@ fn register(start: Input<'_>) -> Parsed<'_, Annotation> {
         };
         (input, space) = (input.next(), Some(number));
     }
-    let rest = input.past(TokenKind::CloseParen)?;
+    let rest = input.consume(TokenKind::CloseParen)?;
     Ok((rest, Annotation::Register { slot, space, span: rest.span_from(start.span()) }))
 }
 
@@ -137,7 +143,7 @@ fn is_space(input: Input<'_>) -> bool {
     input.text().starts_with("space")
 }
 
-/// `t3`, or `t3[2]`.
+/// Reads a register such as `t3`, or one with an offset such as `t3[2]`.
 fn register_slot(input: Input<'_>) -> Parsed<'_, RegisterSlot> {
     let mut characters = input.text().chars();
     let letter = characters.next().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
@@ -153,11 +159,12 @@ fn register_slot(input: Input<'_>) -> Parsed<'_, RegisterSlot> {
     let Some(number) = offset.and_then(|offset| number.checked_add(offset.value.try_into().ok()?)) else {
         return rest.refuse(rest.next().span(), "a register's offset is a number, and their sum fits in 32 bits");
     };
-    Ok((rest.next().next().past(TokenKind::CloseBracket)?, RegisterSlot { letter, number }))
+    Ok((rest.next().next().consume(TokenKind::CloseBracket)?, RegisterSlot { letter, number }))
 }
 
+/// Reads `packoffset(c1.y)`.
 fn pack_offset(start: Input<'_>) -> Parsed<'_, Annotation> {
-    let input = start.next().past(TokenKind::OpenParen)?;
+    let input = start.next().consume(TokenKind::OpenParen)?;
     let row =
         input.text().strip_prefix(['c', 'C']).and_then(|row| if row.is_empty() { Some(0) } else { row.parse().ok() });
     let Some(mut bytes) = row.and_then(|row: u32| row.checked_mul(16)) else {
@@ -175,6 +182,6 @@ fn pack_offset(start: Input<'_>) -> Parsed<'_, Annotation> {
         };
         input = input.next();
     }
-    let rest = input.past(TokenKind::CloseParen)?;
+    let rest = input.consume(TokenKind::CloseParen)?;
     Ok((rest, Annotation::PackOffset { bytes, span: rest.span_from(start.span()) }))
 }

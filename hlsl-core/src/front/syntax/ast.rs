@@ -1,7 +1,7 @@
-//! The syntax tree: what was written, with no name resolved.
+//! The syntax tree, which the parser makes and the checker reads. It holds what was written, with no name resolved.
 //!
-//! Its depth is bounded by `limits::NESTING`, so later stages may recurse. What real code makes long is flat:
-//! operator chains, `else if` chains, case labels and lists.
+//! Its depth is bounded by `limits::NESTING`, so later stages may recurse over it. What real code makes long is stored
+//! flat: operator chains, `else if` chains, case labels and lists.
 
 use crate::base::source::Span;
 use crate::base::symbol::Symbol;
@@ -15,7 +15,7 @@ pub(crate) struct Name {
     pub span: Span,
 }
 
-/// `a`, `::a::b` or `A<int>::b`. It has at least one segment.
+/// A possibly qualified name, such as `a`, `::a::b` or `A<int>::b`. It has at least one segment.
 #[derive(Debug)]
 pub(crate) struct Path {
     pub from_root: bool,
@@ -29,7 +29,7 @@ pub(crate) struct Segment {
     pub arguments: Option<Vec<TemplateArgument>>,
 }
 
-/// A qualified name that the parser cannot tell for a type is a `Value`, and the checker looks again.
+/// A template argument. A name that the parser does not know to be a type is a `Value`, and the checker decides.
 #[derive(Debug)]
 pub(crate) enum TemplateArgument {
     Type(TypeName),
@@ -53,9 +53,9 @@ pub(crate) enum Modifier {
     ColumnMajor,
     Snorm,
     Unorm,
-    /// Alone, `unsigned` has `int` for its type's name.
+    /// Where `unsigned` stands alone, the parser supplies the type name `int`.
     Unsigned,
-    /// `inout` is `In` and `Out`.
+    /// `inout` sets both `In` and `Out`.
     In,
     Out,
     Linear,
@@ -93,7 +93,7 @@ impl Modifiers {
     }
 }
 
-/// What stands before the declared names: `static const float4`.
+/// The type and modifiers that stand before the declared names, such as `static const float4`.
 #[derive(Debug)]
 pub(crate) struct TypeSpec {
     pub modifiers: Modifiers,
@@ -105,13 +105,13 @@ pub(crate) struct TypeSpec {
 
 #[derive(Debug)]
 pub(crate) enum TypeSpecKind {
-    /// One unqualified name with no template arguments, `void` and `auto` among them.
+    /// One unqualified name with no template arguments. `void` and `auto` are such names.
     Name(Name),
     /// Any other name. A leading `typename` is dropped.
     Path(Box<Path>),
     Struct(Box<Struct>),
     Enum(Box<Enum>),
-    /// `__decltype(value)`.
+    /// The type of an expression, written `__decltype(value)`.
     Of(Box<Expr>),
 }
 
@@ -122,20 +122,21 @@ pub(crate) struct TypeName {
     pub dimensions: Vec<Dimension>,
 }
 
+/// One pair of brackets of an array. `length` is `None` in `[]`.
 #[derive(Debug)]
 pub(crate) struct Dimension {
     pub length: Option<Expr>,
     pub span: Span,
 }
 
-/// `struct`, `class` or `interface`.
+/// A `struct`, `class` or `interface`.
 #[derive(Debug)]
 pub(crate) struct Struct {
     pub is_interface: bool,
     /// It has template arguments in a specialization.
     pub name: Option<Segment>,
     pub bases: Vec<Path>,
-    /// `None` in `struct S;` and `struct S s;`.
+    /// It is `None` where there is no body, as in `struct S;` and `struct S s;`.
     pub members: Option<Vec<Decl>>,
     pub span: Span,
 }
@@ -145,7 +146,7 @@ pub(crate) struct Enum {
     pub is_scoped: bool,
     pub name: Option<Name>,
     pub underlying: Option<TypeSpec>,
-    /// `None` in `enum E e;`.
+    /// It is `None` where there is no body, as in `enum E e;`.
     pub enumerators: Option<Vec<Enumerator>>,
 }
 
@@ -155,7 +156,8 @@ pub(crate) struct Enumerator {
     pub value: Option<Expr>,
 }
 
-/// `[name(...)]` or `[[namespace::name(...)]]`. Each item of glslang's `layout(a = 1, b)` is one, in namespace `layout`.
+/// `[name(...)]` or `[[namespace::name(...)]]`. Each item of glslang's `layout(a = 1, b)` is also an attribute, in the
+/// namespace `layout`.
 #[derive(Debug)]
 pub(crate) struct Attribute {
     pub namespace: Option<Name>,
@@ -168,13 +170,13 @@ pub(crate) struct Attribute {
 #[derive(Debug)]
 pub(crate) enum Annotation {
     Semantic(Name),
-    /// `register(t3, space1)`. A profile in front is dropped, and `t3[2]` is `t5`.
+    /// `register(t3, space1)`. A profile in front is dropped, and `t3[2]` is stored as `t5`.
     Register {
         slot: Option<RegisterSlot>,
         space: Option<u32>,
         span: Span,
     },
-    /// `packoffset(c1.y)` is 20.
+    /// `packoffset`, as a byte offset. For example, `c1.y` is 20.
     PackOffset {
         bytes: u32,
         span: Span,
@@ -183,14 +185,15 @@ pub(crate) enum Annotation {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RegisterSlot {
-    /// In lower case.
+    /// The register's letter, in lower case.
     pub letter: char,
     pub number: u32,
 }
 
+/// One declared name with what follows it, such as `b[2] = x` in `int a, b[2] = x;`.
 #[derive(Debug)]
 pub(crate) struct Declarator {
-    /// `S<T>` in the definition `S<T>::name` outside its struct.
+    /// The `S<T>` of a static member that is defined outside its struct, as `S<T>::name`.
     pub owner: Option<Box<Path>>,
     pub name: Name,
     pub dimensions: Vec<Dimension>,
@@ -201,7 +204,7 @@ pub(crate) struct Declarator {
 
 #[derive(Debug)]
 pub(crate) enum Decl {
-    /// Variables or fields. With no declarator, it only declares its struct or enum.
+    /// Variables or fields. With no declarator, this only declares its struct or enum.
     Variables(Variables),
     Typedef(Variables),
     /// `using Name = type;`
@@ -211,14 +214,14 @@ pub(crate) enum Decl {
     },
     Function(Box<Function>),
     Buffer(Box<Buffer>),
-    /// `namespace a::b {}` is one inside the other.
+    /// A namespace. `namespace a::b {}` is stored as one inside the other.
     Namespace {
         name: Option<Name>,
         members: Vec<Decl>,
     },
     UsingNamespace(Path),
     Using(Path),
-    /// With no parameter, an explicit specialization.
+    /// A template, or with no parameters an explicit specialization.
     Template {
         parameters: Vec<TemplateParameter>,
         declaration: Box<Decl>,
@@ -241,13 +244,13 @@ pub(crate) struct Variables {
 #[derive(Debug)]
 pub(crate) struct Function {
     pub attributes: Vec<Attribute>,
-    /// With the function's own modifiers, such as `static`.
+    /// The result type. Its modifiers include the function's own, such as `static`.
     pub result: TypeName,
-    /// `S` in the definition `S::name` outside its struct or namespace.
+    /// The `S` of a function that is defined outside its struct or namespace, as `S::name`.
     pub owner: Option<Path>,
     /// It has template arguments in an explicit specialization.
     pub name: Segment,
-    /// `operator float()`: `result` is the type that it converts to.
+    /// It is a conversion such as `operator float()`, and `result` is the type that it converts to.
     pub is_conversion: bool,
     pub parameters: Vec<Parameter>,
     pub is_const: bool,
@@ -266,7 +269,7 @@ pub(crate) struct Parameter {
     pub span: Span,
 }
 
-/// `cbuffer` or `tbuffer`.
+/// A `cbuffer` or `tbuffer`.
 #[derive(Debug)]
 pub(crate) struct Buffer {
     pub attributes: Vec<Attribute>,
@@ -275,14 +278,14 @@ pub(crate) struct Buffer {
     pub name: Option<Name>,
     pub annotations: Vec<Annotation>,
     pub members: Vec<Decl>,
-    /// The keyword and the name.
+    /// It covers the keyword and the name.
     pub span: Span,
 }
 
 #[derive(Debug)]
 pub(crate) struct TemplateParameter {
     pub name: Option<Name>,
-    /// `None` for `typename`.
+    /// The type of a value parameter, or `None` for a `typename` parameter.
     pub value_type: Option<TypeSpec>,
     pub default: Option<TemplateArgument>,
 }
@@ -290,14 +293,14 @@ pub(crate) struct TemplateParameter {
 #[derive(Debug)]
 pub(crate) struct Block {
     pub statements: Vec<Stmt>,
-    /// From brace to brace.
+    /// It runs from the opening brace to the closing one.
     pub span: Span,
     pub closing_brace: Span,
 }
 
 #[derive(Debug)]
 pub(crate) struct Stmt {
-    /// A declaration keeps its own.
+    /// It is empty for a declaration, which holds its own attributes.
     pub attributes: Vec<Attribute>,
     pub kind: StmtKind,
     pub span: Span,
@@ -309,7 +312,7 @@ pub(crate) enum StmtKind {
     Expr(Expr),
     Decl(Box<Decl>),
     Block(Block),
-    /// `if`, and each `else if` after it.
+    /// An `if`, with each `else if` after it as a further arm.
     If {
         arms: Vec<IfArm>,
         otherwise: Option<Box<Stmt>>,
@@ -337,7 +340,7 @@ pub(crate) enum StmtKind {
 
 #[derive(Debug)]
 pub(crate) struct IfArm {
-    /// Those between `else` and `if`. The first arm's are the statement's.
+    /// The attributes between `else` and `if`. Those of the first arm are stored on the statement.
     pub attributes: Vec<Attribute>,
     pub condition: Condition,
     pub body: Stmt,
@@ -346,13 +349,13 @@ pub(crate) struct IfArm {
 #[derive(Debug)]
 pub(crate) enum Condition {
     Expr(Expr),
-    /// `if (int x = f())`: one declarator, with an initializer.
+    /// A declaration, as in `if (int x = f())`. It has one declarator, with an initializer.
     Declaration(Box<Variables>),
 }
 
 #[derive(Debug)]
 pub(crate) struct For {
-    /// `Empty`, `Expr` or `Decl`.
+    /// The statement before the first `;`, which is an `Empty`, an `Expr` or a `Decl`.
     pub start: Stmt,
     pub condition: Option<Condition>,
     pub step: Option<Expr>,
@@ -367,7 +370,7 @@ pub(crate) struct Expr {
 
 #[derive(Debug)]
 pub(crate) enum ExprKind {
-    /// `is_decimal` is false for hexadecimal and octal. A character literal is its code.
+    /// An integer, or the code of a character literal. `is_decimal` is false for hexadecimal, octal and binary.
     Int {
         value: u64,
         suffix: IntSuffix,
@@ -378,19 +381,19 @@ pub(crate) enum ExprKind {
         suffix: FloatSuffix,
     },
     Bool(bool),
-    /// With its escapes resolved and its neighbours joined.
+    /// A string, with its escapes resolved and adjacent strings joined.
     String(String),
     Name(Name),
     Path(Box<Path>),
     This,
     Prefix(PrefixOp, Box<Expr>),
     Postfix(Step, Box<Expr>),
-    /// Operators applied from left to right: `a * b + c` may be one chain.
+    /// Binary operators that are applied from left to right. `a * b + c` may be one chain, and `a + b * c` is two.
     Chain {
         first: Box<Expr>,
         rest: Vec<Link>,
     },
-    /// `=`, or with an operator `+=`.
+    /// An assignment. `op` is the operator of a compound one, such as `+=`.
     Assign {
         op: Option<BinaryOp>,
         target: Box<Expr>,
@@ -402,7 +405,7 @@ pub(crate) enum ExprKind {
         otherwise: Box<Expr>,
     },
     Comma(Vec<Expr>),
-    /// The callee may name a type, as in `float4(...)`, or be a `Member`.
+    /// A call. The callee may name a type, as in `float4(...)`, or be a `Member`.
     Call {
         callee: Box<Expr>,
         arguments: Vec<Expr>,
@@ -427,6 +430,7 @@ pub(crate) enum ExprKind {
         ty: Box<TypeName>,
         operand: Box<Expr>,
     },
+    /// `sizeof` of a type or of a value.
     SizeOf(Box<TemplateArgument>),
     /// `{ a, b }`, as an initializer or inside one.
     List(Vec<Expr>),
@@ -435,7 +439,7 @@ pub(crate) enum ExprKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct IntSuffix {
     pub unsigned: bool,
-    /// The number of `l`s.
+    /// How many `l`s the suffix has.
     pub longs: u8,
 }
 
@@ -462,6 +466,7 @@ pub(crate) enum Step {
     Decrement,
 }
 
+/// One operator of a chain, with its right operand.
 #[derive(Debug)]
 pub(crate) struct Link {
     pub op: InfixOp,

@@ -1,4 +1,6 @@
-//! Declarations: variables, typedefs, buffers, namespaces and templates.
+//! Parses declarations: variables, typedefs, buffers, namespaces and templates. [`program`] is the parser's top rule.
+//!
+//! Each declared name is recorded in `Scopes` as soon as it is read, because how later code parses depends on it.
 
 use nom::Parser;
 use nom::combinator::{cut, opt};
@@ -12,16 +14,16 @@ use super::expression::{conditional, initializer, list};
 use super::function::{Head, conversion, function};
 use super::input::{Input, Parsed, name, token};
 use super::lookahead::skip_path;
-use super::path::{Angle, NamedPath, is_closing_angle, path, split_owner, template_argument, type_path};
+use super::path::{AngleMeaning, NamedPath, is_closing_angle, path, split_owner, template_argument, type_path};
 use super::scopes::Meaning;
-use super::types::{Prefix, Specified, dimensions, modifiers, type_after, type_name, type_spec};
+use super::types::{ParsedType, Prefix, dimensions, modifiers, type_after, type_name, type_spec};
 use super::{effects, literal};
 use crate::base::diagnostic::Lint;
 use crate::base::symbol::word;
 use crate::front::preprocess::{Token, TokenKind};
 use crate::options::LanguageVersion;
 
-/// What a declaration stands in.
+/// The kind of scope that a declaration stands in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
     Namespace,
@@ -30,18 +32,19 @@ pub(super) enum Place {
 }
 
 /// What is known of a declaration before its first modifier.
-pub(super) struct Setting {
+pub(super) struct DeclarationContext {
     pub place: Place,
     pub is_template: bool,
     pub attributes: Vec<Attribute>,
 }
 
-impl Setting {
+impl DeclarationContext {
     pub fn new(place: Place, attributes: Vec<Attribute>) -> Self {
         Self { place, is_template: false, attributes }
     }
 }
 
+/// Parses declarations up to the end of the tokens, and goes on after errors.
 pub(super) fn program(mut input: Input<'_>) -> Vec<Decl> {
     let mut program = Vec::new();
     loop {
@@ -54,6 +57,7 @@ pub(super) fn program(mut input: Input<'_>) -> Vec<Decl> {
     }
 }
 
+/// Parses one declaration at namespace scope, or skips what has no effect there.
 fn global_into<'a>(input: Input<'a>, declarations: &mut Vec<Decl>) -> Parsed<'a, ()> {
     if effects::starts_technique(input) {
         return Ok((effects::skip_technique(input)?, ()));
@@ -63,7 +67,7 @@ fn global_into<'a>(input: Input<'a>, declarations: &mut Vec<Decl>) -> Parsed<'a,
     }
     // An explicit instantiation adds nothing: templates are instantiated where they are used.
     if input.is_word(word::TEMPLATE) && input.next().is(TokenKind::Word) {
-        let rest = declaration(input.next(), Setting::new(Place::Namespace, Vec::new()))?.0;
+        let rest = declaration(input.next(), DeclarationContext::new(Place::Namespace, Vec::new()))?.0;
         return if rest.previous().is(TokenKind::Semicolon) {
             Ok((rest, ()))
         } else {
@@ -77,12 +81,12 @@ pub(super) fn declaration_into<'a>(input: Input<'a>, place: Place, declarations:
     if input.is(TokenKind::Semicolon) {
         return Ok((input.next(), ()));
     }
-    let (rest, declaration) = declaration(input, Setting::new(place, Vec::new()))?;
+    let (rest, declaration) = declaration(input, DeclarationContext::new(place, Vec::new()))?;
     declarations.push(declaration);
     Ok((rest, ()))
 }
 
-pub(super) fn declaration(start: Input<'_>, mut setting: Setting) -> Parsed<'_, Decl> {
+pub(super) fn declaration(start: Input<'_>, mut setting: DeclarationContext) -> Parsed<'_, Decl> {
     match start.symbol() {
         word::NAMESPACE => return start.nested(namespace),
         word::USING => return using(start, setting.is_template),
@@ -107,7 +111,8 @@ pub(super) fn declaration(start: Input<'_>, mut setting: Setting) -> Parsed<'_, 
     }
 }
 
-fn function_or_variables(input: Input<'_>, specified: Specified, setting: Setting) -> Parsed<'_, Decl> {
+/// Parses the rest of a declaration whose type has been read.
+fn function_or_variables(input: Input<'_>, specified: ParsedType, setting: DeclarationContext) -> Parsed<'_, Decl> {
     let spec = specified.spec;
     if matches!(spec.kind, TypeSpecKind::Struct(_) | TypeSpecKind::Enum(_)) {
         if input.is(TokenKind::Semicolon) {
@@ -125,7 +130,7 @@ fn function_or_variables(input: Input<'_>, specified: Specified, setting: Settin
     let is_variable = input.is_name()
         && !matches!(input.next().kind(), TokenKind::OpenParen | TokenKind::ColonColon | TokenKind::Less);
     if !is_variable && (input.is_name() || input.is_word(word::OPERATOR)) {
-        let (rest, named) = path(input, Angle::Annotation)?;
+        let (rest, named) = path(input, AngleMeaning::Annotation)?;
         if rest.is(TokenKind::OpenParen) {
             return function(rest, Head { result: spec, path: named.path, setting });
         }
@@ -133,10 +138,10 @@ fn function_or_variables(input: Input<'_>, specified: Specified, setting: Settin
     let mut variables = Variables { attributes: setting.attributes, spec, declarators: Vec::new() };
     let meaning = if setting.is_template { Meaning::ValueTemplate } else { Meaning::Value };
     let (rest, ()) = declarators(input, setting.place, meaning, &mut variables)?;
-    Ok((rest.past(TokenKind::Semicolon)?, Decl::Variables(variables)))
+    Ok((rest.consume(TokenKind::Semicolon)?, Decl::Variables(variables)))
 }
 
-/// The variable that a condition declares.
+/// Parses the variable that a condition declares, as in `if (int x = f())`.
 pub(super) fn condition_variable(input: Input<'_>) -> Parsed<'_, Variables> {
     let (input, spec) = type_spec(input)?;
     let mut attributes = Vec::new();
@@ -158,6 +163,7 @@ fn declarators<'a>(mut input: Input<'a>, place: Place, meaning: Meaning, variabl
     }
 }
 
+/// Parses one declared name with its dimensions, annotations and initializer, and declares it as `meaning`.
 fn declarator<'a>(
     input: Input<'a>,
     place: Place,
@@ -169,7 +175,7 @@ fn declarator<'a>(
         return input.refuse(input.span(), "a bit-field needs a name, even if it is only padding");
     }
     let (input, owner, name) = if matches!(input.next().kind(), TokenKind::ColonColon | TokenKind::Less) {
-        let (rest, named) = path(input, Angle::Annotation)?;
+        let (rest, named) = path(input, AngleMeaning::Annotation)?;
         let (owner, last) = split_owner(named.path, rest);
         if last.arguments.is_some() {
             return rest.refuse(last.name.span, "a variable template cannot be specialized");
@@ -203,7 +209,7 @@ fn declarator<'a>(
     Ok((value.0, declarator))
 }
 
-fn typedef(start: Input<'_>, earlier: Modifiers, mut setting: Setting) -> Parsed<'_, Decl> {
+fn typedef(start: Input<'_>, earlier: Modifiers, mut setting: DeclarationContext) -> Parsed<'_, Decl> {
     let (input, later) = modifiers(start, &mut setting.attributes)?;
     let (input, specified) = type_after(input, Prefix { start, modifiers: earlier.union(later), is_template: false })?;
     let mut variables = Variables { attributes: setting.attributes, spec: specified.spec, declarators: Vec::new() };
@@ -211,7 +217,7 @@ fn typedef(start: Input<'_>, earlier: Modifiers, mut setting: Setting) -> Parsed
     if let Some(value) = variables.declarators.iter().find_map(|declarator| declarator.initializer.as_ref()) {
         return rest.refuse(value.span, "a typedef takes no value");
     }
-    Ok((rest.past(TokenKind::Semicolon)?, Decl::Typedef(variables)))
+    Ok((rest.consume(TokenKind::Semicolon)?, Decl::Typedef(variables)))
 }
 
 fn buffer(start: Input<'_>, mut attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<'_, Decl> {
@@ -228,11 +234,11 @@ fn buffer(start: Input<'_>, mut attributes: Vec<Attribute>, modifiers: Modifiers
 }
 
 fn members(open: Input<'_>) -> Parsed<'_, Vec<Decl>> {
-    let (input, members) = items(open.past(TokenKind::OpenBrace)?, global_into);
+    let (input, members) = items(open.consume(TokenKind::OpenBrace)?, global_into);
     Ok((close_brace(input, open.span())?, members))
 }
 
-/// From `namespace`, or from the `::` in `namespace a::b`.
+/// Parses a namespace. `start` is at the keyword, or at the `::` in `namespace a::b`.
 fn namespace(start: Input<'_>) -> Parsed<'_, Decl> {
     let scopes = &start.context.scopes;
     let (input, name) = opt(name).parse(start.next())?;
@@ -242,10 +248,10 @@ fn namespace(start: Input<'_>) -> Parsed<'_, Decl> {
         scopes.enter(Some(scope))
     });
     let (rest, members) = match input.kind() {
-        // An alias shows the same names as a namespace that only uses its target.
+        // A namespace alias is stored as a namespace that only has `using namespace` of its target.
         TokenKind::Assign if name.is_some() => {
             let (rest, target) = using_namespace(input.next())?;
-            (rest.past(TokenKind::Semicolon)?, vec![target])
+            (rest.consume(TokenKind::Semicolon)?, vec![target])
         }
         TokenKind::ColonColon => input.nested(namespace).map(|(rest, inner)| (rest, vec![inner]))?,
         _ => members(input)?,
@@ -277,16 +283,16 @@ fn using(start: Input<'_>, is_template: bool) -> Parsed<'_, Decl> {
         path.segments.last().inspect(|last| scopes.declare(last.name.symbol, meaning));
         (rest, Decl::Using(path))
     };
-    Ok((rest.past(TokenKind::Semicolon)?, declaration))
+    Ok((rest.consume(TokenKind::Semicolon)?, declaration))
 }
 
-fn template(start: Input<'_>, setting: Setting) -> Parsed<'_, Decl> {
+fn template(start: Input<'_>, setting: DeclarationContext) -> Parsed<'_, Decl> {
     if start.context.version < LanguageVersion::V2021 {
         return start.refuse(start.span(), "templates need HLSL 2021: compile with `-HV 2021`");
     }
     let scopes = &start.context.scopes;
     let mark = scopes.enter(None);
-    let input = start.next().past(TokenKind::Less)?;
+    let input = start.next().consume(TokenKind::Less)?;
     let (input, parameters) = match is_closing_angle(input) {
         true => (input, Vec::new()),
         false => separated_list1(token(TokenKind::Comma), cut(template_parameter)).parse(input)?,
@@ -295,13 +301,13 @@ fn template(start: Input<'_>, setting: Setting) -> Parsed<'_, Decl> {
         return input.expected(Expected::CommaOr(TokenKind::Greater));
     }
     let span = input.next().span_from(start.span());
-    scopes.declare_as_at(mark);
+    scopes.redirect_declarations(mark);
     let (rest, declaration) = match input.next() {
-        // A member template that is defined outside its struct template.
+        // A second header belongs to a member template that is defined outside its struct template.
         inner if inner.is_word(word::TEMPLATE) => {
-            inner.nested(|inner| template(inner, Setting::new(Place::Namespace, Vec::new())))?
+            inner.nested(|inner| template(inner, DeclarationContext::new(Place::Namespace, Vec::new())))?
         }
-        inner => declaration(inner, Setting { is_template: true, ..setting })?,
+        inner => declaration(inner, DeclarationContext { is_template: true, ..setting })?,
     };
     scopes.leave(mark);
     Ok((rest, Decl::Template { parameters, declaration: Box::new(declaration), span }))
@@ -330,5 +336,5 @@ fn static_assertion(start: Input<'_>) -> Parsed<'_, Decl> {
     let mut operands = delimited(token(TokenKind::OpenParen), (conditional, message), token(TokenKind::CloseParen));
     let (rest, (condition, message)) = operands.parse(start.next())?;
     let span = rest.span_from(start.span());
-    Ok((rest.past(TokenKind::Semicolon)?, Decl::StaticAssert { condition, message, span }))
+    Ok((rest.consume(TokenKind::Semicolon)?, Decl::StaticAssert { condition, message, span }))
 }

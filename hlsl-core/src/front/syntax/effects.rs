@@ -1,4 +1,8 @@
-//! What is left of Direct3D's effect files in old shaders. It says nothing to a compiler, so we warn and pass over it.
+//! Skips the syntax of Direct3D's effect files, which old shaders still carry: techniques, state blocks and
+//! annotations.
+//!
+//! None of it affects a shader's code. Each `skip_` function warns, adds nothing to the tree, and returns the input
+//! that follows.
 
 use super::error::{Error, Expected};
 use super::input::Input;
@@ -17,7 +21,7 @@ pub(super) fn starts_technique(input: Input<'_>) -> bool {
         && !input.context.scopes.meaning(input.symbol()).is_type()
 }
 
-/// `technique Name <...> { ... }`.
+/// Skips `technique Name <...> { ... }`.
 pub(super) fn skip_technique(start: Input<'_>) -> Rest<'_> {
     warn(start, "this technique is ignored: the host program chooses the shaders of a pipeline");
     let mut input = if start.next().is_name() { start.next().next() } else { start.next() };
@@ -50,7 +54,7 @@ pub(super) fn skip_pipeline_object(start: Input<'_>) -> Rest<'_> {
     while !matches!(input.kind(), TokenKind::Semicolon | TokenKind::CloseBrace | TokenKind::End) {
         input = if input.is(TokenKind::OpenBrace) { skip_braces(input)? } else { input.next() };
     }
-    input.past(TokenKind::Semicolon)
+    input.consume(TokenKind::Semicolon)
 }
 
 /// Whether `{ Filter = ...; }` or `= sampler_state { ... }` follows a declared name.
@@ -72,7 +76,7 @@ pub(super) fn skip_state(input: Input<'_>) -> Rest<'_> {
 }
 
 fn skip_braces(open: Input<'_>) -> Rest<'_> {
-    let (mut input, mut depth) = (open.past(TokenKind::OpenBrace)?, 1);
+    let (mut input, mut depth) = (open.consume(TokenKind::OpenBrace)?, 1);
     while depth > 0 {
         match input.kind() {
             TokenKind::OpenBrace => depth += 1,
@@ -85,7 +89,7 @@ fn skip_braces(open: Input<'_>) -> Rest<'_> {
     Ok(input)
 }
 
-/// `< string Name = "x"; >`, which ends at a `>` after the `<` or a `;`.
+/// Skips `< string Name = "x"; >`. It ends at a `>` that directly follows the `<` or a `;`.
 pub(super) fn skip_annotations(open: Input<'_>) -> Rest<'_> {
     let mut input = open.next();
     while !(input.is(TokenKind::Greater) && matches!(input.previous().kind, TokenKind::Less | TokenKind::Semicolon)) {

@@ -1,4 +1,7 @@
-//! Syntax errors: how they are worded, and where parsing goes on after one.
+//! Words syntax errors, and finds where parsing resumes after one.
+//!
+//! A rule that fails returns a small [`Error`] that says what it expected. The list of statements or declarations
+//! around it reports that error once, and skips to the next item.
 
 use nom::error::{ErrorKind, ParseError};
 
@@ -20,7 +23,7 @@ pub(super) struct Error {
 pub(super) enum Expected {
     Token(TokenKind),
     Word(Symbol),
-    /// The end of a list.
+    /// A comma, or this token that closes the list.
     CommaOr(TokenKind),
     Name,
     Type,
@@ -29,7 +32,7 @@ pub(super) enum Expected {
     Body,
     Semantic,
     Operator,
-    /// A message has been given already.
+    /// The error has been reported already, in its own words.
     Reported,
 }
 
@@ -79,7 +82,7 @@ fn report(error: Error, input: Input<'_>) {
     }
 }
 
-/// For the habits of other languages.
+/// A hint for a common mistake, such as a habit from another language.
 fn help(expected: Expected, input: Input<'_>) -> Option<&'static str> {
     Some(match (expected, input.kind()) {
         (Expected::Name, TokenKind::Ampersand | TokenKind::Star) | (Expected::Expression, TokenKind::Ampersand) => {
@@ -98,7 +101,7 @@ fn help(expected: Expected, input: Input<'_>) -> Option<&'static str> {
     })
 }
 
-/// Reads items with `rule` up to a `}` or the end of the program, going on after any that is faulty.
+/// Parses items with `rule` up to a `}` or the end of the program, and recovers after each that fails.
 pub(super) fn items<'a, T>(
     mut input: Input<'a>,
     rule: fn(Input<'a>, &mut Vec<T>) -> Parsed<'a, ()>,
@@ -117,7 +120,7 @@ pub(super) fn items<'a, T>(
     (input, items)
 }
 
-/// What follows the `}` that closes the brace at `open`.
+/// Consumes the `}` that closes the brace at `open`, or reports that the file ends without it.
 pub(super) fn close_brace<'a>(input: Input<'a>, open: Span) -> Result<Input<'a>, nom::Err<Error>> {
     if input.is(TokenKind::CloseBrace) {
         return Ok(input.next());
@@ -151,7 +154,8 @@ pub(super) fn recover<'a>(start: Input<'a>, error: nom::Err<Error>) -> Input<'a>
     if lacks_only_semicolon { faulty } else { item_end(start, error.at) }
 }
 
-/// What follows the first `;` or closed brace at or after the token `faulty`, or the `}` of the list around it.
+/// Skips the item at `start`, whose error is at the token `faulty`. The item ends with the first `;` or balanced `}`
+/// from there on, or before the `}` of the list around it.
 fn item_end(start: Input<'_>, faulty: u32) -> Input<'_> {
     let (mut input, mut braces, mut header_parens) = (start, 0, 0);
     loop {

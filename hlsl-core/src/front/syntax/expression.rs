@@ -1,22 +1,26 @@
-//! Expressions, by precedence climbing.
+//! Parses expressions, by precedence climbing.
+//!
+//! Binary operators that apply from left to right become one flat `Chain`, so a long sum does not make a deep tree.
+//! Parentheses leave no node.
 
 use super::ast::{Expr, ExprKind, InfixOp, Link, Name, PrefixOp, Segment, Step, TemplateArgument};
 use super::error::Expected;
 use super::input::{Input, Parsed};
 use super::literal;
 use super::lookahead::{opens_call_arguments, skip_path, starts_cast, starts_type};
-use super::path::{Angle, is_closing_angle, member_name, optional_arguments, path, split_owner};
+use super::path::{AngleMeaning, is_closing_angle, member_name, optional_arguments, path, split_owner};
 use super::types::type_name;
 use crate::base::source::Span;
 use crate::base::symbol::word;
 use crate::front::preprocess::TokenKind;
 use crate::gpu::number::BinaryOp;
 
-/// The expression `kind` that runs from `start` up to `rest`.
-fn finished(rest: Input<'_>, start: Span, kind: ExprKind) -> Parsed<'_, Expr> {
+/// Builds an expression of `kind` that spans from `start` to the last token before `rest`.
+fn spanned(rest: Input<'_>, start: Span, kind: ExprKind) -> Parsed<'_, Expr> {
     Ok((rest, Expr { kind, span: rest.span_from(start) }))
 }
 
+/// Parses a full expression, including the comma operator.
 pub(super) fn expression(start: Input<'_>) -> Parsed<'_, Expr> {
     let (mut input, first) = match assignment(start) {
         Ok((rest, first)) if rest.is(TokenKind::Comma) => (rest, first),
@@ -28,14 +32,14 @@ pub(super) fn expression(start: Input<'_>) -> Parsed<'_, Expr> {
         operands.push(operand);
         input = rest;
     }
-    finished(input, start.span(), ExprKind::Comma(operands))
+    spanned(input, start.span(), ExprKind::Comma(operands))
 }
 
 fn assignment(start: Input<'_>) -> Parsed<'_, Expr> {
     let result = chain(start, 1, false);
     let Ok((input, _)) = result else { return result };
     let op = match input.kind() {
-        TokenKind::Question => return choice(start, result?, assignment),
+        TokenKind::Question => return ternary(start, result?, assignment),
         TokenKind::Assign => None,
         TokenKind::PlusAssign => Some(BinaryOp::Add),
         TokenKind::MinusAssign => Some(BinaryOp::Subtract),
@@ -51,41 +55,43 @@ fn assignment(start: Input<'_>) -> Parsed<'_, Expr> {
     };
     let target = Box::new(result?.1);
     let (rest, value) = input.next().nested(initializer)?;
-    finished(rest, start.span(), ExprKind::Assign { op, target, value: Box::new(value) })
+    spanned(rest, start.span(), ExprKind::Assign { op, target, value: Box::new(value) })
 }
 
-/// An expression with no assignment or comma at its top.
+/// Parses an expression that has no assignment or comma at its top level.
 pub(super) fn conditional(start: Input<'_>) -> Parsed<'_, Expr> {
     match chain(start, 1, false)? {
-        condition if condition.0.is(TokenKind::Question) => choice(start, condition, conditional),
+        condition if condition.0.is(TokenKind::Question) => ternary(start, condition, conditional),
         value => Ok(value),
     }
 }
 
-/// A template argument, which a `>` ends.
+/// Parses an expression as a template argument, where a `>` ends it.
 pub(super) fn angled_expression(start: Input<'_>) -> Parsed<'_, Expr> {
     match chain(start, 1, true)? {
-        condition if condition.0.is(TokenKind::Question) => choice(start, condition, angled_expression),
+        condition if condition.0.is(TokenKind::Question) => ternary(start, condition, angled_expression),
         value => Ok(value),
     }
 }
 
-/// `? a : b` after its condition, where `last` reads `b`.
-fn choice<'a>(
+/// Parses the `? a : b` after a condition. `last` is the rule for `b`.
+fn ternary<'a>(
     start: Input<'a>,
     (question, condition): (Input<'a>, Expr),
     last: fn(Input<'a>) -> Parsed<'a, Expr>,
 ) -> Parsed<'a, Expr> {
     let (input, then) = question.next().nested(expression)?;
-    let (rest, otherwise) = input.past(TokenKind::Colon)?.nested(last)?;
+    let (rest, otherwise) = input.consume(TokenKind::Colon)?.nested(last)?;
     let (condition, then, otherwise) = (Box::new(condition), Box::new(then), Box::new(otherwise));
-    finished(rest, start.span(), ExprKind::Conditional { condition, then, otherwise })
+    spanned(rest, start.span(), ExprKind::Conditional { condition, then, otherwise })
 }
 
-/// Operators that bind at least as tightly as `loosest`.
-fn chain(start: Input<'_>, loosest: u8, is_angled: bool) -> Parsed<'_, Expr> {
+/// Parses binary operators whose precedence is at least `min_precedence`. If `in_template_arguments`, a `>` ends the chain.
+fn chain(start: Input<'_>, min_precedence: u8, in_template_arguments: bool) -> Parsed<'_, Expr> {
     let (mut input, first) = match unary(start) {
-        Ok((rest, first)) if rest.kind().precedence() >= loosest && !(is_angled && is_closing_angle(rest)) => {
+        Ok((rest, first))
+            if rest.kind().precedence() >= min_precedence && !(in_template_arguments && is_closing_angle(rest)) =>
+        {
             (rest, first)
         }
         other => return other,
@@ -94,17 +100,17 @@ fn chain(start: Input<'_>, loosest: u8, is_angled: bool) -> Parsed<'_, Expr> {
     loop {
         let kind = input.kind();
         let precedence = kind.precedence();
-        if precedence < loosest || (is_angled && is_closing_angle(input)) {
-            return finished(input, start.span(), ExprKind::Chain { first: Box::new(first), rest: links });
+        if precedence < min_precedence || (in_template_arguments && is_closing_angle(input)) {
+            return spanned(input, start.span(), ExprKind::Chain { first: Box::new(first), rest: links });
         }
         let operand = if input.is(TokenKind::ShiftRight) { input.next().next() } else { input.next() };
-        let (rest, operand) = chain(operand, precedence + 1, is_angled)?;
+        let (rest, operand) = chain(operand, precedence + 1, in_template_arguments)?;
         links.push(Link { op: infix(kind), op_span: input.span(), operand });
         input = rest;
     }
 }
 
-/// `kind` has a precedence.
+/// The operator of `kind`, which must be a token that has a precedence.
 fn infix(kind: TokenKind) -> InfixOp {
     InfixOp::Binary(match kind {
         TokenKind::OrOr => return InfixOp::LogicalOr,
@@ -140,14 +146,14 @@ fn unary(start: Input<'_>) -> Parsed<'_, Expr> {
         _ => return postfix(start),
     };
     let (rest, operand) = start.next().nested(unary)?;
-    finished(rest, start.span(), ExprKind::Prefix(op, Box::new(operand)))
+    spanned(rest, start.span(), ExprKind::Prefix(op, Box::new(operand)))
 }
 
 fn cast(open: Input<'_>) -> Parsed<'_, Expr> {
     let (input, ty) = type_name(open.next())?;
-    let input = input.past(TokenKind::CloseParen)?;
+    let input = input.consume(TokenKind::CloseParen)?;
     let (rest, operand) = if input.is(TokenKind::OpenBrace) { list(input)? } else { unary(input)? };
-    finished(rest, open.span(), ExprKind::Cast { ty: Box::new(ty), operand: Box::new(operand) })
+    spanned(rest, open.span(), ExprKind::Cast { ty: Box::new(ty), operand: Box::new(operand) })
 }
 
 fn starts_suffix(input: Input<'_>) -> bool {
@@ -161,7 +167,7 @@ fn postfix(start: Input<'_>) -> Parsed<'_, Expr> {
     while let Ok((input, _)) = result
         && starts_suffix(input)
     {
-        input.wrap()?;
+        input.deepen()?;
         result = suffix(input, start.span(), Box::new(result?.1));
     }
     start.stop_measuring(outer);
@@ -172,32 +178,32 @@ fn suffix(input: Input<'_>, start: Span, base: Box<Expr>) -> Parsed<'_, Expr> {
     match input.kind() {
         TokenKind::OpenParen => {
             let (rest, arguments) = input.nested(arguments)?;
-            finished(rest, start, ExprKind::Call { callee: base, arguments })
+            spanned(rest, start, ExprKind::Call { callee: base, arguments })
         }
         TokenKind::OpenBracket => {
             let (rest, index) = input.next().nested(expression)?;
-            finished(rest.past(TokenKind::CloseBracket)?, start, ExprKind::Index { base, index: Box::new(index) })
+            spanned(rest.consume(TokenKind::CloseBracket)?, start, ExprKind::Index { base, index: Box::new(index) })
         }
-        TokenKind::PlusPlus => finished(input.next(), start, ExprKind::Postfix(Step::Increment, base)),
-        TokenKind::MinusMinus => finished(input.next(), start, ExprKind::Postfix(Step::Decrement, base)),
+        TokenKind::PlusPlus => spanned(input.next(), start, ExprKind::Postfix(Step::Increment, base)),
+        TokenKind::MinusMinus => spanned(input.next(), start, ExprKind::Postfix(Step::Decrement, base)),
         _ => member(input.next(), start, base),
     }
 }
 
-/// From after the dot.
+/// Parses a member access. `input` is just after the dot.
 fn member(input: Input<'_>, start: Span, base: Box<Expr>) -> Parsed<'_, Expr> {
     if input.next().is(TokenKind::ColonColon) {
-        let (rest, named) = path(input, Angle::Comparison)?;
+        let (rest, named) = path(input, AngleMeaning::Comparison)?;
         let (owner, member) = split_owner(named.path, rest);
-        return finished(rest, start, ExprKind::Member { base, owner: owner.map(Box::new), member });
+        return spanned(rest, start, ExprKind::Member { base, owner: owner.map(Box::new), member });
     }
-    let is_marked = input.is_word(word::TEMPLATE);
-    let (mut rest, name) = member_name(if is_marked { input.next() } else { input })?;
+    let has_template_keyword = input.is_word(word::TEMPLATE);
+    let (mut rest, name) = member_name(if has_template_keyword { input.next() } else { input })?;
     let mut arguments = None;
     if rest.is(TokenKind::Less) {
-        (rest, arguments) = optional_arguments(rest, is_marked || opens_call_arguments(rest))?;
+        (rest, arguments) = optional_arguments(rest, has_template_keyword || opens_call_arguments(rest))?;
     }
-    finished(rest, start, ExprKind::Member { base, owner: None, member: Segment { name, arguments } })
+    spanned(rest, start, ExprKind::Member { base, owner: None, member: Segment { name, arguments } })
 }
 
 pub(super) fn arguments(open: Input<'_>) -> Parsed<'_, Vec<Expr>> {
@@ -220,6 +226,7 @@ pub(super) fn initializer(input: Input<'_>) -> Parsed<'_, Expr> {
     if input.is(TokenKind::OpenBrace) { input.nested(list) } else { assignment(input) }
 }
 
+/// Parses a braced initializer list.
 pub(super) fn list(open: Input<'_>) -> Parsed<'_, Expr> {
     let (mut input, mut items) = (open.next(), Vec::new());
     while !input.is(TokenKind::CloseBrace) {
@@ -231,7 +238,7 @@ pub(super) fn list(open: Input<'_>) -> Parsed<'_, Expr> {
             _ => return rest.expected(Expected::CommaOr(TokenKind::CloseBrace)),
         };
     }
-    finished(input.next(), open.span(), ExprKind::List(items))
+    spanned(input.next(), open.span(), ExprKind::List(items))
 }
 
 fn primary(start: Input<'_>) -> Parsed<'_, Expr> {
@@ -248,17 +255,17 @@ fn primary(start: Input<'_>) -> Parsed<'_, Expr> {
         }
         TokenKind::OpenParen => {
             let (rest, inner) = next.nested(expression)?;
-            let rest = rest.past(TokenKind::CloseParen)?;
-            finished(rest, span, inner.kind)
+            let rest = rest.consume(TokenKind::CloseParen)?;
+            spanned(rest, span, inner.kind)
         }
         TokenKind::String => {
             let (rest, text) = literal::string(start)?;
-            finished(rest, span, ExprKind::String(text))
+            spanned(rest, span, ExprKind::String(text))
         }
         TokenKind::ColonColon => named(start),
         _ => match start.symbol() {
-            word::TRUE | word::FALSE => finished(next, span, ExprKind::Bool(start.is_word(word::TRUE))),
-            word::THIS => finished(next, span, ExprKind::This),
+            word::TRUE | word::FALSE => spanned(next, span, ExprKind::Bool(start.is_word(word::TRUE))),
+            word::THIS => spanned(next, span, ExprKind::This),
             word::SIZEOF => start.nested(size_of),
             word::STATIC_CAST => start.nested(static_cast),
             word::UNSIGNED | word::TYPENAME => start.nested(construction),
@@ -268,41 +275,41 @@ fn primary(start: Input<'_>) -> Parsed<'_, Expr> {
     }
 }
 
-/// A name that may be qualified, have template arguments, or be the element type of an array's constructor.
+/// Parses a name that may be qualified, have template arguments, or start the constructor of an array.
 fn named(start: Input<'_>) -> Parsed<'_, Expr> {
     let (after, meaning) = skip_path(start);
     if meaning.is_type() && after.is(TokenKind::OpenBracket) {
         return start.nested(construction);
     }
-    let (rest, named) = path(start, Angle::Comparison)?;
+    let (rest, named) = path(start, AngleMeaning::Comparison)?;
     let kind = match named.path.segments[..] {
         [Segment { name, arguments: None }] if !named.path.from_root => ExprKind::Name(name),
         _ => ExprKind::Path(Box::new(named.path)),
     };
-    finished(rest, start.span(), kind)
+    spanned(rest, start.span(), kind)
 }
 
 fn construction(start: Input<'_>) -> Parsed<'_, Expr> {
     let (open, ty) = type_name(start)?;
-    open.past(TokenKind::OpenParen)?;
+    open.consume(TokenKind::OpenParen)?;
     let (rest, arguments) = arguments(open)?;
-    finished(rest, start.span(), ExprKind::Construct { ty: Box::new(ty), arguments })
+    spanned(rest, start.span(), ExprKind::Construct { ty: Box::new(ty), arguments })
 }
 
 fn size_of(start: Input<'_>) -> Parsed<'_, Expr> {
     let open = start.next();
     let (rest, operand) = if open.is(TokenKind::OpenParen) && starts_type(open.next()) {
         let (rest, ty) = type_name(open.next())?;
-        (rest.past(TokenKind::CloseParen)?, TemplateArgument::Type(ty))
+        (rest.consume(TokenKind::CloseParen)?, TemplateArgument::Type(ty))
     } else {
         unary(open).map(|(rest, value)| (rest, TemplateArgument::Value(value)))?
     };
-    finished(rest, start.span(), ExprKind::SizeOf(Box::new(operand)))
+    spanned(rest, start.span(), ExprKind::SizeOf(Box::new(operand)))
 }
 
 fn static_cast(start: Input<'_>) -> Parsed<'_, Expr> {
-    let (input, ty) = type_name(start.next().past(TokenKind::Less)?)?;
-    let (input, operand) = expression(input.past(TokenKind::Greater)?.past(TokenKind::OpenParen)?)?;
+    let (input, ty) = type_name(start.next().consume(TokenKind::Less)?)?;
+    let (input, operand) = expression(input.consume(TokenKind::Greater)?.consume(TokenKind::OpenParen)?)?;
     let kind = ExprKind::Cast { ty: Box::new(ty), operand: Box::new(operand) };
-    finished(input.past(TokenKind::CloseParen)?, start.span(), kind)
+    spanned(input.consume(TokenKind::CloseParen)?, start.span(), kind)
 }

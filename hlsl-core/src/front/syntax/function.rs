@@ -1,8 +1,10 @@
-//! Functions, methods and overloaded operators.
+//! Parses functions, methods and overloaded operators, from the parameter list onwards.
+//!
+//! An operator becomes a function with a name such as `operator+`, so the checker looks it up like any other.
 
 use super::annotation::annotations;
 use super::ast::{Decl, Function, Modifiers, Name, Parameter, Path, Segment, TypeName, TypeSpec, TypeSpecKind};
-use super::declaration::{Place, Setting};
+use super::declaration::{DeclarationContext, Place};
 use super::error::{Error, Expected};
 use super::expression::initializer;
 use super::input::{Input, Parsed, any_word};
@@ -14,7 +16,7 @@ use crate::base::symbol::{Symbol, Symbols, word};
 use crate::front::preprocess::TokenKind;
 use crate::options::LanguageVersion;
 
-/// `operator+` and its kin, by the kind of the operator's first token.
+/// The symbols `operator+`, `operator[]` and so on, indexed by the kind of the operator's first token.
 pub(super) struct OperatorNames(Vec<Option<Symbol>>);
 
 impl OperatorNames {
@@ -43,8 +45,8 @@ pub(super) fn operator_name(start: Input<'_>) -> Parsed<'_, Name> {
         return input.expected(Expected::Operator);
     };
     let rest = match input.kind() {
-        TokenKind::OpenParen => input.next().past(TokenKind::CloseParen)?,
-        TokenKind::OpenBracket => input.next().past(TokenKind::CloseBracket)?,
+        TokenKind::OpenParen => input.next().consume(TokenKind::CloseParen)?,
+        TokenKind::OpenBracket => input.next().consume(TokenKind::CloseBracket)?,
         TokenKind::ShiftRight => input.next().next(),
         _ => input.next(),
     };
@@ -55,11 +57,11 @@ pub(super) fn operator_name(start: Input<'_>) -> Parsed<'_, Name> {
 pub(super) struct Head {
     pub result: TypeSpec,
     pub path: Path,
-    pub setting: Setting,
+    pub setting: DeclarationContext,
 }
 
-/// `operator float() { ... }`.
-pub(super) fn conversion(start: Input<'_>, modifiers: Modifiers, setting: Setting) -> Parsed<'_, Decl> {
+/// Parses a conversion operator, such as `operator float() { ... }`.
+pub(super) fn conversion(start: Input<'_>, modifiers: Modifiers, setting: DeclarationContext) -> Parsed<'_, Decl> {
     let (input, name) = any_word(start)?;
     let (input, mut result) = type_spec(input)?;
     result.modifiers = result.modifiers.union(modifiers);
@@ -68,10 +70,10 @@ pub(super) fn conversion(start: Input<'_>, modifiers: Modifiers, setting: Settin
     function(input, Head { result, path, setting })
 }
 
-/// From the `(` of the parameters.
+/// Parses the rest of a function. `open` is at the `(` of its parameters.
 pub(super) fn function(open: Input<'_>, head: Head) -> Parsed<'_, Decl> {
     let scopes = &open.context.scopes;
-    let Setting { mut attributes, is_template, place } = head.setting;
+    let DeclarationContext { mut attributes, is_template, place } = head.setting;
     let (owner, name) = split_owner(head.path, open);
     match owner {
         None if is_template => scopes.declare(name.name.symbol, Meaning::ValueTemplate),
@@ -80,8 +82,9 @@ pub(super) fn function(open: Input<'_>, head: Head) -> Parsed<'_, Decl> {
     }
     let mark = scopes.enter(None);
     owner.as_ref().inspect(|owner| import_owners(owner, scopes));
-    let (input, parameters) =
-        open.nested(parameters).map_err(|error| explained(error, open, place, &head.result, &name))?;
+    let (input, parameters) = open
+        .nested(parameters)
+        .map_err(|error| explain_parenthesized_initializer(error, open, place, &head.result, &name))?;
     let is_const = input.is_word(word::CONST);
     let (input, dimensions) = dimensions(if is_const { input.next() } else { input })?;
     let (input, annotations) = annotations(input, false, &mut attributes)?;
@@ -101,8 +104,15 @@ pub(super) fn function(open: Input<'_>, head: Head) -> Parsed<'_, Decl> {
     Ok((rest, Decl::Function(Box::new(function))))
 }
 
-/// In a block, `float3 v(1, 2, 3);` is C++'s way to initialize, not a function with faulty parameters.
-fn explained(error: nom::Err<Error>, open: Input<'_>, place: Place, ty: &TypeSpec, name: &Segment) -> nom::Err<Error> {
+/// Gives a better message for `float3 v(1, 2, 3);` in a block. That is C++'s way to initialize a variable, and not a
+/// function with bad parameters.
+fn explain_parenthesized_initializer(
+    error: nom::Err<Error>,
+    open: Input<'_>,
+    place: Place,
+    ty: &TypeSpec,
+    name: &Segment,
+) -> nom::Err<Error> {
     if place != Place::Block || !matches!(error, nom::Err::Error(_)) {
         return error;
     }
@@ -126,7 +136,7 @@ fn import_owners(owner: &Path, scopes: &Scopes<'_>) {
 }
 
 fn parameters(open: Input<'_>) -> Parsed<'_, Vec<Parameter>> {
-    let (mut input, mut parameters) = (open.past(TokenKind::OpenParen)?, Vec::new());
+    let (mut input, mut parameters) = (open.consume(TokenKind::OpenParen)?, Vec::new());
     if input.is_word(word::VOID) && input.next().is(TokenKind::CloseParen) {
         input = input.next();
     }

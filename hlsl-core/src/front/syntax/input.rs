@@ -1,4 +1,7 @@
-//! What the rules read: the tokens that are left, with the state that all rules share.
+//! The parser's input: a position in the tokens, with a reference to the state that all rules share.
+//!
+//! Reading never moves past the final `End` token, so a rule may look ahead without checking bounds. Every rule that
+//! recurses goes through [`Input::nested`], which enforces `limits::NESTING`.
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::iter::{Copied, Enumerate};
@@ -18,8 +21,10 @@ use crate::front::preprocess::{OrderPragma, Preprocessed, Token, TokenKind};
 use crate::gpu::layout::MatrixOrder;
 use crate::options::LanguageVersion;
 
+/// The result of a rule: the input that is left, and what was parsed.
 pub(super) type Parsed<'a, T> = IResult<Input<'a>, T, Error>;
 
+/// The state that all rules share.
 pub(super) struct Context<'a> {
     tokens: &'a [Token],
     matrix_orders: &'a [OrderPragma],
@@ -31,7 +36,7 @@ pub(super) struct Context<'a> {
     reports: RefCell<Reports>,
     /// The greatest depth of the tree since `Input::start_measuring`.
     deepest: Cell<u32>,
-    /// No error is recovered from any more.
+    /// Parsing has given up, so no more errors are reported.
     pub has_stopped: Cell<bool>,
 }
 
@@ -63,11 +68,11 @@ impl<'a> Context<'a> {
     }
 }
 
-/// It is small, since every rule takes one and returns one.
+/// A position in the tokens. It is small and `Copy`, because every rule takes one and returns one.
 #[derive(Clone, Copy)]
 pub(super) struct Input<'a> {
     pub context: &'a Context<'a>,
-    /// Indices into the tokens. The one at `end` is there to be looked at, and is never passed.
+    /// The index of the current token, which never passes `end`. The token at `end` can still be looked at.
     at: u32,
     end: u32,
     /// How many nested constructs are open.
@@ -111,7 +116,7 @@ impl<'a> Input<'a> {
         self.context.tokens[self.at as usize].symbol.0 == word.0
     }
 
-    /// Whether the next token is a word that a shader may use as a name.
+    /// Whether the current token is a word that a shader may use as a name.
     pub fn is_name(self) -> bool {
         let token = &self.context.tokens[self.at as usize];
         token.is(TokenKind::Word) && !word::is_reserved(token.symbol)
@@ -121,7 +126,7 @@ impl<'a> Input<'a> {
         self.token().text(self.context.symbols)
     }
 
-    /// Tokens are counted from the start of the program.
+    /// The index of the current token, counted from the start of the program.
     pub fn index(self) -> u32 {
         self.at
     }
@@ -130,11 +135,12 @@ impl<'a> Input<'a> {
         Self { at, ..self }
     }
 
-    /// From `start` to the last token read.
+    /// The span from `start` to the last token that was read.
     pub fn span_from(self, start: Span) -> Span {
         self.context.sources.join(start, self.previous().span)
     }
 
+    /// The order that `#pragma pack_matrix` sets at this position, if any.
     pub fn matrix_order(self) -> Option<MatrixOrder> {
         let pragmas = self.context.matrix_orders;
         if pragmas.is_empty() {
@@ -148,19 +154,19 @@ impl<'a> Input<'a> {
         self.context.reports.borrow_mut()
     }
 
-    /// Fails softly: an `opt` around it may go on.
+    /// Fails without reporting, so that an `opt` around the rule may still go on.
     pub fn expected<T>(self, expected: Expected) -> Result<T, nom::Err<Error>> {
         Err(nom::Err::Error(Error { at: self.at, expected }))
     }
 
-    /// Reports an error in its own words, and fails.
+    /// Reports `message` at once, and fails in a way that no `opt` recovers from.
     pub fn refuse<T>(self, span: Span, message: impl Into<String>) -> Result<T, nom::Err<Error>> {
         self.reports().error(span, message);
         Err(nom::Err::Failure(Error { at: self.at, expected: Expected::Reported }))
     }
 
-    /// What follows a token that must be of this kind.
-    pub fn past(self, kind: TokenKind) -> Result<Self, nom::Err<Error>> {
+    /// Consumes the current token, which must be of this kind.
+    pub fn consume(self, kind: TokenKind) -> Result<Self, nom::Err<Error>> {
         if self.is(kind) { Ok(self.next()) } else { self.expected(Expected::Token(kind)) }
     }
 
@@ -168,7 +174,7 @@ impl<'a> Input<'a> {
     pub fn nested<T>(self, rule: fn(Input<'a>) -> Parsed<'a, T>) -> Parsed<'a, T> {
         let depth = self.depth + 1;
         if depth > self.context.deepest.get() {
-            self.reach(depth)?;
+            self.record_depth(depth)?;
         }
         let mut result = rule(Self { depth, ..self });
         if let Ok((rest, _)) = &mut result {
@@ -177,14 +183,15 @@ impl<'a> Input<'a> {
         result
     }
 
-    /// Starts on an operand that suffixes may wrap. Returns what `stop_measuring` takes.
+    /// Starts to measure the depth of an operand. Each suffix, such as `.x` or `[i]`, deepens the tree without
+    /// recursion, so `nested` alone would miss it. Returns the value to pass to `stop_measuring`.
     pub fn start_measuring(self) -> u32 {
         self.context.deepest.replace(self.depth)
     }
 
-    /// Puts all that was read since `start_measuring` one level deeper.
-    pub fn wrap(self) -> Result<(), nom::Err<Error>> {
-        self.reach(self.context.deepest.get() + 1)
+    /// Records that a suffix puts everything since `start_measuring` one level deeper.
+    pub fn deepen(self) -> Result<(), nom::Err<Error>> {
+        self.record_depth(self.context.deepest.get() + 1)
     }
 
     pub fn stop_measuring(self, outer: u32) {
@@ -193,7 +200,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    fn reach(self, depth: u32) -> Result<(), nom::Err<Error>> {
+    fn record_depth(self, depth: u32) -> Result<(), nom::Err<Error>> {
         if depth as usize > limits::NESTING {
             self.context.has_stopped.set(true);
             return self.refuse(self.span(), format!("the code is nested more than {} deep", limits::NESTING));
@@ -209,7 +216,7 @@ impl<'a> Input<'a> {
 
 /// A parser for one token of this kind.
 pub(super) fn token<'a>(kind: TokenKind) -> impl Fn(Input<'a>) -> Parsed<'a, Span> {
-    move |input| Ok((input.past(kind)?, input.span()))
+    move |input| Ok((input.consume(kind)?, input.span()))
 }
 
 /// A parser for one word.
@@ -223,7 +230,7 @@ pub(super) fn name(input: Input<'_>) -> Parsed<'_, Name> {
     if input.is_name() { any_word(input) } else { input.expected(Expected::Name) }
 }
 
-/// A name where keywords have no meaning, as after `[`.
+/// Parses any word as a name, even a keyword. Attributes and semantics may be named like keywords.
 pub(super) fn any_word(input: Input<'_>) -> Parsed<'_, Name> {
     match *input.token() {
         Token { kind: TokenKind::Word, symbol, span, .. } => Ok((input.next(), Name { symbol, span })),

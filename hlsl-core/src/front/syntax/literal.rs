@@ -1,4 +1,6 @@
-//! Numbers, characters and strings.
+//! Parses number, character and string tokens into literal expressions.
+//!
+//! A literal keeps its suffix and gets no type here, because its type depends on the language version and its context.
 
 use super::ast::{ExprKind, FloatSuffix, IntSuffix};
 use super::error::Expected;
@@ -26,7 +28,7 @@ pub(super) fn number(input: Input<'_>) -> Parsed<'_, ExprKind> {
     }
 }
 
-/// glslang also takes `1f` and `1h` for floats.
+/// Whether `text` is a floating-point literal. As in glslang, `1f` and `1h` count.
 fn is_float(text: &str) -> bool {
     let mut rest = text.as_bytes();
     while let [b'0'..=b'9', after @ ..] = rest {
@@ -60,7 +62,7 @@ fn float_suffix(suffix: &str) -> Result<FloatSuffix, String> {
     }
 }
 
-/// One string, or several side by side.
+/// Parses one string, or joins several that stand side by side.
 pub(super) fn string(mut input: Input<'_>) -> Parsed<'_, String> {
     if !input.is(TokenKind::String) {
         return input.expected(Expected::Token(TokenKind::String));

@@ -1,4 +1,7 @@
-//! Tells declarations, casts and template arguments from expressions, building and declaring nothing.
+//! Looks ahead to tell declarations, casts and template arguments from expressions.
+//!
+//! C++'s grammar is ambiguous in these places. The functions here only read tokens and scopes: they build nothing,
+//! declare nothing and report nothing. Their searches are bounded, so parsing stays linear.
 
 use super::input::Input;
 use super::scopes::{Meaning, Scopes};
@@ -6,15 +9,16 @@ use super::types::starts_with_modifier;
 use crate::base::symbol::word;
 use crate::front::preprocess::{Token, TokenKind};
 
-/// How far we look for the `>` of what may be template arguments. Looking further would be quadratic.
-const LONGEST_ARGUMENTS: u32 = 1024;
+/// How many tokens are searched for the `>` of what may be template arguments. Searching further would take quadratic
+/// time.
+const MAX_LOOKAHEAD: u32 = 1024;
 
-/// How deep we look into template arguments of names that we don't know.
-const GUESSES: u32 = 4;
+/// How deep the search goes into the template arguments of unknown names.
+const MAX_GUESS_DEPTH: u32 = 4;
 
-/// What follows the qualified name at `input`, and what the name means.
+/// Skips the qualified name at `input`. Returns what follows it, and what the name means.
 pub(super) fn skip_path(input: Input<'_>) -> (Input<'_>, Meaning) {
-    skip_path_guessing(input, GUESSES)
+    skip_path_guessing(input, MAX_GUESS_DEPTH)
 }
 
 fn skip_path_guessing(mut input: Input<'_>, guesses: u32) -> (Input<'_>, Meaning) {
@@ -38,10 +42,10 @@ fn skip_path_guessing(mut input: Input<'_>, guesses: u32) -> (Input<'_>, Meaning
     }
 }
 
-/// What follows the `>` that matches the `<` at `open`.
+/// Skips from the `<` at `open` past its matching `>`, if there is one.
 fn skip_arguments(open: Input<'_>) -> Option<Input<'_>> {
     let (mut input, mut angles, mut parens) = (open, 0, 0);
-    while input.index() - open.index() < LONGEST_ARGUMENTS {
+    while input.index() - open.index() < MAX_LOOKAHEAD {
         match input.kind() {
             TokenKind::Less if parens == 0 => angles += 1,
             TokenKind::Greater | TokenKind::ShiftRight if parens == 0 && angles == 1 => return Some(input.next()),
@@ -57,9 +61,9 @@ fn skip_arguments(open: Input<'_>) -> Option<Input<'_>> {
     None
 }
 
-/// Whether a type starts here that is not a constructor's, so that no expression can.
+/// Whether a type starts here that is not part of a constructor call, so that this cannot be an expression.
 pub(super) fn starts_type(input: Input<'_>) -> bool {
-    starts_type_argument(input, GUESSES)
+    starts_type_argument(input, MAX_GUESS_DEPTH)
 }
 
 fn starts_type_argument(input: Input<'_>, guesses: u32) -> bool {
@@ -75,7 +79,7 @@ fn starts_type_argument(input: Input<'_>, guesses: u32) -> bool {
     meaning.is_type() && !skip_dimensions(rest).is(TokenKind::OpenParen)
 }
 
-/// `unsigned int(x)` and `typename T::U(x)`.
+/// Whether this is a constructor call that starts with a keyword: `unsigned int(x)` or `typename T::U(x)`.
 fn is_constructor(input: Input<'_>) -> bool {
     let name = input.next();
     matches!(input.symbol(), word::UNSIGNED | word::TYPENAME)
@@ -84,7 +88,7 @@ fn is_constructor(input: Input<'_>) -> bool {
 
 fn skip_dimensions(mut input: Input<'_>) -> Input<'_> {
     let (start, mut depth) = (input.index(), 0);
-    while (depth > 0 || input.is(TokenKind::OpenBracket)) && input.index() - start < LONGEST_ARGUMENTS {
+    while (depth > 0 || input.is(TokenKind::OpenBracket)) && input.index() - start < MAX_LOOKAHEAD {
         match input.kind() {
             TokenKind::OpenBracket => depth += 1,
             TokenKind::CloseBracket => depth -= 1,
@@ -102,7 +106,8 @@ pub(super) fn opens_call_arguments(open: Input<'_>) -> bool {
         return true;
     }
     let name = open.previous().symbol;
-    // A name that is no type here may still be one to the checker, or a misspelling of one.
+    // After a method that is known to be a template, even an unknown name is taken for a type. The checker can then
+    // resolve it or say that it is misspelled.
     let is_built_in = matches!(
         open.context.symbols.text(name),
         "Load" | "Store" | "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast"
@@ -119,7 +124,8 @@ pub(super) fn precedes_parentheses(open: Input<'_>) -> bool {
 pub(super) fn starts_cast(open: Input<'_>) -> bool {
     let first = open.next();
     if first.is_name() && first.next().is(TokenKind::CloseParen) {
-        // An operand after `(name)` shows that a type was meant, which the checker can say better.
+        // An operand after `(name)` shows that a cast was meant. If the name is no type, the checker gives the better
+        // message.
         return open.context.scopes.meaning(first.symbol()).is_type()
             || first.next().next().is(TokenKind::Number)
             || first.next().next().is_name();
@@ -138,7 +144,8 @@ pub(super) fn starts_declaration(input: Input<'_>) -> bool {
             let (rest, meaning) = skip_path(input);
             match rest.kind() {
                 TokenKind::Word if meaning.is_type() => true,
-                // An unknown type, unless a `;` is missing at the end of a line.
+                // Two names in a row are an unknown type and a variable, unless a line break between them suggests a
+                // missing `;`.
                 TokenKind::Word => {
                     rest.is_name() && (!rest.token().has(Token::STARTS_LINE) || ends_declarator(rest.next()))
                 }

@@ -1,8 +1,11 @@
-//! Tokens to a syntax tree.
+//! The parser: preprocessed tokens go in, and a syntax tree comes out.
 //!
-//! Every rule is a `nom` parser over [`input::Input`]. It chooses by its first tokens and never backtracks, so the
-//! names that it declares need no undoing. Rules that every statement passes through call one another directly:
-//! combinators are several calls deep at `opt-level = 0`.
+//! Every rule is a `nom` parser over [`input::Input`]. A rule chooses by its first tokens and never backtracks, so the
+//! names that it declares need no undoing. After a syntax error the parser skips to the next statement or declaration,
+//! so one run reports several.
+//!
+//! The rules that every statement passes through call one another directly, because combinators are several calls deep
+//! at `opt-level = 0`.
 
 mod annotation;
 pub(crate) mod ast;
@@ -30,7 +33,8 @@ use crate::base::symbol::Symbols;
 use crate::front::preprocess::Preprocessed;
 use crate::options::Options;
 
-/// The declarations of a program. After an error of the preprocessor there are none: its tokens would mislead.
+/// Parses a whole program. After a preprocessor error it returns nothing, because the tokens would only cause
+/// misleading errors.
 pub(crate) fn parse(
     preprocessed: &Preprocessed,
     options: &Options,

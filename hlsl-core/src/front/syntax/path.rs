@@ -1,4 +1,6 @@
-//! Qualified names and template arguments.
+//! Parses qualified names and their template arguments, such as `A<int>::b`.
+//!
+//! Each name is looked up as it is read, because whether a `<` opens template arguments depends on what the name means.
 
 use super::ast::{Name, Path, Segment, TemplateArgument};
 use super::error::Expected;
@@ -13,37 +15,38 @@ use crate::front::preprocess::TokenKind;
 
 /// What a `<` after a name is taken for.
 #[derive(Clone, Copy)]
-pub(super) enum Angle {
-    /// Template arguments: a type stands here.
+pub(super) enum AngleMeaning {
+    /// It always opens template arguments, because a type must stand here.
     Arguments,
-    /// A comparison, unless the name is a template's.
+    /// It is a comparison, unless the name is a template's.
     Comparison,
-    /// The annotation of an effect file, unless the name is a template's or parameters follow.
+    /// It opens the annotation of an effect file, unless the name is a template's or parameters follow.
     Annotation,
 }
 
+/// A path, with what its last segment means to the parser.
 pub(super) struct NamedPath {
     pub path: Path,
     pub meaning: Meaning,
 }
 
-pub(super) fn path(start: Input<'_>, angle: Angle) -> Parsed<'_, NamedPath> {
+pub(super) fn path(start: Input<'_>, angle: AngleMeaning) -> Parsed<'_, NamedPath> {
     let scopes = &start.context.scopes;
     let from_root = start.is(TokenKind::ColonColon);
     let mut owner = from_root.then_some(Meaning::Namespace(Scopes::ROOT));
     let (mut input, mut segments) = (if from_root { start.next() } else { start }, Vec::new());
     loop {
-        let is_marked = owner.is_some() && input.is_word(word::TEMPLATE);
-        let (rest, name) = member_name(if is_marked { input.next() } else { input })?;
+        let has_template_keyword = owner.is_some() && input.is_word(word::TEMPLATE);
+        let (rest, name) = member_name(if has_template_keyword { input.next() } else { input })?;
         let meaning = match owner {
             Some(owner) => scopes.member(owner.scope(), name.symbol),
             None => scopes.meaning(name.symbol),
         };
         let has_arguments = rest.is(TokenKind::Less)
             && match angle {
-                Angle::Arguments => true,
-                Angle::Comparison => is_marked || meaning.is_template() || opens_call_arguments(rest),
-                Angle::Annotation => meaning.is_template() || precedes_parentheses(rest),
+                AngleMeaning::Arguments => true,
+                AngleMeaning::Comparison => has_template_keyword || meaning.is_template() || opens_call_arguments(rest),
+                AngleMeaning::Annotation => meaning.is_template() || precedes_parentheses(rest),
             };
         let (rest, arguments) = optional_arguments(rest, has_arguments)?;
         segments.push(Segment { name, arguments });
@@ -56,15 +59,15 @@ pub(super) fn path(start: Input<'_>, angle: Angle) -> Parsed<'_, NamedPath> {
 }
 
 pub(super) fn type_path(input: Input<'_>) -> Parsed<'_, NamedPath> {
-    path(input, Angle::Arguments)
+    path(input, AngleMeaning::Arguments)
 }
 
-/// A name, or that of an overloaded operator.
+/// Parses a plain name, or the name of an overloaded operator.
 pub(super) fn member_name(input: Input<'_>) -> Parsed<'_, Name> {
     if input.is_word(word::OPERATOR) { operator_name(input) } else { name(input) }
 }
 
-/// The last segment of `path`, and the ones before it if there are any.
+/// Splits `A::B::c` into its owner `A::B`, if it has one, and its last segment `c`.
 pub(super) fn split_owner(mut path: Path, input: Input<'_>) -> (Option<Path>, Segment) {
     let last = path.segments.remove(path.segments.len() - 1);
     let [first, ..] = &path.segments[..] else { return (None, last) };

@@ -1,4 +1,6 @@
-//! The syntax tree as HLSL again, with every operation in parentheses, for `--dump=ast` and tests.
+//! Prints a syntax tree as HLSL, for `--dump=ast` and for tests.
+//!
+//! Operators are put in parentheses, so the text shows how the parser grouped them.
 
 use super::ast::*;
 use crate::base::symbol::Symbols;
@@ -19,6 +21,7 @@ struct Printer<'a> {
     indent: usize,
 }
 
+/// Every modifier, in the order in which they are printed.
 #[rustfmt::skip]
 const MODIFIERS: [Modifier; 32] = {
     use Modifier::*;
@@ -46,6 +49,7 @@ impl Printer<'_> {
         self
     }
 
+    /// Prints `before` and then `item`, or nothing if there is no item.
     fn optional<T>(&mut self, before: &str, item: Option<&T>, print: fn(&mut Self, &T)) -> &mut Self {
         if let Some(item) = item {
             print(self.put(before), item);

@@ -1,4 +1,6 @@
-//! Structs and enums.
+//! Parses structs, classes, interfaces and enums, and declares their names as types.
+//!
+//! Access specifiers such as `public:` are accepted and dropped.
 
 use nom::Parser;
 use nom::combinator::{cut, opt};
@@ -17,9 +19,10 @@ use super::types::type_spec;
 use crate::base::symbol::word;
 use crate::front::preprocess::TokenKind;
 
+/// Parses a struct's definition or a mention of one. Also returns what its name means from here on.
 pub(super) fn structure(start: Input<'_>, is_template: bool) -> Parsed<'_, (Struct, Meaning)> {
     let scopes = &start.context.scopes;
-    // `[raypayload]` only lets Direct3D check the qualifiers of the fields.
+    // Attributes here are dropped. `[raypayload]` only lets Direct3D check the qualifiers of the fields.
     let (input, ()) = attributes_into(start.next(), &mut Vec::new())?;
     let (input, name) = opt(name).parse(input)?;
     let (input, arguments) = optional_arguments(input, name.is_some() && input.is(TokenKind::Less))?;

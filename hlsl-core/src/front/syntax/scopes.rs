@@ -1,6 +1,7 @@
-//! Which names are types or templates where the parser stands: `(T)-x` and `a<b>(c)` depend on it.
+//! Tracks which names are types or templates at the parser's position. How `(T)-x` and `a<b>(c)` parse depends on that.
 //!
-//! This only steers parsing. The checker resolves every name again.
+//! The parser declares names as it reads them, and asks for the [`Meaning`] of a name. This only steers parsing: the
+//! checker resolves every name again.
 
 use std::cell::{Cell, RefCell};
 
@@ -13,16 +14,18 @@ use crate::language::types::BuiltinType;
 
 handle!(ScopeId);
 
-/// The scopes that an unqualified name is sought in. With this and `limits::IMPORTS`, no search grows with the program.
-const MOST_VISIBLE: usize = 1024;
+/// How many scopes an unqualified name is sought in. Together with `limits::IMPORTS`, this keeps a search from growing
+/// with the program.
+const MAX_VISIBLE_SCOPES: usize = 1024;
 
+/// As much of a name's meaning as parsing needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
     /// A variable, a function, or nothing that we know of.
     Value,
     /// A function or variable template.
     ValueTemplate,
-    /// With the scope of its members, if we know it.
+    /// A type, with the scope of its members if that is known.
     Type(Option<ScopeId>),
     TypeTemplate(Option<ScopeId>),
     Namespace(ScopeId),
@@ -54,29 +57,33 @@ impl Meaning {
     }
 }
 
-/// What is known of a symbol without a search.
+/// What is known of a name without searching the scopes. Most names are never declared as anything special, so this
+/// answers most lookups.
 #[derive(Clone, Copy)]
 enum Known {
-    Unasked,
-    /// It means this everywhere.
+    /// The name has been neither looked up nor declared.
+    Unseen,
+    /// Nothing has declared the name, so it has this meaning everywhere.
     Always(Meaning),
+    /// Some scope declares the name, so the scopes must be searched.
     Declared,
 }
 
-/// Something in sight. Of two, the inner has the higher rank.
+/// A visible scope or declaration. Of two, the inner one has the higher rank and hides the other.
 #[derive(Clone, Copy)]
 struct Ranked<T> {
     item: T,
     rank: usize,
 }
 
+/// A change to the table that `Scopes::leave` reverts.
 enum Undo {
     Visible,
     Current(Option<Ranked<ScopeId>>),
     Local(Symbol),
 }
 
-/// A state to go back to.
+/// A position in the undo log, which `Scopes::leave` goes back to.
 #[derive(Clone, Copy)]
 pub(super) struct Mark(usize);
 
@@ -88,14 +95,16 @@ pub(super) struct Scopes<'a> {
 
 #[derive(Default)]
 struct Table {
-    /// For each struct its bases, and for each namespace those that it uses.
+    /// For each scope, the scopes whose names it also shows: a struct's bases, or the namespaces that a namespace uses.
     imports: Arena<ScopeId, Vec<ScopeId>>,
     members: FxHashMap<(ScopeId, Symbol), Meaning>,
-    /// What blocks and template headers declare, innermost last. No qualified name reaches these.
+    /// The names that blocks and template headers declare, innermost last. No qualified name reaches these.
     locals: FxHashMap<Symbol, Vec<Ranked<Meaning>>>,
+    /// Every name that is declared anywhere as a function or variable template.
     value_templates: FxHashSet<Symbol>,
+    /// The structs and namespaces whose members can be named without qualification.
     visible: Vec<Ranked<ScopeId>>,
-    /// The namespace or struct that takes declarations. `None` in a block.
+    /// The namespace or struct that new declarations go into. It is `None` in a block.
     current: Option<Ranked<ScopeId>>,
     undo: Vec<Undo>,
 }
@@ -105,7 +114,7 @@ impl<'a> Scopes<'a> {
     const VK: ScopeId = ScopeId(1);
 
     pub fn new(symbols: &'a Symbols) -> Self {
-        let known = vec![Cell::new(Known::Unasked); symbols.len()].into();
+        let known = vec![Cell::new(Known::Unseen); symbols.len()].into();
         let scopes = Self { symbols, known, table: RefCell::default() };
         let [root, vk] = [None, None].map(|name| scopes.scope_for(name));
         debug_assert_eq!([root, vk], [Self::ROOT, Self::VK]);
@@ -124,7 +133,7 @@ impl<'a> Scopes<'a> {
 
     fn search(&self, name: Symbol, known: Known) -> Meaning {
         let builtin = || Meaning::of_builtin(BuiltinType::named(self.symbols.text(name)));
-        if let Known::Unasked = known {
+        if let Known::Unseen = known {
             let meaning = builtin();
             self.known[name.0 as usize].set(Known::Always(meaning));
             return meaning;
@@ -159,7 +168,7 @@ impl<'a> Scopes<'a> {
             && self.table.borrow().value_templates.contains(&name)
     }
 
-    /// Declares a variable or function, which matters only if it hides something else.
+    /// Declares a variable or function. It is recorded only if it hides a type, template or namespace.
     pub fn declare_value(&self, name: Symbol) {
         if !matches!(self.meaning(name), Meaning::Value) {
             self.declare(name, Meaning::Value);
@@ -192,7 +201,7 @@ impl<'a> Scopes<'a> {
         Mark(self.table.borrow().undo.len())
     }
 
-    /// Starts a block, or with a scope the body of its struct or namespace. Returns what `leave` takes.
+    /// Enters a block, or the body of the struct or namespace `scope`. Returns the mark to pass to `leave`.
     pub fn enter(&self, scope: Option<ScopeId>) -> Mark {
         let table = &mut *self.table.borrow_mut();
         let mark = Mark(table.undo.len());
@@ -201,13 +210,14 @@ impl<'a> Scopes<'a> {
         if let Some(item) = scope {
             let rank = mark.0 + 1;
             table.current = Some(Ranked { item, rank });
-            table.reveal(item, rank);
+            table.make_visible(item, rank);
         }
         mark
     }
 
-    /// Lets declarations go where they went at `mark`, while those made since then stay in sight.
-    pub fn declare_as_at(&self, mark: Mark) {
+    /// Sends new declarations to the scope that was current at `mark`, while those made since stay visible. A template
+    /// is declared outside its header, but sees the header's parameters.
+    pub fn redirect_declarations(&self, mark: Mark) {
         let table = &mut *self.table.borrow_mut();
         if let Some(&Undo::Current(outer)) = table.undo.get(mark.0) {
             table.current = outer;
@@ -217,14 +227,15 @@ impl<'a> Scopes<'a> {
     /// Makes the names of `imported` visible in the current scope, and through it.
     pub fn import(&self, imported: ScopeId) {
         let table = &mut *self.table.borrow_mut();
-        let Some(current) = table.current else { return table.reveal(imported, table.undo.len()) };
+        let Some(current) = table.current else { return table.make_visible(imported, table.undo.len()) };
         let imports = &mut table.imports[current.item];
         if imports.len() < limits::IMPORTS && !imports.contains(&imported) {
             imports.push(imported);
         }
-        table.reveal(imported, current.rank);
+        table.make_visible(imported, current.rank);
     }
 
+    /// Leaves every scope that was entered since `mark`.
     pub fn leave(&self, mark: Mark) {
         let table = &mut *self.table.borrow_mut();
         while table.undo.len() > mark.0 {
@@ -239,7 +250,7 @@ impl<'a> Scopes<'a> {
 }
 
 impl Table {
-    /// `scope`, then all that it imports, nearest first.
+    /// Lists `scope` and every scope that it imports, nearest first.
     fn with_imports(&self, scope: ScopeId) -> Vec<ScopeId> {
         let (mut found, mut index) = (vec![scope], 0);
         while index < found.len() && found.len() < limits::IMPORTS {
@@ -253,10 +264,11 @@ impl Table {
         found
     }
 
-    fn reveal(&mut self, scope: ScopeId, rank: usize) {
+    /// Makes the members of `scope` and its imports visible at `rank`.
+    fn make_visible(&mut self, scope: ScopeId, rank: usize) {
         for item in self.with_imports(scope) {
             let is_visible = self.visible.iter().any(|known| known.item == item && known.rank >= rank);
-            if !is_visible && self.visible.len() < MOST_VISIBLE {
+            if !is_visible && self.visible.len() < MAX_VISIBLE_SCOPES {
                 self.visible.push(Ranked { item, rank });
                 self.undo.push(Undo::Visible);
             }

@@ -1,11 +1,13 @@
-//! Statements.
+//! Parses statements and blocks.
+//!
+//! An `else if` chain is read in a loop and a `case` label is a statement of its own, so neither deepens the tree.
 
 use nom::Parser;
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::annotation::attributes_into;
 use super::ast::{Attribute, Block, Condition, Expr, For, IfArm, Stmt, StmtKind};
-use super::declaration::{Place, Setting, condition_variable, declaration};
+use super::declaration::{DeclarationContext, Place, condition_variable, declaration};
 use super::error::{close_brace, items};
 use super::expression::{conditional, expression};
 use super::input::{Input, Parsed, keyword, token};
@@ -16,7 +18,7 @@ use crate::front::preprocess::TokenKind;
 pub(super) fn block(open: Input<'_>) -> Parsed<'_, Block> {
     let scopes = &open.context.scopes;
     let mark = scopes.enter(None);
-    let (input, statements) = items(open.past(TokenKind::OpenBrace)?, |input, statements| {
+    let (input, statements) = items(open.consume(TokenKind::OpenBrace)?, |input, statements| {
         let (rest, statement) = statement(input)?;
         statements.push(statement);
         Ok((rest, ()))
@@ -40,10 +42,10 @@ fn statement(mut start: Input<'_>) -> Parsed<'_, Stmt> {
         word::CASE => {
             terminated(conditional, token(TokenKind::Colon)).map(Some).map(StmtKind::Label).parse(start.next())?
         }
-        word::DEFAULT => (start.next().past(TokenKind::Colon)?, StmtKind::Label(None)),
-        word::BREAK => (start.next().past(TokenKind::Semicolon)?, StmtKind::Break),
-        word::CONTINUE => (start.next().past(TokenKind::Semicolon)?, StmtKind::Continue),
-        word::DISCARD => (start.next().past(TokenKind::Semicolon)?, StmtKind::Discard),
+        word::DEFAULT => (start.next().consume(TokenKind::Colon)?, StmtKind::Label(None)),
+        word::BREAK => (start.next().consume(TokenKind::Semicolon)?, StmtKind::Break),
+        word::CONTINUE => (start.next().consume(TokenKind::Semicolon)?, StmtKind::Continue),
+        word::DISCARD => (start.next().consume(TokenKind::Semicolon)?, StmtKind::Discard),
         word::RETURN => {
             let (rest, value) = expression_before(start.next(), TokenKind::Semicolon)?;
             (rest, StmtKind::Return(value))
@@ -58,10 +60,11 @@ fn statement(mut start: Input<'_>) -> Parsed<'_, Stmt> {
     Ok((rest, Stmt { attributes, kind, span: rest.span_from(start.span()) }))
 }
 
-/// What may start a `for`: nothing, an expression or a declaration, with its `;`.
+/// Parses an empty statement, an expression or a declaration, with its `;`. These are the statements that may start a
+/// `for`.
 fn simple_statement(start: Input<'_>, attributes: Vec<Attribute>) -> Parsed<'_, Stmt> {
     let (rest, kind, attributes) = if starts_declaration(start) {
-        let (rest, declaration) = declaration(start, Setting::new(Place::Block, attributes))?;
+        let (rest, declaration) = declaration(start, DeclarationContext::new(Place::Block, attributes))?;
         (rest, StmtKind::Decl(Box::new(declaration)), Vec::new())
     } else {
         match expression_before(start, TokenKind::Semicolon)? {
@@ -72,15 +75,16 @@ fn simple_statement(start: Input<'_>, attributes: Vec<Attribute>) -> Parsed<'_, 
     Ok((rest, Stmt { attributes, kind, span: rest.span_from(start.span()) }))
 }
 
-/// An expression if there is one, and the token that ends it.
+/// Parses an optional expression, and the token `end` after it.
 fn expression_before(input: Input<'_>, end: TokenKind) -> Parsed<'_, Option<Expr>> {
     if input.is(end) {
         return Ok((input.next(), None));
     }
     let (rest, value) = expression(input)?;
-    Ok((rest.past(end)?, Some(value)))
+    Ok((rest.consume(end)?, Some(value)))
 }
 
+/// Runs `rule` in a new block scope.
 fn scoped<'a>(input: Input<'a>, rule: fn(Input<'a>) -> Parsed<'a, StmtKind>) -> Parsed<'a, StmtKind> {
     let mark = input.context.scopes.enter(None);
     let result = rule(input);
@@ -88,7 +92,7 @@ fn scoped<'a>(input: Input<'a>, rule: fn(Input<'a>) -> Parsed<'a, StmtKind>) -> 
     result
 }
 
-/// The statement that another governs. Its braces do not count as a second level.
+/// Parses the body of an `if` or a loop. Braces around it do not count as a second level of nesting.
 fn body(input: Input<'_>) -> Parsed<'_, Stmt> {
     if input.is(TokenKind::OpenBrace) { statement(input) } else { input.nested(statement) }
 }
@@ -103,8 +107,8 @@ fn condition(input: Input<'_>) -> Parsed<'_, Condition> {
 }
 
 fn enclosed_condition(open: Input<'_>) -> Parsed<'_, Condition> {
-    let (rest, condition) = condition(open.past(TokenKind::OpenParen)?)?;
-    Ok((rest.past(TokenKind::CloseParen)?, condition))
+    let (rest, condition) = condition(open.consume(TokenKind::OpenParen)?)?;
+    Ok((rest.consume(TokenKind::CloseParen)?, condition))
 }
 
 fn if_chain(mut input: Input<'_>) -> Parsed<'_, StmtKind> {
@@ -126,12 +130,12 @@ fn if_chain(mut input: Input<'_>) -> Parsed<'_, StmtKind> {
 }
 
 fn for_loop(input: Input<'_>) -> Parsed<'_, StmtKind> {
-    let (input, start) = simple_statement(input.next().past(TokenKind::OpenParen)?, Vec::new())?;
+    let (input, start) = simple_statement(input.next().consume(TokenKind::OpenParen)?, Vec::new())?;
     let (input, condition) = match input.kind() {
         TokenKind::Semicolon => (input, None),
         _ => condition(input).map(|(rest, condition)| (rest, Some(condition)))?,
     };
-    let (input, step) = expression_before(input.past(TokenKind::Semicolon)?, TokenKind::CloseParen)?;
+    let (input, step) = expression_before(input.consume(TokenKind::Semicolon)?, TokenKind::CloseParen)?;
     let (rest, body) = body(input)?;
     Ok((rest, StmtKind::For(Box::new(For { start, condition, step, body }))))
 }
@@ -155,7 +159,7 @@ fn switch(input: Input<'_>) -> Parsed<'_, StmtKind> {
     Ok((rest, StmtKind::Switch { selector, body }))
 }
 
-/// The body of `switch (x) case 1: f();`: labels, and one statement.
+/// Parses the body of `switch (x) case 1: f();`, which is some labels and one statement.
 fn unbraced_cases(start: Input<'_>) -> Parsed<'_, Block> {
     let (mut input, mut statements) = (start, Vec::new());
     while matches!(statements.last(), None | Some(Stmt { kind: StmtKind::Label(_), .. })) {

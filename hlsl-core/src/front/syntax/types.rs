@@ -1,4 +1,6 @@
-//! Types as they are written: modifiers, a name or a definition, and array dimensions.
+//! Parses types as they are written: modifiers, then a name or a struct or enum definition, then array dimensions.
+//!
+//! Modifiers are only collected here. The checker decides which suit a declaration.
 
 use super::annotation::attributes_into;
 use super::ast::{Attribute, Dimension, Modifier, Modifiers, Name, TypeName, TypeSpec, TypeSpecKind};
@@ -12,7 +14,7 @@ use crate::base::limits;
 use crate::base::symbol::{Symbol, word};
 use crate::front::preprocess::TokenKind;
 
-/// `modifiers` with what the word `symbol` adds, if it is a modifier's.
+/// Adds the modifier that the word `symbol` spells to `modifiers`. Returns `None` if it spells none.
 fn with_modifier(modifiers: Modifiers, symbol: Symbol) -> Option<Modifiers> {
     Some(modifiers.with(match symbol {
         word::CONST => Modifier::Const,
@@ -48,13 +50,14 @@ fn with_modifier(modifiers: Modifiers, symbol: Symbol) -> Option<Modifiers> {
         word::INDICES => Modifier::Indices,
         word::PRIMITIVES => Modifier::Primitives,
         word::PAYLOAD => Modifier::Payload,
-        // It names the place that interpolation uses anyway.
+        // `center` asks for the default place of interpolation, so it adds nothing.
         word::CENTER => return Some(modifiers),
         _ => return None,
     }))
 }
 
-/// Words such as `sample` and `line` are modifiers only before another word, and unless they name a type.
+/// Whether a modifier comes next. Words such as `sample` and `line` are not reserved, so they count only before another
+/// word, and not where they are the declaration's type.
 pub(super) fn starts_with_modifier(input: Input<'_>) -> bool {
     let symbol = input.symbol();
     let Some(_) = with_modifier(Modifiers::NONE, symbol) else { return false };
@@ -76,8 +79,8 @@ pub(super) fn modifiers<'a>(mut input: Input<'a>, attributes: &mut Vec<Attribute
     }
 }
 
-/// A type with what its name means.
-pub(super) struct Specified {
+/// A parsed type, with what its name means to the parser.
+pub(super) struct ParsedType {
     pub spec: TypeSpec,
     pub meaning: Meaning,
 }
@@ -101,7 +104,8 @@ pub(super) fn type_spec(start: Input<'_>) -> Parsed<'_, TypeSpec> {
     Ok((rest, specified.spec))
 }
 
-pub(super) fn type_after<'a>(input: Input<'a>, prefix: Prefix<'a>) -> Parsed<'a, Specified> {
+/// Parses the rest of a type whose leading modifiers are in `prefix`.
+pub(super) fn type_after<'a>(input: Input<'a>, prefix: Prefix<'a>) -> Parsed<'a, ParsedType> {
     let scopes = &input.context.scopes;
     let mut modifiers = prefix.modifiers;
     let (mut rest, kind, meaning) = match input.symbol() {
@@ -117,8 +121,8 @@ pub(super) fn type_after<'a>(input: Input<'a>, prefix: Prefix<'a>) -> Parsed<'a,
             (rest, TypeSpecKind::Enum(Box::new(definition)), Meaning::Type(None))
         }
         word::DECLTYPE => {
-            let (rest, value) = input.next().past(TokenKind::OpenParen)?.nested(expression)?;
-            (rest.past(TokenKind::CloseParen)?, TypeSpecKind::Of(Box::new(value)), Meaning::Type(None))
+            let (rest, value) = input.next().consume(TokenKind::OpenParen)?.nested(expression)?;
+            (rest.consume(TokenKind::CloseParen)?, TypeSpecKind::Of(Box::new(value)), Meaning::Type(None))
         }
         word::UNION => return input.refuse(input.span(), "HLSL has no unions"),
         symbol if input.is_name() && !matches!(input.next().kind(), TokenKind::Less | TokenKind::ColonColon) => {
@@ -130,13 +134,14 @@ pub(super) fn type_after<'a>(input: Input<'a>, prefix: Prefix<'a>) -> Parsed<'a,
         }
         _ => return input.expected(Expected::Type),
     };
-    // `float const x`, where a struct that lacks its `;` must not take the next declaration's modifiers.
+    // Modifiers may follow the type, as in `float const x`. After a `}` they would belong to the next declaration, and
+    // the struct lacks its `;`.
     while !rest.previous().is(TokenKind::CloseBrace) && starts_with_modifier(rest) {
         modifiers = with_modifier(modifiers, rest.symbol()).unwrap_or(modifiers);
         rest = rest.next();
     }
     let span = rest.span_from(prefix.start.span());
-    Ok((rest, Specified { spec: TypeSpec { modifiers, pragma_order: input.matrix_order(), kind, span }, meaning }))
+    Ok((rest, ParsedType { spec: TypeSpec { modifiers, pragma_order: input.matrix_order(), kind, span }, meaning }))
 }
 
 pub(super) fn type_name(input: Input<'_>) -> Parsed<'_, TypeName> {
@@ -155,7 +160,7 @@ pub(super) fn dimensions(mut input: Input<'_>) -> Parsed<'_, Vec<Dimension>> {
             rest if rest.is(TokenKind::CloseBracket) => (rest, None),
             rest => rest.nested(expression).map(|(rest, length)| (rest, Some(length)))?,
         };
-        let rest = rest.past(TokenKind::CloseBracket)?;
+        let rest = rest.consume(TokenKind::CloseBracket)?;
         dimensions.push(Dimension { length, span: rest.span_from(input.span()) });
         input = rest;
     }
