@@ -38,10 +38,11 @@ impl Backend for NoBackend {
     type AccelerationStructure = ();
 }
 
-/// Takes a descriptor's binding, kind and handle.
+/// A callback that takes each descriptor's binding number, kind and handle.
 #[doc(hidden)]
 pub type Visit<'a, 'v, B> = dyn FnMut(u32, DescriptorKind, Raw<'a, B>) + 'v;
 
+/// A borrowed handle of any kind.
 #[doc(hidden)]
 pub enum Raw<'a, B: Backend> {
     Buffer(&'a B::Buffer),
@@ -52,7 +53,7 @@ pub enum Raw<'a, B: Backend> {
     AccelerationStructure(&'a B::AccelerationStructure),
 }
 
-/// A field of a descriptor set.
+/// A field of a descriptor set, which is one resource or an array of them.
 #[doc(hidden)]
 pub trait Descriptors<B: Backend> {
     fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>);

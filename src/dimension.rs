@@ -1,4 +1,7 @@
 //! The shapes of textures, as types and as values.
+//!
+//! A type such as [`D2`] is the parameter of a texture in a generated set, so a texture of the wrong shape fails to
+//! compile. The [`Dimension`] of the same name describes it at run time.
 
 macro_rules! dimensions {
     ($($name:ident: $doc:literal,)*) => {

@@ -1,4 +1,6 @@
 //! How a texel or a vertex attribute is stored.
+//!
+//! A [`Format`] belongs to no graphics library. The modules for `ash` and `wgpu` convert it to their own.
 
 /// The format of a storage image or a vertex attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,4 +1,7 @@
 //! Descriptions of descriptor sets and pipeline layouts, from which any graphics library's own can be made.
+//!
+//! The macro generates these as constants. A program can adjust a [`Binding`] with its methods, and pass it as an
+//! override.
 
 use core::marker::PhantomData;
 
@@ -6,7 +9,7 @@ use crate::dimension::Dimension;
 use crate::format::Format;
 use crate::shader::Stages;
 
-/// All that a module's entry points are given: its `LAYOUT`.
+/// The descriptor sets and push constants of a module's entry points, which is the module's `LAYOUT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Layout {
@@ -28,7 +31,7 @@ pub struct PushRange {
     pub size: u32,
 }
 
-/// A block of push constants of type `T`: a module's `PUSH_CONSTANTS`.
+/// A block of push constants of type `T`, which is a module's `PUSH_CONSTANTS`.
 #[derive(Clone, Copy, Debug)]
 pub struct PushConstants<T> {
     pub(crate) range: PushRange,
@@ -41,7 +44,8 @@ impl<T: bytemuck::Pod> PushConstants<T> {
         self.range
     }
 
-    /// The bytes to push at that range. A block whose first member has an offset leaves those before it alone.
+    /// The bytes of `value` to push at that range. If the block's first member has an offset, the bytes before it are
+    /// left out.
     pub fn bytes(self, value: &T) -> &[u8] {
         &bytemuck::bytes_of(value)[self.range.offset as usize..][..self.range.size as usize]
     }
@@ -68,17 +72,17 @@ pub struct Binding {
     pub stages: Stages,
     /// What the shader may do with it.
     pub access: Access,
-    /// The size of a buffer's contents, or of one of its elements. Otherwise 0.
+    /// The size in bytes of a buffer's contents, or of one of its elements. It is 0 for other resources.
     pub size: u32,
     /// What a texture or texel buffer must be.
     pub image: Option<Image>,
     /// Whether a sampler is a `SamplerComparisonState`.
     pub comparison: bool,
-    /// Whether a texture or sampler may filter. Only wgpu asks.
+    /// Whether a texture or sampler may filter. Only wgpu uses this.
     pub filtering: bool,
     /// Whether a buffer takes an offset each time its set is bound.
     pub dynamic: bool,
-    /// Whether it may be written while its set is bound. Only Vulkan asks.
+    /// Whether it may be written while its set is bound. Only Vulkan uses this.
     pub update_after_bind: bool,
     /// What the elements of a [`DescriptorKind::Mutable`] binding may be.
     pub mutable_kinds: &'static [DescriptorKind],
@@ -87,7 +91,7 @@ pub struct Binding {
 }
 
 impl Binding {
-    /// A buffer that takes an offset each time its set is bound.
+    /// Makes a buffer take an offset each time its set is bound.
     #[must_use]
     pub const fn dynamic(self) -> Self {
         let is_buffer = matches!(self.kind, DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer);
@@ -95,39 +99,40 @@ impl Binding {
         Self { dynamic: true, ..self }
     }
 
-    /// An unbounded array with room for `capacity` descriptors.
+    /// Gives an unbounded array room for `capacity` descriptors.
     #[must_use]
     pub const fn capacity(self, capacity: u32) -> Self {
         assert!(matches!(self.count, Count::Unbounded { .. }), "only an unbounded array has a capacity");
         Self { count: Count::Unbounded { capacity }, ..self }
     }
 
-    /// A binding that may be written while its set is bound. Its pool must allow that too.
+    /// Lets the binding be written while its set is bound. Its pool must allow that too.
     #[must_use]
     pub const fn update_after_bind(self) -> Self {
         Self { update_after_bind: true, ..self }
     }
 
-    /// A texture or sampler that does not filter, as wgpu needs for formats such as `R32Float`.
+    /// Marks a texture or sampler as not filtering, which wgpu needs for formats such as `R32Float`.
     #[must_use]
     pub const fn unfiltered(self) -> Self {
         Self { filtering: false, ..self }
     }
 
-    /// A texture that is compared against. Only a header's needs this: wgpu asks, and no function there tells.
+    /// Marks a texture as one that is compared against, which wgpu must know. Only a header's texture needs this, since
+    /// a header has no code that shows its use.
     #[must_use]
     pub const fn depth(self) -> Self {
         let Some(image) = self.image else { panic!("only a texture can hold depth") };
         Self { image: Some(Image { texel: Texel::Depth, ..image }), ..self }
     }
 
-    /// A storage texture with another access. Only a header's needs this, as for [`Self::depth`].
+    /// Sets the access of a storage texture. As with [`Self::depth`], only a header's texture needs this.
     #[must_use]
     pub const fn access(self, access: Access) -> Self {
         Self { access, ..self }
     }
 
-    /// A binding that other stages see.
+    /// Sets the stages that can see the binding.
     #[must_use]
     pub const fn stages(self, stages: Stages) -> Self {
         Self { stages, ..self }
@@ -166,7 +171,7 @@ pub enum DescriptorKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Count {
-    /// It is no array.
+    /// It is not an array.
     One,
     /// An array of this many, over all its dimensions.
     Array(u32),
@@ -225,7 +230,7 @@ pub enum Texel {
     Uint,
 }
 
-/// A set's bindings with the overrides applied. An override for another set is left alone.
+/// A set's bindings with the overrides applied. An override for another set is ignored.
 #[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
 #[track_caller]
 pub(crate) fn overridden(bindings: &[Binding], overrides: &[Binding]) -> alloc::vec::Vec<Binding> {
@@ -242,7 +247,7 @@ pub(crate) fn overridden(bindings: &[Binding], overrides: &[Binding]) -> alloc::
     bindings
 }
 
-/// Panics unless a layout that was made from `bindings` can take a set that has `offered`.
+/// Panics unless a layout that was made from `bindings` fits a set whose bindings are `offered`.
 #[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
 #[track_caller]
 pub(crate) fn assert_same_set(bindings: &[Binding], offered: &[Binding]) {

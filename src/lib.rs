@@ -103,7 +103,7 @@ pub use vertex::{VertexAttribute, VertexBuffer};
 /// | `keep_unused = true` | Sets hold all that is declared, not only what the entry points use. |
 #[macro_export]
 macro_rules! hlsl {
-    // `$crate` lets the generated code find this crate under any name.
+    // `$crate` lets the generated code find this crate even if the user has renamed it.
     ($($arguments:tt)*) => {
         $crate::__private::compile! { $crate $($arguments)* }
     };

@@ -1,6 +1,7 @@
-//! What only generated code uses. It may change in any release, together with the macro.
+//! The items that only generated code uses. They may change in any release, together with the macro.
 //!
-//! rustc expands and resolves that code again after every edit, so what can be written once is written here.
+//! Generated code names everything through this module, so it re-exports the public types too. rustc expands and
+//! resolves that code again after every edit, so whatever can be written once is written here.
 
 use core::ffi::CStr;
 use core::fmt::Debug;
@@ -22,7 +23,7 @@ pub use crate::shader::*;
 pub use crate::specialize::*;
 pub use crate::vertex::*;
 
-/// The words of little-endian `bytes`. One string literal is far cheaper for rustc than a token for each word.
+/// Converts little-endian `bytes` to words. One string literal is far cheaper for rustc than a token for each word.
 pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
     assert!(bytes.len() == 4 * N);
     // SAFETY: the length has been checked, and any bytes are words.
@@ -35,7 +36,8 @@ pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
     words
 }
 
-/// `offsets` holds each field's offset in Rust, and then in the shader.
+/// Fails the build unless `T` has the shader's layout. `offsets` holds pairs: a field's offset in Rust, then in the
+/// shader.
 pub const fn assert_layout<T>(size: usize, mut offsets: &[usize]) {
     assert!(size_of::<T>() == size, "a generated struct does not have the shader's size");
     while let [actual, expected, rest @ ..] = offsets {
@@ -52,7 +54,7 @@ pub fn clone<T: Clone>(value: &T) -> T {
     value.clone()
 }
 
-/// A chain of `&&` would nest as deep as a struct is long.
+/// Whether every condition holds. A chain of `&&` would nest as deep as the struct is long.
 #[inline]
 pub fn all(conditions: &[bool]) -> bool {
     !conditions.contains(&false)
@@ -60,6 +62,7 @@ pub fn all(conditions: &[bool]) -> bool {
 
 pub type Formatted = core::fmt::Result;
 
+/// Formats a generated struct for `Debug`.
 pub fn debug(f: &mut Formatter<'_>, name: &str, labels: &[&str], values: &[&dyn Debug]) -> Formatted {
     let mut fields = f.debug_struct(name);
     for (label, value) in labels.iter().zip(values) {
@@ -77,7 +80,7 @@ pub trait Signed {
 /// A [`Binding`] that is being built.
 pub struct Described(pub Binding);
 
-/// One resource that is only read.
+/// Starts a binding with the defaults, which describe one read-only resource.
 pub const fn described(
     name: &'static str,
     set: u32,
@@ -146,7 +149,7 @@ pub const fn find(mut set: &[Binding], number: u32) -> Option<&Binding> {
     None
 }
 
-/// Whether a shared set's binding holds what has this signature.
+/// Whether a binding of a shared set has a resource with this signature.
 pub const fn holds(binding: &Binding, signature: u64) -> bool {
     let mut index = 0;
     while index < binding.signatures.len() && binding.signatures[index] != signature {
@@ -193,7 +196,8 @@ pub const fn vertex_attribute(name: &'static str, location: u32, offset: u32, fo
     VertexAttribute { name, location, offset, format }
 }
 
-/// The macro cannot see this crate's features, so it hands over what only `reload` needs.
+/// Keeps its input only if the `reload` feature is on. The macro cannot see this crate's features, so it wraps its
+/// `reload` function in this.
 #[cfg(feature = "reload")]
 #[doc(hidden)]
 #[macro_export]

@@ -35,7 +35,7 @@ impl Reloaded {
         &self.warnings
     }
 
-    /// Every file that was read: the ones to watch.
+    /// Every file that was read. These are the files to watch for changes.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
@@ -50,12 +50,12 @@ pub struct Error {
 }
 
 impl Error {
-    /// Whether the files compile, but ask something new of the host.
+    /// Whether the files compile, but need something new of the host, so that the program must be built again.
     pub fn needs_rebuild(&self) -> bool {
         self.needs_rebuild
     }
 
-    /// Every file that was read: the ones to watch.
+    /// Every file that was read. These are the files to watch for changes.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
@@ -74,7 +74,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// As `Display`, because this is what `unwrap` and a failing `main` print.
+/// It prints as `Display` does, because this is what `unwrap` and a failing `main` show.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -83,7 +83,7 @@ impl fmt::Debug for Error {
 
 impl core::error::Error for Error {}
 
-/// How a module was made.
+/// Everything that is needed to compile a module again, and to check that the result still fits.
 #[doc(hidden)]
 pub struct Recipe<'a> {
     pub root: &'a str,
@@ -91,7 +91,7 @@ pub struct Recipe<'a> {
     pub flags: &'a [&'a str],
     pub defines: &'a [&'a str],
     pub stage: Option<&'a str>,
-    /// Stages and functions.
+    /// The stage and the function of each entry point that was named.
     pub entries: &'a [(&'a str, &'a str)],
     pub outline: &'a str,
     pub built: &'a [Shader<'static>],
@@ -136,6 +136,7 @@ impl Recipe<'_> {
     }
 }
 
+/// A sentence for each way in which `now` cannot take the place of `built`.
 fn shader_changes(built: &Shader, now: &hlsl_core::Shader) -> Vec<String> {
     let (name, entry) = (built.entry_point.to_string_lossy(), &now.entry_points[0]);
     if entry.name != name || format!("{:?}", entry.stage) != format!("{:?}", built.stage) {

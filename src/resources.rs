@@ -1,4 +1,7 @@
-//! Resources typed by kind and contents: the fields of generated descriptor sets.
+//! The field types of generated descriptor sets.
+//!
+//! Each wraps a graphics library's handle, and records in its type what kind of resource that is and what it holds. So
+//! binding the wrong resource fails to compile. Nothing checks the handle itself: `new` takes the caller's word.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -30,7 +33,7 @@ macro_rules! resources {
         }
 
         impl<B: Backend, $($parameter: ?Sized),*> $name<B, $($parameter),*> {
-            /// Vouches that `handle` is of this kind and has these contents.
+            /// Wraps `handle`, which the caller promises is of this kind and has these contents.
             pub fn new(handle: impl Into<B::$handle>) -> Self {
                 Self { handle: handle.into(), contents: PhantomData }
             }
@@ -101,7 +104,7 @@ pub struct CombinedTexture<B: Backend, D = D2, T = f32> {
 }
 
 impl<B: Backend, D, T> CombinedTexture<B, D, T> {
-    /// Vouches that `image` has this dimension and these texels.
+    /// Wraps `image` and `sampler`. The caller promises that the image has this dimension and these texels.
     pub fn new(image: impl Into<B::Image>, sampler: impl Into<B::Sampler>) -> Self {
         Self { image: image.into(), sampler: sampler.into(), contents: PhantomData }
     }

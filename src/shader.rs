@@ -1,4 +1,7 @@
-//! Compiled entry points, and their stages.
+//! A compiled entry point, its stage, and what it needs of a device.
+//!
+//! The macro generates a [`Shader`] constant for each entry point, and the modules for `ash` and `wgpu` make shader
+//! modules from it.
 
 use core::ffi::CStr;
 use core::fmt;
@@ -13,7 +16,7 @@ pub struct Shader<'a> {
     pub entry_point: &'a CStr,
     /// Its stage.
     pub stage: Stage,
-    /// Of a compute, mesh or amplification shader, with specialization constants at their defaults.
+    /// The workgroup size of a compute, mesh or amplification shader, with specialization constants at their defaults.
     pub workgroup_size: Option<[u32; 3]>,
     /// What it needs of a device.
     pub requires: Requirements<'a>,
@@ -87,7 +90,7 @@ impl Stages {
     /// Every stage. The resources of a header have this.
     pub const ALL: Self = Self(0x7fff_ffff);
 
-    /// The set of these.
+    /// The set that holds `stages`.
     pub const fn of(mut stages: &[Stage]) -> Self {
         let mut bits = 0;
         while let [first, rest @ ..] = stages {
@@ -101,12 +104,12 @@ impl Stages {
         self.0 & stage.bit() != 0
     }
 
-    /// Them, in the order in which they run.
+    /// The stages, in the order in which they run.
     pub fn iter(self) -> impl Iterator<Item = Stage> {
         Stage::ALL.iter().copied().filter(move |&stage| self.contains(stage))
     }
 
-    /// As Vulkan's `VkShaderStageFlags`.
+    /// The set as Vulkan's `VkShaderStageFlags`.
     pub const fn bits(self) -> u32 {
         self.0
     }

@@ -1,4 +1,7 @@
-//! Vertex input.
+//! Descriptions of the vertex buffers that a vertex shader reads.
+//!
+//! The macro generates them as `VERTEX_BUFFERS`, with the same offsets as the `VertexInput` and `InstanceInput`
+//! structs.
 
 use crate::format::Format;
 
@@ -10,7 +13,7 @@ pub struct VertexBuffer {
     pub stride: u32,
     /// Whether it steps once for each instance, not each vertex.
     pub per_instance: bool,
-    /// One for each location. A matrix or an array takes several.
+    /// An attribute for each location. A matrix or an array takes several.
     pub attributes: &'static [VertexAttribute],
 }
 

@@ -1,4 +1,7 @@
-//! The command line: what to read and write. The flags that steer the compiler are `hlsl-core`'s to read.
+//! Parses the command line into a [`Request`].
+//!
+//! Only the flags that say what to read and write are handled here. The rest go to `hlsl-core`, which reads them for
+//! the macro too.
 
 use std::path::{Path, PathBuf};
 
@@ -15,17 +18,17 @@ pub(crate) struct Command {
     pub input: PathBuf,
     pub options: Options,
     pub job: Job,
-    /// `-Fo`.
+    /// Where `-Fo` writes the module.
     pub object: Option<PathBuf>,
-    /// `-Fc`.
+    /// Where `-Fc` writes the disassembly.
     pub listing: Option<PathBuf>,
-    /// `-Fh`.
+    /// Where `-Fh` writes the module as a C array.
     pub header: Option<PathBuf>,
-    /// `-Fe`.
+    /// Where `-Fe` writes errors and warnings.
     pub errors: Option<PathBuf>,
-    /// `-Fi`.
+    /// Where `-Fi` writes the preprocessed text.
     pub preprocessed: Option<PathBuf>,
-    /// `-Vn`.
+    /// The name that `-Vn` gives to the C array.
     pub variable: Option<String>,
 }
 
@@ -79,7 +82,8 @@ pub(crate) fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Reque
     }
 }
 
-/// DXC also takes `/T` for `-T`, which on Unix must be told from a path.
+/// The argument as a flag that starts with `-`, or `None` if it is a path. DXC also takes `/T` for `-T`, which on Unix
+/// must be told from an absolute path.
 fn as_flag(argument: &str) -> Option<String> {
     match argument.strip_prefix('/') {
         Some(name) => (!name.contains('/') && !Path::new(argument).exists()).then(|| format!("-{name}")),

@@ -1,4 +1,4 @@
-//! The forms in which a module is written.
+//! Writes a module's words as the bytes of a `.spv` file, or as a C array of those bytes. Both are little-endian.
 
 pub(crate) fn binary(words: &[u32]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(words.len() * 4);

@@ -1,4 +1,7 @@
-//! `hlslc`: DXC's command line over `hlsl-core`.
+//! `hlslc`, which gives `hlsl-core` DXC's command line.
+//!
+//! Arguments and source files go in, and a module, a listing or a dump comes out. The exit status is 0 on success, 1
+//! after an error, and 101 after an internal compiler error.
 
 mod command;
 mod formats;
@@ -20,7 +23,7 @@ const INTERNAL_ERROR: u8 = 101;
 
 /// Why the run stops.
 enum Failure {
-    /// Its diagnostics have been printed.
+    /// The compilation failed, and its diagnostics have been printed.
     Diagnosed {
         is_internal: bool,
     },
@@ -98,7 +101,8 @@ fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
     result.map_err(|error| Failure::Other(format!("cannot write {}: {error}", name.display())))
 }
 
-/// `fs::write` would empty the file first, after which ext4 flushes it on closing: a fifth of a small shader's time.
+/// Writes over a file in place. `fs::write` would empty it first, after which ext4 flushes it on closing, and that
+/// takes a fifth of a small shader's time.
 fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
     file.write_all(bytes)?;

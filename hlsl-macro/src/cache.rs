@@ -1,7 +1,8 @@
-//! Remembers what a call made, under the build's own folder: rustc runs every macro again after any edit.
+//! Remembers the result of each call on disk, because rustc runs every macro again after any edit.
 //!
-//! An entry is used only if its whole key, and every file that the compiler read or failed to find, are byte for byte
-//! as they were. Whatever goes wrong here only costs a compilation.
+//! An entry holds a key, a checksum, the result, and the contents of every file that the compiler read or failed to
+//! find. It is used only if the key and all those files are byte for byte as they were. `build.rs` chooses the folder,
+//! and empties it when the compiler is rebuilt. Any failure here only costs a compilation.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
@@ -10,23 +11,24 @@ use std::{env, fs, io, process};
 
 use hlsl_core::{Files, Folder};
 
-/// What is remembered: some byte strings.
-pub(crate) type Fields = Vec<Vec<u8>>;
+/// The result of a call as the cache stores it, which is a list of byte strings.
+pub(crate) type Payload = Vec<Vec<u8>>;
 
-/// The files under a folder, with a note of each that was asked for.
-pub(crate) struct Recorder {
+/// Reads files under a folder for the compiler, and records each request so that the cache can check it later.
+pub(crate) struct RecordingFiles {
     folder: Folder,
-    /// `None` once something was asked that cannot be checked later.
+    /// It becomes `None` after a request that cannot be checked later, such as listing a folder. Nothing is stored
+    /// then.
     reads: Mutex<Option<Vec<Read>>>,
 }
 
 struct Read {
     path: String,
-    /// `None` for a file that is not there.
+    /// It is `None` for a file that does not exist.
     bytes: Option<Vec<u8>>,
 }
 
-impl Recorder {
+impl RecordingFiles {
     pub fn new(root: &Path) -> Self {
         Self { folder: Folder::new(root), reads: Mutex::new(Some(Vec::new())) }
     }
@@ -41,7 +43,7 @@ impl Recorder {
     }
 }
 
-impl Files for Recorder {
+impl Files for RecordingFiles {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let result = self.folder.read(path);
         self.note(
@@ -58,7 +60,8 @@ impl Files for Recorder {
     }
 }
 
-/// The bytes, or that there is no such file. Any other failure may not happen again.
+/// The file's bytes, or `Some(None)` if it does not exist. Any other failure gives `None`, since it may not happen
+/// again.
 fn outcome(result: &io::Result<Vec<u8>>) -> Option<Option<&[u8]>> {
     match result {
         Ok(bytes) => Some(Some(bytes)),
@@ -66,14 +69,15 @@ fn outcome(result: &io::Result<Vec<u8>>) -> Option<Option<&[u8]>> {
     }
 }
 
-/// The place of one call's entry.
+/// The cache entry of one call.
 pub(crate) struct Cache {
     path: PathBuf,
     key: String,
 }
 
+/// A result that is still valid, with the files that it was made from.
 pub(crate) struct Hit {
-    pub fields: Fields,
+    pub payload: Payload,
     pub files: Vec<PathBuf>,
 }
 
@@ -88,10 +92,11 @@ impl Cache {
         Self { path: folder.join(format!("{:016x}", hash(key.as_bytes()))), key }
     }
 
+    /// The stored result, if the entry is whole and its files under `root` have not changed.
     pub fn load(&self, root: &Path) -> Option<Hit> {
         let (entry, folder, mut files) = (fs::read(&self.path).ok()?, Folder::new(root), Vec::new());
-        let [key, checksum, fields, reads] = split(&entry)?[..] else { return None };
-        if key != self.key.as_bytes() || checksum != hash(fields).to_le_bytes() {
+        let [key, checksum, payload, reads] = split(&entry)?[..] else { return None };
+        if key != self.key.as_bytes() || checksum != hash(payload).to_le_bytes() {
             return None;
         }
         for read in split(reads)? {
@@ -102,15 +107,15 @@ impl Cache {
             }
             files.extend(parts.get(1).map(|_| path.into()));
         }
-        Some(Hit { fields: split(fields)?.into_iter().map(Vec::from).collect(), files })
+        Some(Hit { payload: split(payload)?.into_iter().map(Vec::from).collect(), files })
     }
 
-    pub fn store(&self, recorder: Recorder, fields: &Fields) -> Option<()> {
+    pub fn store(&self, recorder: RecordingFiles, payload: &Payload) -> Option<()> {
         let read = |Read { path, bytes }| join(&[path.into_bytes()].into_iter().chain(bytes).collect::<Vec<_>>());
-        let (reads, fields): (Fields, _) =
-            (recorder.reads.into_inner().ok()??.into_iter().map(read).collect(), join(fields));
-        let checksum = hash(&fields).to_le_bytes().into();
-        let entry = join(&[self.key.clone().into_bytes(), checksum, fields, join(&reads)]);
+        let (reads, payload): (Payload, _) =
+            (recorder.reads.into_inner().ok()??.into_iter().map(read).collect(), join(payload));
+        let checksum = hash(&payload).to_le_bytes().into();
+        let entry = join(&[self.key.clone().into_bytes(), checksum, payload, join(&reads)]);
         // Another rustc may be reading or writing the same entry, and a rename is atomic.
         let own = self.path.with_extension(process::id().to_string());
         fs::create_dir_all(self.path.parent()?)
@@ -126,7 +131,7 @@ fn hash(bytes: &[u8]) -> u64 {
     hasher.finish()
 }
 
-/// Each part after its length.
+/// Concatenates `parts`, each after its length.
 fn join(parts: &[Vec<u8>]) -> Vec<u8> {
     let mut bytes = Vec::new();
     for part in parts {
@@ -136,6 +141,7 @@ fn join(parts: &[Vec<u8>]) -> Vec<u8> {
     bytes
 }
 
+/// Undoes [`join`]. Returns `None` if the lengths do not add up.
 fn split(mut bytes: &[u8]) -> Option<Vec<&[u8]>> {
     let mut parts = Vec::new();
     while !bytes.is_empty() {
@@ -156,11 +162,11 @@ mod tests {
         let root = env::temp_dir().join(format!("hlsl-cache-{name}-{}", process::id()));
         fs::create_dir_all(&root).unwrap();
         fs::write(root.join("a.hlsl"), "float a;").unwrap();
-        let (recorder, cache) = (Recorder::new(&root), Cache::new(&root.join("cache"), "call".into()));
+        let (recorder, cache) = (RecordingFiles::new(&root), Cache::new(&root.join("cache"), "call".into()));
         assert!(recorder.read(Path::new("a.hlsl")).is_ok() && recorder.read(Path::new("b.hlsl")).is_err());
         cache.store(recorder, &vec![b"words".into()]).unwrap();
         let hit = cache.load(&root).unwrap();
-        assert_eq!((hit.fields, hit.files), (vec![b"words".into()], vec!["a.hlsl".into()]));
+        assert_eq!((hit.payload, hit.files), (vec![b"words".into()], vec!["a.hlsl".into()]));
         (root, cache)
     }
 
@@ -185,7 +191,7 @@ mod tests {
             for damaged in [&flipped, &whole[..index]] {
                 fs::write(&cache.path, damaged).unwrap();
                 assert!(
-                    cache.load(&root).is_none_or(|hit| hit.fields == [b"words"] && hit.files.len() == 1),
+                    cache.load(&root).is_none_or(|hit| hit.payload == [b"words"] && hit.files.len() == 1),
                     "byte {index}"
                 );
             }

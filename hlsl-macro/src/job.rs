@@ -1,4 +1,7 @@
-//! Runs the compiler for one call of the macro, and places what it says.
+//! Runs the compiler for one call of the macro, or takes the result from the cache.
+//!
+//! Parsed arguments go in. The module's words or the text of its items come out, and each diagnostic is attached to the
+//! Rust tokens that it concerns.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +10,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use crate::arguments::{Arguments, Input, Spanned};
-use crate::cache::{Cache, Fields, Hit, Recorder};
+use crate::cache::{Cache, Hit, Payload, RecordingFiles};
 use crate::generate;
 use crate::inline::Inline;
 use crate::message::{Message, Target};
@@ -16,8 +19,8 @@ use crate::problem::{Place, Problems};
 /// The name of inline HLSL in messages. It has no folder, so includes are sought from the crate's.
 const INLINE_NAME: &str = "<inline HLSL>";
 
-/// Each variant is compiled on every build, so more than this is taken for a mistake.
-const MOST_VARIANTS: usize = 1024;
+/// Every variant is compiled whenever the shader changes, so more than this many is taken for a mistake.
+const MAX_VARIANTS: usize = 1024;
 
 pub(crate) struct Job<'a> {
     arguments: &'a Arguments,
@@ -26,7 +29,7 @@ pub(crate) struct Job<'a> {
     /// The `-D` flags of each variant, with the last permutation changing fastest.
     variants: Vec<Vec<String>>,
     sources: Vec<Source>,
-    /// What stands for each source in the Rust file.
+    /// For each source, the span of the literal or braces that give it.
     spans: Vec<Span>,
     inline: Option<Inline>,
     files_read: Vec<PathBuf>,
@@ -63,6 +66,7 @@ impl<'a> Job<'a> {
         (!problems.has_errors()).then_some(job)
     }
 
+    /// Adds a source file. A path that was written relative to the Rust file gets an error that gives the right one.
     fn add_file(&mut self, path: &Spanned<String>, source: Source, problems: &mut Problems) {
         if !self.root.join(&path.value).exists()
             && let Some(beside) = calling_file(path.span).map(|file| file.with_file_name(&path.value))
@@ -82,41 +86,43 @@ impl<'a> Job<'a> {
         self.spans.push(span);
     }
 
-    /// The bytes of the words, or for a module the text of its items. `spelling` is the whole call.
-    pub fn run(&mut self, spelling: &str, problems: &mut Problems) -> Option<Vec<u8>> {
-        let cache = Cache::open(&self.key(spelling));
-        if let Some(Hit { mut fields, files }) = cache.load(&self.root) {
-            let product = fields.pop();
-            for warning in fields.iter().filter_map(|field| Message::from_bytes(field)) {
+    /// Returns the bytes of the SPIR-V, or for `mod NAME` the text of its items. `call_text` is the text of the whole
+    /// call.
+    pub fn run(&mut self, call_text: &str, problems: &mut Problems) -> Option<Vec<u8>> {
+        let cache = Cache::open(&self.key(call_text));
+        if let Some(Hit { mut payload, files }) = cache.load(&self.root) {
+            let result = payload.pop();
+            for warning in payload.iter().filter_map(|field| Message::from_bytes(field)) {
                 problems.warn(self.place(&warning.target), warning.text);
             }
             self.files_read = files;
-            return product;
+            return result;
         }
-        let (recorder, mut fields) = (Recorder::new(&self.root), Fields::new());
+        let (recorder, mut payload) = (RecordingFiles::new(&self.root), Payload::new());
         let variants =
             self.variants.iter().map(|defines| self.options(defines, problems)).collect::<Option<Vec<_>>>()?;
         let compiler = Compiler::new(&variants[0]).files(&recorder);
-        let product = if self.arguments.module.is_some() {
-            let pipeline = self.report(compiler.permutations(&self.sources, &variants), &mut fields, problems)?;
+        let result = if self.arguments.module.is_some() {
+            let pipeline = self.report(compiler.permutations(&self.sources, &variants), &mut payload, problems)?;
             let call = generate::Call { arguments: self.arguments, root: &self.root, variants: &self.variants };
             generate::items(&pipeline, &call, problems).into_bytes()
         } else {
-            generate::bytes_of(&self.report(compiler.compile(&self.sources[0]), &mut fields, problems)?.words)
+            generate::bytes_of(&self.report(compiler.compile(&self.sources[0]), &mut payload, problems)?.words)
         };
         if problems.has_errors() {
             return None;
         }
-        fields.push(product);
-        cache.store(recorder, &fields);
-        fields.pop()
+        payload.push(result);
+        cache.store(recorder, &payload);
+        payload.pop()
     }
 
-    /// All but the files that the result depends on. Tokens print without their lines, so their text is added.
-    fn key(&self, spelling: &str) -> String {
+    /// Everything that the result depends on, except the files. Tokens print without their line breaks, so the inline
+    /// text is added.
+    fn key(&self, call_text: &str) -> String {
         let variables: Vec<_> = self.arguments.variables.iter().map(std::env::var_os).collect();
         let inline = self.inline.as_ref().map_or("", |inline| &inline.text);
-        format!("{:?} {variables:?}\n{spelling}\n{inline}", self.root)
+        format!("{:?} {variables:?}\n{call_text}\n{inline}", self.root)
     }
 
     fn options(&self, defines: &[String], problems: &mut Problems) -> Option<Options> {
@@ -132,10 +138,12 @@ impl<'a> Job<'a> {
         Some(options)
     }
 
-    /// Each warning is also added to `warnings`, for the cache.
-    fn report<T>(&mut self, output: Output<T>, warnings: &mut Fields, problems: &mut Problems) -> Option<T> {
+    /// Passes the diagnostics on to `problems`, and returns the value. Each warning is also added to `warnings`, for
+    /// the cache.
+    fn report<T>(&mut self, output: Output<T>, warnings: &mut Payload, problems: &mut Problems) -> Option<T> {
         self.files_read = output.files;
-        // rustc, which sees the lines, will report what is really wrong.
+        // The line breaks were guessed, so the errors may be false. rustc sees the real lines and will report the real
+        // errors.
         if self.inline.as_ref().is_some_and(|inline| inline.is_guessed) {
             return output.value;
         }
@@ -176,11 +184,12 @@ fn calling_file(span: Span) -> Option<PathBuf> {
     std::path::absolute(span.unwrap().local_file()?).ok()
 }
 
+/// The `-D` flags for every combination of the permutations' values.
 fn variants(arguments: &Arguments, problems: &mut Problems) -> Vec<Vec<String>> {
     let mut variants = vec![Vec::new()];
     for permutation in &arguments.permutations {
-        if variants.len() * permutation.values.len() > MOST_VARIANTS {
-            problems.error(permutation.name.span, format!("a module may have at most {MOST_VARIANTS} variants"));
+        if variants.len() * permutation.values.len() > MAX_VARIANTS {
+            problems.error(permutation.name.span, format!("a module may have at most {MAX_VARIANTS} variants"));
             break;
         }
         let flag = |value: &Option<String>| value.as_ref().map(|value| format!("-D{}={value}", permutation.name.value));

@@ -1,4 +1,6 @@
-//! A diagnostic as the macro shows it, in a form that holds no span and so can be remembered.
+//! Converts a diagnostic of the compiler into the text and the target that rustc should show.
+//!
+//! A [`Message`] holds no span, so a warning can be stored in the cache and shown again.
 
 use std::ops::Range;
 use std::path::Path;
@@ -12,14 +14,14 @@ pub(crate) struct Message {
 
 /// What rustc underlines.
 pub(crate) enum Target {
-    /// The tokens at these bytes of the inline text.
+    /// The Rust tokens that lie at these bytes of the inline text.
     Tokens(Range<usize>),
-    /// The literal or braces of this source. The text then brings its own snippet.
+    /// The literal or braces that give the source with this index. The message's text then has its own snippet.
     Source(usize),
 }
 
 impl Message {
-    /// `tokens` is the path of the source that was made from tokens, if one was.
+    /// `tokens` is the path of the source that was made from Rust tokens, if there is one.
     pub fn new(diagnostic: &Diagnostic, sources: &[Source], tokens: Option<&Path>) -> Self {
         let location = diagnostic.location.as_ref();
         if let Some(location) = location.filter(|location| Some(&*location.path) == tokens) {

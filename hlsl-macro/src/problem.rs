@@ -1,9 +1,11 @@
-//! Errors and warnings, as tokens that make rustc report them at the right place.
+//! Collects errors and warnings, and turns them into tokens that make rustc report each at its place.
+//!
+//! An error becomes a `compile_error!`, and a warning the use of a deprecated constant. Both work on stable Rust.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-/// A run of tokens. Stable Rust cannot join two spans, so both ends are kept.
+/// A range of tokens. Stable Rust cannot join two spans, so both ends are kept.
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     pub first: Span,
@@ -31,7 +33,7 @@ impl Problems {
         self.warnings.push((place, message));
     }
 
-    /// Reports that `typed` is no `what`, with the nearest of `known` or else all of them.
+    /// Reports that `typed` is not a known `what`. The help suggests the nearest of `known`, or else lists them all.
     pub fn unknown(&mut self, place: impl Into<Place>, what: &str, typed: &str, known: &[&str]) {
         let help = match hlsl_core::closest(typed, &mut known.iter().copied()) {
             Some(name) => format!("\nhelp: did you mean `{name}`?"),

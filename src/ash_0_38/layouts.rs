@@ -1,4 +1,6 @@
-//! Descriptor set layouts and pipeline layouts.
+//! Creates descriptor set layouts and pipeline layouts from a generated `LAYOUT`, and allocates and binds their sets.
+//!
+//! A layout remembers its bindings, so writing another module's set to it panics before Vulkan is called.
 
 use alloc::vec::Vec;
 
@@ -44,7 +46,7 @@ impl SetLayout {
         let mut flags_info = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
         let mut kinds_info = vk::MutableDescriptorTypeCreateInfoEXT::default().mutable_descriptor_type_lists(&lists);
         let mut info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&entries);
-        // Each of these needs an extension, so it is chained only where it says something.
+        // Each of these structs needs an extension, so it is chained only where it has something to say.
         if flags.iter().any(|flags| !flags.is_empty()) {
             info = info.push_next(&mut flags_info);
         }

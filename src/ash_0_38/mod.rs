@@ -1,7 +1,7 @@
-//! Generated descriptions as `ash` 0.38's own: layouts, descriptor writes, stages and vertex input.
+//! Makes `ash` 0.38's layouts, descriptor writes, shader stages and vertex input from generated descriptions.
 //!
-//! Nothing here destroys itself; call `destroy` as for any Vulkan object. Each `unsafe` function asks what `ash`'s
-//! do: that all handles belong to the device, and that Vulkan's rules for the call are kept.
+//! Nothing here destroys itself, so call `destroy` as for any Vulkan object. Each `unsafe` function requires what
+//! `ash`'s own do: all handles must belong to the device, and Vulkan's rules for the call must be kept.
 
 mod layouts;
 mod stages;

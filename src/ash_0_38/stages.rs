@@ -1,4 +1,6 @@
-//! Shader modules, and the stage descriptions that name them.
+//! Creates shader modules from generated `Shader`s, and the stage descriptions that a pipeline takes.
+//!
+//! All the stages share one set of specialization constants.
 
 use alloc::ffi::CString;
 use alloc::vec::Vec;
@@ -25,7 +27,7 @@ struct Module {
 
 #[derive(Debug, Default)]
 struct Constants {
-    /// It points into the heap blocks of the other two, which never change once it is set.
+    /// It points into the heap blocks of `entries` and `data`, which never change once it is set.
     info: vk::SpecializationInfo<'static>,
     entries: Vec<vk::SpecializationMapEntry>,
     data: Vec<u8>,

@@ -1,4 +1,4 @@
-//! Vertex input state.
+//! Converts a generated `VERTEX_BUFFERS` into Vulkan's vertex input state, and a [`Format`] into Vulkan's.
 
 use alloc::vec::Vec;
 
@@ -11,9 +11,9 @@ use crate::vertex::VertexBuffer;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct VertexInput {
-    /// One for each buffer.
+    /// A binding for each buffer.
     pub bindings: Vec<vk::VertexInputBindingDescription>,
-    /// One for each location.
+    /// An attribute for each location.
     pub attributes: Vec<vk::VertexInputAttributeDescription>,
 }
 

@@ -1,4 +1,6 @@
-//! Gathers a set's descriptors, and writes them in one call.
+//! Gathers the handles of a generated set, and writes them to a descriptor set in one call.
+//!
+//! Vulkan's write structs hold pointers, so they are built only once every handle has been gathered.
 
 use alloc::vec::Vec;
 use core::slice::from_ref;
@@ -33,7 +35,7 @@ impl<'a> Pending<'a> {
         Self { bindings, writes: Vec::new() }
     }
 
-    /// The elements of an array come one after another.
+    /// Adds a descriptor to binding `number`. The elements of an array must be added one after another.
     pub fn add(&mut self, number: u32, kind: DescriptorKind, raw: Raw<Ash>) {
         let binding = &self.bindings[self.bindings.partition_point(|binding| binding.binding < number)];
         let element = self.writes.last().filter(|last| last.binding == number).map_or(0, |last| last.element + 1);

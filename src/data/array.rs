@@ -1,4 +1,6 @@
-//! Arrays with room between their elements.
+//! Arrays whose stride is larger than their element, such as a `float[3]` in a constant buffer.
+//!
+//! The elements live in an array of integers, so the padding between them is always initialized.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -81,5 +83,5 @@ impl<T: Pod + fmt::Debug, const N: usize, const STRIDE: usize, Room: Pod> fmt::D
 
 // SAFETY: it is a transparent wrapper of a `Pod` type.
 unsafe impl<T: Pod, const N: usize, const STRIDE: usize, Room: Pod> Zeroable for Array<T, N, STRIDE, Room> {}
-// SAFETY: likewise.
+// SAFETY: it is a transparent wrapper of a `Pod` type.
 unsafe impl<T: Pod, const N: usize, const STRIDE: usize, Room: Pod> Pod for Array<T, N, STRIDE, Room> {}

@@ -1,4 +1,6 @@
-//! Matrices in either storage order.
+//! Matrices in either storage order, with any padding between their rows or columns.
+//!
+//! Conversions and indices never depend on the storage order, so adding `row_major` to a shader changes no host code.
 
 use core::fmt;
 use core::ops::{Index, IndexMut};
@@ -10,20 +12,15 @@ use bytemuck::{Pod, Zeroable};
 /// It converts from and to an array of columns, so that `mul(m, v)` in the shader is `m * v` on the host, whatever
 /// the storage order. Index it with `(row, column)`.
 ///
-/// The rest says how it is stored: in `LEN` scalars, with `STRIDE` of them from one row or column to the next.
-///
-/// ```
-/// let m: hlsl::Matrix<f32, 2, 2, true, 4, 8> = [[1.0, 2.0], [3.0, 4.0]].into();
-/// assert_eq!(m[(0, 1)], 3.0);
-/// assert_eq!(m.columns(), [[1.0, 2.0], [3.0, 4.0]]);
-/// ```
+/// The other parameters say how it is stored: in `LEN` scalars, with `STRIDE` of them from one row or column to the
+/// next.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Matrix<T, const R: usize, const C: usize, const ROW_MAJOR: bool, const STRIDE: usize, const LEN: usize>(
     [T; LEN],
 );
 
-/// Spares each `impl` below the list of parameters.
+/// Writes `impl` blocks for every `Matrix`, so that each need not repeat the list of parameters.
 macro_rules! for_any_matrix {
     ($($(#[$doc:meta])* impl[$($bound:tt)*] $(($($trait:tt)*))? { $($body:tt)* })*) => {$(
         $(#[$doc])*
@@ -83,7 +80,7 @@ for_any_matrix! {
         }
     }
 
-    /// From columns.
+    /// The inner arrays are the columns.
     impl[] (From<[[T; R]; C]>) {
         fn from(columns: [[T; R]; C]) -> Self {
             Self::from_columns(columns)
@@ -102,7 +99,7 @@ for_any_matrix! {
         }
     }
 
-    /// As columns.
+    /// It prints as an array of columns.
     impl[fmt::Debug] (fmt::Debug) {
         fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             self.columns().fmt(f)
@@ -116,7 +113,7 @@ unsafe impl<T: Pod, const R: usize, const C: usize, const ROW_MAJOR: bool, const
 {
 }
 
-// SAFETY: likewise.
+// SAFETY: it is a transparent wrapper of an array of `Pod`.
 unsafe impl<T: Pod, const R: usize, const C: usize, const ROW_MAJOR: bool, const STRIDE: usize, const LEN: usize> Pod
     for Matrix<T, R, C, ROW_MAJOR, STRIDE, LEN>
 {

@@ -1,4 +1,6 @@
-//! The types of the fields of generated structs, where Rust has none with the same bytes.
+//! The field types of generated structs, for the cases where no plain Rust type has the shader's bytes.
+//!
+//! Each is `Pod`, and converts from the plain type that a program would write.
 
 mod array;
 mod matrix;

@@ -1,11 +1,13 @@
-//! Bytes that hold nothing.
+//! Explicit padding, between the fields of a struct and after the element of a buffer.
+//!
+//! A `Pod` type may have no implicit padding, so generated structs fill every gap with these. Comparisons ignore it.
 
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 
-/// `N` bytes between the fields of a generated struct. All paddings are equal.
+/// `N` bytes between the fields of a generated struct. Any two compare as equal.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Padding<const N: usize>([u8; N]);
@@ -30,10 +32,10 @@ impl<const N: usize> fmt::Debug for Padding<N> {
 
 // SAFETY: it is a transparent wrapper of bytes.
 unsafe impl<const N: usize> Zeroable for Padding<N> {}
-// SAFETY: likewise.
+// SAFETY: it is a transparent wrapper of bytes.
 unsafe impl<const N: usize> Pod for Padding<N> {}
 
-/// A `T` with room after it, as a `float3` has in a structured buffer. It dereferences to the `T`.
+/// A `T` with padding after it, as a `float3` has in a structured buffer. It dereferences to the `T`.
 ///
 /// `Room` is an array of integers with the size and alignment of the whole.
 #[derive(Clone, Copy)]
@@ -80,5 +82,5 @@ impl<T: Pod + fmt::Debug, Room: Pod> fmt::Debug for Padded<T, Room> {
 
 // SAFETY: it is a transparent wrapper of an array, which is `Pod`.
 unsafe impl<T: Pod, Room: Pod> Zeroable for Padded<T, Room> {}
-// SAFETY: likewise.
+// SAFETY: it is a transparent wrapper of an array, which is `Pod`.
 unsafe impl<T: Pod, Room: Pod> Pod for Padded<T, Room> {}

@@ -1,16 +1,18 @@
 //! HLSL's `bool` and 16-bit float, as buffers hold them.
+//!
+//! Each converts to and from Rust's `bool` or `f32`, and compares and prints as that value.
 
 use core::fmt;
 
 use bytemuck::{Pod, Zeroable};
 
-/// A `bool` in a buffer, where it takes four bytes and all but zero is true.
+/// A `bool` in a buffer. It takes four bytes, and any value but zero is true.
 #[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub struct Bool(u32);
 
 impl Bool {
-    /// As `From`, for constants.
+    /// Converts a `bool` as `From` does, but also works in a constant.
     pub const fn new(value: bool) -> Self {
         Self(value as u32)
     }
@@ -27,7 +29,7 @@ impl Bool {
 pub struct F16(u16);
 
 impl F16 {
-    /// The nearest to `value`.
+    /// The 16-bit float nearest to `value`.
     pub fn new(value: f32) -> Self {
         Self(half::f16::from_f32(value).to_bits())
     }
@@ -76,7 +78,7 @@ macro_rules! stands_for {
 
         // SAFETY: it is a transparent wrapper of an integer.
         unsafe impl Zeroable for $stored {}
-        // SAFETY: likewise.
+        // SAFETY: it is a transparent wrapper of an integer.
         unsafe impl Pod for $stored {}
     };
 }

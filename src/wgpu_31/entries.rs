@@ -1,4 +1,6 @@
-//! A binding as an entry of a bind group layout.
+//! Converts a [`Binding`] into an entry of a bind group layout.
+//!
+//! It panics, with the binding's name, if wgpu has no such kind of resource.
 
 use core::num::{NonZeroU32, NonZeroU64};
 
@@ -26,7 +28,7 @@ fn visibility(binding: &Binding) -> ShaderStages {
     let usual = [(Stage::Fragment, ShaderStages::FRAGMENT), (Stage::Compute, ShaderStages::COMPUTE)];
     let vertex = [(Stage::Vertex, ShaderStages::VERTEX)];
     let mesh = [(Stage::Amplification, ShaderStages::TASK), (Stage::Mesh, ShaderStages::MESH)];
-    // "Every stage" must not ask for features that the device may lack.
+    // A header's binding is visible to every stage, but that must not need features that the device may lack.
     let is_all = binding.stages == Stages::ALL;
     let vertex = vertex.into_iter().filter(|_| !is_all || binding.access == Access::Read);
     let known = usual.into_iter().chain(vertex).chain(mesh.into_iter().filter(|_| !is_all));

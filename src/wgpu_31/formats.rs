@@ -1,4 +1,4 @@
-//! Formats under wgpu's names.
+//! Converts a [`Format`] into wgpu's texture or vertex format, or `None` where wgpu has none.
 
 use wgpu::{TextureFormat, VertexFormat};
 

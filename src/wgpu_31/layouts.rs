@@ -1,4 +1,6 @@
-//! Bind group layouts, pipeline layouts and bind groups.
+//! Creates bind group layouts and pipeline layouts from a generated `LAYOUT`, and bind groups from generated sets.
+//!
+//! A layout remembers its bindings, so giving it another module's set panics before wgpu is called.
 
 use alloc::vec::Vec;
 use core::num::NonZeroU64;

@@ -1,7 +1,7 @@
-//! Generated descriptions as `wgpu` 31's own: layouts, bind groups, modules and vertex state.
+//! Makes `wgpu` 31's layouts, bind groups, shader modules and vertex state from generated descriptions.
 //!
-//! They must come from a module with `target = wgpu`, which refuses at compile time what wgpu lacks. Given another
-//! module's description of such a thing, these functions panic.
+//! The descriptions must come from a module with `target = wgpu`, which refuses at compile time what wgpu lacks. These
+//! functions panic if another module's description has such a thing.
 
 mod entries;
 mod formats;

@@ -1,4 +1,6 @@
-//! Shader modules, and the stage descriptions that name them.
+//! Creates shader modules from generated `Shader`s, and the stage and vertex descriptions that a pipeline takes.
+//!
+//! Each module keeps only the specialization constants that its SPIR-V declares.
 
 use alloc::borrow::Cow;
 use alloc::string::String;
@@ -67,6 +69,7 @@ impl Module {
     }
 }
 
+/// Whether the module declares a specialization constant with this id.
 fn has_constant(spirv: &[u32], id: u32) -> bool {
     const HEADER_WORDS: usize = 5;
     const DECORATE_WITH_ONE_LITERAL: u32 = 4 << 16 | 71;

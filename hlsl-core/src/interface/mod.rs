@@ -1,6 +1,8 @@
-//! What a shader promises its host: bindings, byte layouts and stage variables.
+//! Computes what a shader and its host must agree on: bindings, byte layouts and stage variables.
 //!
-//! It is computed once from the checked program. Lowering and reflection both read it, so they cannot disagree.
+//! The checked program goes in. [`resources`] gives every descriptor its set and binding, [`layout`] gives every member
+//! of a buffer its offset, and [`stage_io`] gives every input and output its location or built-in. All follow DXC's
+//! rules. Lowering and reflection both read these results, so they cannot disagree.
 
 pub(crate) mod layout;
 pub(crate) mod resources;

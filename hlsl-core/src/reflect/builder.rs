@@ -1,4 +1,8 @@
-//! Gathers the interfaces of entry points into one [`Reflection`], and reports where they disagree.
+//! Merges the interfaces of entry points into one [`Reflection`], and reports where they disagree.
+//!
+//! The driver adds each variant in order. Within a variant it adds each unit, which is one checked source, and then
+//! that unit's entry points. Where they must share a pipeline layout, two different resources on one binding are an
+//! error.
 
 use std::collections::BTreeMap;
 
@@ -20,32 +24,34 @@ use crate::passes::target::wgpu::Usages;
 
 #[derive(Default)]
 pub(crate) struct Builder {
-    /// Whether all entry points share one pipeline layout, so that to disagree is an error.
+    /// Whether all entry points share one pipeline layout, so that a disagreement is an error.
     must_agree: bool,
     table: StructTable,
     bindings: BTreeMap<Slot, Binding>,
     constants: BTreeMap<u32, SpecializationConstant>,
-    /// All but its descriptors, constants and structs.
+    /// The result so far. Its descriptors, constants and structs are filled in by `finish`.
     reflection: Reflection,
-    /// Counted over all variants.
+    /// How many units have been added, over all variants.
     units: u32,
-    /// The entry points of this variant so far.
+    /// How many entry points the current variant has so far.
     entry_count: usize,
     variant: u32,
 }
 
+/// One binding, with the distinct uses that have been made of it.
 struct Binding {
     descriptor: Descriptor,
-    claims: Vec<Claim>,
+    uses: Vec<Use>,
 }
 
 /// One entry point's use of a resource.
-struct Claim {
+struct Use {
     resource: Resource,
     user: User,
     span: Span,
 }
 
+/// Identifies the entry point that makes a use.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct User {
     variant: u32,
@@ -59,7 +65,7 @@ impl Builder {
         Self { must_agree, ..Self::default() }
     }
 
-    /// The same entry points may follow, compiled with other options.
+    /// Ends the current variant. The same entry points may follow again, compiled with other options.
     pub fn end_variant(&mut self, reports: &mut Reports) {
         if self.entry_count < self.reflection.entry_points.len() && !reports.has_errors() {
             reports.error(Span::NONE, "this variant has fewer entry points than the first");
@@ -67,6 +73,7 @@ impl Builder {
         (self.variant, self.entry_count) = (self.variant + 1, 0);
     }
 
+    /// Starts a unit, and returns what adds its entry points.
     pub fn unit<'a>(
         &'a mut self,
         program: &'a Program,
@@ -78,16 +85,16 @@ impl Builder {
         UnitReflector { builder: self, program, interface, sources, options }
     }
 
-    /// `usages` is given for wgpu.
+    /// Completes the reflection. `usages` says how the modules use their textures, for a target that must declare that.
     pub fn finish(mut self, usages: Option<&Usages>) -> Reflection {
         let mut all: Vec<_> = self.reflection.entry_points.iter().map(|entry| entry.stage).collect();
         all.sort();
         all.dedup();
-        for (slot, Binding { mut descriptor, claims }) in self.bindings {
-            if let Some(usages) = usages.filter(|_| !claims.is_empty()) {
+        for (slot, Binding { mut descriptor, uses }) in self.bindings {
+            if let Some(usages) = usages.filter(|_| !uses.is_empty()) {
                 descriptor.resources.iter_mut().for_each(|resource| resource.narrow_to(usages.get(slot)));
             }
-            // What is only kept may come to be used anywhere.
+            // No entry point uses this descriptor yet, so it is made visible to every stage.
             if descriptor.stages.is_empty() {
                 descriptor.stages = all.clone();
             }
@@ -96,52 +103,55 @@ impl Builder {
         Reflection { constants: self.constants.into_values().collect(), structs: self.table.structs, ..self.reflection }
     }
 
+    /// Adds `resource` to the binding at `slot`, without checking it.
     fn bind(&mut self, slot: Slot, resource: &Resource) -> &mut Binding {
         let binding = self.bindings.entry(slot).or_insert_with(|| {
             let (Slot { set, binding }, &Resource { kind, count, .. }) = (slot, resource);
             let descriptor = Descriptor { set, binding, kind, count, stages: Vec::new(), resources: Vec::new() };
-            Binding { descriptor, claims: Vec::new() }
+            Binding { descriptor, uses: Vec::new() }
         });
         binding.descriptor.add(&self.table.structs, resource.clone());
         binding
     }
 
-    fn claim(&mut self, slot: Slot, claim: Claim, reports: &mut Reports) {
-        let earlier = self.bindings.get(&slot).map_or(&[][..], |binding| &binding.claims);
-        let agrees = |other: &Claim| merge::agree(&self.table.structs, &other.resource, &claim.resource);
-        let is_known = earlier.iter().any(|other| other.resource.name == claim.resource.name && agrees(other));
+    /// Records an entry point's use of `slot`, and reports it if it conflicts with an earlier use.
+    fn add_use(&mut self, slot: Slot, usage: Use, reports: &mut Reports) {
+        let earlier = self.bindings.get(&slot).map_or(&[][..], |binding| &binding.uses);
+        let agrees = |other: &Use| merge::agree(&self.table.structs, &other.resource, &usage.resource);
+        let is_known = earlier.iter().any(|other| other.resource.name == usage.resource.name && agrees(other));
         if self.must_agree
             && !is_known
-            && let Some(other) = earlier.iter().find(|other| !can_share(other, &claim, agrees(other)))
+            && let Some(other) = earlier.iter().find(|other| !can_share(other, &usage, agrees(other)))
         {
-            report_disagreement(slot, other, &claim, reports);
+            report_disagreement(slot, other, &usage, reports);
         }
-        let binding = self.bind(slot, &claim.resource);
-        add_stage(&mut binding.descriptor.stages, claim.user.stage);
-        binding.claims.extend((!is_known).then_some(claim));
+        let binding = self.bind(slot, &usage.resource);
+        add_stage(&mut binding.descriptor.stages, usage.user.stage);
+        binding.uses.extend((!is_known).then_some(usage));
     }
 }
 
-fn can_share(first: &Claim, second: &Claim, agree: bool) -> bool {
+/// Whether two uses can share a binding. `agree` says whether their types match.
+fn can_share(first: &Use, second: &Use, agree: bool) -> bool {
     let (a, b, is_one_unit) = (&first.resource, &second.resource, first.user.unit == second.user.unit);
     let are_texture_and_sampler = a.kind != b.kind && a.kind.shared_with(b.kind).is_some();
-    let are_tables = a.kind == b.kind && a.count != Count::One && b.count != Count::One && a.name != b.name;
+    let are_aliased_arrays = a.kind == b.kind && a.count != Count::One && b.count != Count::One && a.name != b.name;
     // In Direct3D each stage has registers of its own, so two declarations in one file mean two resources.
     first.user == second.user
         || agree && !is_one_unit
         || are_texture_and_sampler
-        || are_tables
+        || are_aliased_arrays
         || a.is_heap && b.is_heap
 }
 
-fn report_disagreement(Slot { set, binding }: Slot, first: &Claim, second: &Claim, reports: &mut Reports) {
+fn report_disagreement(Slot { set, binding }: Slot, first: &Use, second: &Use, reports: &mut Reports) {
     let is_one_variant = first.user.variant == second.user.variant;
     let who = match (first.user.stage, second.user.stage) {
         _ if !is_one_variant => "two variants".into(),
         (a, b) if a == b => format!("two {a} shaders"),
         (a, b) => format!("the {a} and {b} shaders"),
     };
-    let [theirs, ours] = [first, second].map(|claim| format!("`{} {}`", claim.resource.type_name, claim.resource.name));
+    let [theirs, ours] = [first, second].map(|usage| format!("`{} {}`", usage.resource.type_name, usage.resource.name));
     let report = reports.error(second.span, format!("{who} disagree about binding {binding} of set {set}"));
     let difference = if theirs == ours {
         "declares it with other members, or another length".into()
@@ -181,7 +191,7 @@ impl<'a> UnitReflector<'a> {
             match declared.slot() {
                 Some(slot) => {
                     let resource = self.resource(declared);
-                    self.builder.claim(slot, Claim { resource, user, span: declared.span }, reports);
+                    self.builder.add_use(slot, Use { resource, user, span: declared.span }, reports);
                 }
                 None => self.add_block(declared, user.stage, reports),
             }
@@ -191,7 +201,7 @@ impl<'a> UnitReflector<'a> {
         self.builder.entry_count += 1;
     }
 
-    /// Adds what is declared, for no stage.
+    /// Adds every declared resource and constant, without marking it as used by any stage.
     pub fn add_unused(&mut self, everything: &Reach) {
         for id in self.interface.used(self.program, everything) {
             let declared = &self.interface.resources[id];
@@ -212,6 +222,7 @@ impl<'a> UnitReflector<'a> {
         Describer::new(self.program, self.sources, &mut self.builder.table)
     }
 
+    /// Adds a block of push constants or a shader record.
     fn add_block(&mut self, declared: &resources::Resource, stage: Stage, reports: &mut Reports) {
         let data = self.describer().block(declared);
         let Builder { reflection, table, must_agree, .. } = &mut *self.builder;
@@ -220,8 +231,9 @@ impl<'a> UnitReflector<'a> {
         if let Some(same) = blocks.iter_mut().find(|block| block.data == data) {
             return add_stage(&mut same.stages, stage);
         }
-        let clash =
-            blocks.iter().find(|block| is_push && *must_agree && !merge::overlay(&table.structs, &block.data, &data));
+        let clash = blocks
+            .iter()
+            .find(|block| is_push && *must_agree && !merge::layouts_agree(&table.structs, &block.data, &data));
         if let Some(other) = clash {
             let message = format!(
                 "these push constants overlap `{}` of the {} shader, with other types",
@@ -270,7 +282,7 @@ impl<'a> UnitReflector<'a> {
                 return;
             }
         };
-        // One vertex buffer feeds every variant.
+        // One vertex buffer feeds every variant, so the inputs of a vertex shader are merged.
         for input in entry.inputs.into_iter().filter(|_| stage == Stage::Vertex) {
             match known.inputs.iter().find(|other| other.name == input.name || other.location == input.location) {
                 None => known.inputs.push(input),

@@ -1,4 +1,6 @@
-//! The types of buffer contents, with their byte layouts.
+//! The public description of a buffer's contents: types with their sizes, offsets and strides.
+//!
+//! These types hold no handle into the compiler. A struct is an index into [`Reflection::structs`].
 
 use super::Reflection;
 use crate::gpu::number::NumberKind;
@@ -7,7 +9,7 @@ use crate::gpu::number::NumberKind;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Data {
-    /// In bytes. Under Direct3D's rules it ends with the last scalar, and another member may follow at once.
+    /// Its size in bytes. Under Direct3D's rules that ends with the last scalar, and another member may follow at once.
     pub size: u32,
     /// What it is.
     pub kind: DataKind,
@@ -55,7 +57,7 @@ pub enum DataKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Scalar {
-    /// Four bytes, of which all but zero is true.
+    /// A `bool`, which takes four bytes. Any value but zero is true.
     Bool,
     /// `int16_t`.
     I16,
@@ -103,17 +105,17 @@ impl Scalar {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Struct {
-    /// Its name in HLSL. One that has none is named after the variable that it was first met in.
+    /// Its name in HLSL. An anonymous struct is named after the first variable that has it.
     pub name: String,
     /// Its comment.
     pub documentation: Option<String>,
-    /// In bytes.
+    /// Its size in bytes.
     pub size: u32,
-    /// In the order of their declarations, which need not be that of their offsets.
+    /// Its members in the order of their declarations, which need not be the order of their offsets.
     pub members: Vec<Member>,
 }
 
-/// A member of a [`Struct`]. A base struct is one, named after its type.
+/// A member of a [`Struct`]. A base struct is a member too, named after its type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Member {
@@ -121,7 +123,7 @@ pub struct Member {
     pub name: String,
     /// Its comment.
     pub documentation: Option<String>,
-    /// In bytes, from the start of the struct.
+    /// Its offset in bytes from the start of the struct.
     pub offset: u32,
     /// Its type.
     pub data: Data,
@@ -129,7 +131,7 @@ pub struct Member {
     pub bit_fields: Vec<BitField>,
 }
 
-/// Some bits of a [`Member`].
+/// A bit-field, which takes some of the bits of a [`Member`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct BitField {

@@ -1,4 +1,7 @@
-//! Bindings, and the resources that are declared on them.
+//! The public description of bindings, and of the resources that are declared on them.
+//!
+//! A [`Descriptor`] is what the host puts in a set layout. A [`Resource`] is one declaration in a shader, and several
+//! may share a descriptor.
 
 use super::{Data, DescriptorKind, Scalar};
 use crate::base::stage::Stage;
@@ -15,9 +18,10 @@ pub struct Descriptor {
     pub kind: DescriptorKind,
     /// The largest count among `resources`.
     pub count: Count,
-    /// The stages that use it. None does where it is only declared.
+    /// The stages that use it. One that is only declared has the stages of all the entry points, and in a header none.
     pub stages: Vec<Stage>,
-    /// Never empty. There are several for a texture and its sampler, the types taken from a heap, or aliases.
+    /// The resources on it, of which there is at least one. There are several for a texture with its sampler, for the
+    /// types taken from a heap, and for aliases.
     pub resources: Vec<Resource>,
 }
 
@@ -35,7 +39,7 @@ pub struct Resource {
     pub kind: DescriptorKind,
     /// How many it needs.
     pub count: Count,
-    /// What its type allows. For wgpu, what the module does with a storage texture.
+    /// What its type allows the shader to do. For a storage texture under wgpu, it is what the module really does.
     pub access: Access,
     /// What it holds.
     pub contents: Contents,
@@ -47,7 +51,7 @@ pub struct Resource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Count {
-    /// It is no array.
+    /// It is not an array.
     One,
     /// An array of this many, over all its dimensions.
     Array(u32),
@@ -71,9 +75,9 @@ pub enum Access {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Contents {
-    /// One value: a struct for a `cbuffer` or `tbuffer`, and an `int` for a counter.
+    /// One value, which is a struct for a `cbuffer` or `tbuffer`, and an `int` for a counter.
     Single(Data),
-    /// A run of elements. Those of a byte-address buffer are `uint`s.
+    /// An array of elements with no fixed length. Those of a byte-address buffer are `uint`s.
     #[non_exhaustive]
     Elements {
         /// Their type.
@@ -103,13 +107,13 @@ pub struct Image {
     pub arrayed: bool,
     /// Whether it has several samples.
     pub multisampled: bool,
-    /// What the shader reads from it: a scalar of 32 or 64 bits.
+    /// The type that the shader reads from it, which is a scalar of 32 or 64 bits.
     pub texel: Scalar,
     /// The format that the module states for a storage image, as SPIR-V names it: `Rgba16f`.
     pub format: Option<String>,
-    /// For wgpu, whether it is compared against. Otherwise false.
+    /// Under wgpu, whether the shader compares against it. For other targets it is false.
     pub is_depth: bool,
-    /// For wgpu, whether it goes through a sampler. Otherwise true.
+    /// Under wgpu, whether the shader reads it through a sampler. For other targets it is true.
     pub is_sampled: bool,
 }
 

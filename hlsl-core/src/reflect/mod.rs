@@ -1,6 +1,6 @@
-//! What shaders promise their host, as plain data: descriptors, byte layouts, constants and stage variables.
+//! The interface of compiled shaders as plain data: descriptors, byte layouts, constants and stage variables.
 //!
-//! It follows from the checked source, so no `-O` level changes it. The one exception is how a module for wgpu uses
+//! It is computed from the checked source, so no `-O` level changes it. The one exception is how a module for wgpu uses
 //! its textures: [`Resource::access`], [`Image::is_depth`] and [`Image::is_sampled`].
 
 mod builder;
@@ -25,15 +25,15 @@ pub use crate::interface::resources::DescriptorKind;
 pub struct Reflection {
     /// The entry points. With permutations, their stage variables are those of all variants.
     pub entry_points: Vec<Entry>,
-    /// Ordered by set, then binding.
+    /// The descriptors, ordered by set and then by binding.
     pub descriptors: Vec<Descriptor>,
-    /// Each stage uses at most one.
+    /// The blocks of push constants. Each stage uses at most one.
     pub push_constants: Vec<Block>,
-    /// Each stage uses at most one.
+    /// The shader records. Each stage uses at most one.
     pub shader_records: Vec<Block>,
-    /// Ordered by id.
+    /// The specialization constants, ordered by id.
     pub constants: Vec<SpecializationConstant>,
-    /// What [`DataKind::Struct`] indexes. A type that is used under two layouts is here twice.
+    /// The structs that [`DataKind::Struct`] indexes. A type that is used under two layouts is here twice.
     pub structs: Vec<Struct>,
 }
 
@@ -79,7 +79,7 @@ pub struct Block {
     pub documentation: Option<String>,
     /// The stages that use it.
     pub stages: Vec<Stage>,
-    /// A struct.
+    /// Its contents, which are always a struct.
     pub data: Data,
 }
 

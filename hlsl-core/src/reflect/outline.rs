@@ -1,4 +1,7 @@
-//! An interface as lines of text, by which a shader that is compiled again is held to its earlier self.
+//! Writes an interface as lines of text, and compares a later interface with them.
+//!
+//! Hot reloading uses this. The macro embeds the outline in the program, and a shader that is compiled again is refused
+//! if it needs something that the outline lacks. Each line is a subject, a tab and a value.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,7 +9,7 @@ use super::{Contents, Count, Data, DataKind, Reflection, Resource};
 use crate::base::stage::Stage;
 
 impl Reflection {
-    /// All that a host relies on, a line for each fact. The form may change in any release.
+    /// Everything that a host relies on, with a line for each fact. The form may change in any release.
     #[doc(hidden)]
     pub fn outline(&self) -> String {
         let mut text = String::new();
@@ -53,8 +56,8 @@ impl Reflection {
         text
     }
 
-    /// What this interface asks of a host that the one with `outline` did not, a sentence for each change.
-    /// To ask for less is no change.
+    /// A sentence for each thing that this interface needs of a host and the one with `outline` did not. Needing less
+    /// is not a change.
     #[doc(hidden)]
     pub fn changes_since(&self, outline: &str) -> Vec<String> {
         let known: FxHashSet<_> = outline.lines().collect();

@@ -1,4 +1,7 @@
-//! What a module needs of a Vulkan device, from the specification's tables of capabilities and extensions.
+//! Works out what an emitted module needs of a Vulkan device: a version, features and extensions.
+//!
+//! The module's capabilities and SPIR-V extensions go in. The tables here follow the Vulkan specification's appendix on
+//! the SPIR-V environment.
 
 use spirv::Capability;
 
@@ -20,10 +23,11 @@ pub struct Requirements {
     pub extensions: Vec<&'static str>,
 }
 
-/// The minor version that an extension became part of, for one that never did.
+/// Stands for the version of an extension that never became part of core Vulkan.
 const NEVER: u32 = u32::MAX;
 
-/// A SPIR-V extension, the device extension that allows it, and the minor version of Vulkan that took that in.
+/// Each row has a SPIR-V extension, the device extension that allows it, and the minor version of Vulkan that made that
+/// core.
 const EXTENSIONS: &[(&str, &str, u32)] = &[
     ("SPV_AMD_shader_early_and_late_fragment_tests", "VK_AMD_shader_early_and_late_fragment_tests", NEVER),
     ("SPV_EXT_demote_to_helper_invocation", "VK_EXT_shader_demote_to_helper_invocation", 3),
@@ -103,7 +107,8 @@ impl Requirements {
         self.extensions.extend((self.vulkan[1] < promoted).then_some(name));
     }
 
-    /// What no capability tells: the rules that buffers are laid out by, and writes from stages that draw.
+    /// Adds the needs that no capability shows: the layout rules of buffers, and writes to resources from graphics
+    /// stages.
     fn add_for_resources(&mut self, module: &ir::Module, options: &Options) {
         let mut seen = Default::default();
         for id in emitted_resources(module) {
@@ -132,7 +137,7 @@ impl Requirements {
     }
 }
 
-/// Those that the code uses, and those that are kept.
+/// The globals that the module declares: the resources that its code uses, and those that are kept anyway.
 fn emitted_resources(module: &ir::Module) -> impl Iterator<Item = ir::GlobalId> {
     let mut is_used = vec![false; module.globals.len()];
     for (_, function) in module.functions.iter() {

@@ -1,4 +1,6 @@
-//! Describes one resource of the interface.
+//! Converts one resource of the compiler's own interface into the public [`Resource`].
+//!
+//! The result holds only names and numbers, so it outlives the program that it came from.
 
 use spirv::ImageFormat;
 
@@ -44,7 +46,7 @@ impl<'a> Describer<'a> {
         }
     }
 
-    /// The struct of a push constant or shader record.
+    /// The contents of a push constant, a shader record, or a buffer that holds one struct.
     pub fn block(&mut self, declared: &'a resources::Resource) -> Data {
         let ty = match (declared.object(self.program), declared.role) {
             (Some(Object::Buffer(buffer)), _) => buffer.element,
@@ -54,13 +56,14 @@ impl<'a> Describer<'a> {
         self.data(ty, layout(declared), &declared.name)
     }
 
+    /// `cbuffer` or `tbuffer`, if the resource was declared with that keyword.
     fn block_keyword(&self, declared: &resources::Resource, object: Object) -> Option<&'static str> {
         let is_block = self.program.globals[declared.global?].kind == GlobalKind::Block;
         let is_constant = matches!(object, Object::Buffer(buffer) if buffer.kind == BufferKind::Constant);
         is_block.then_some(if is_constant { "cbuffer" } else { "tbuffer" })
     }
 
-    /// With whether it can be written.
+    /// Whether the resource can be written, and what it holds.
     fn contents(&mut self, declared: &'a resources::Resource, object: Object) -> (bool, Contents) {
         match object {
             Object::Buffer(buffer) => {
@@ -109,7 +112,7 @@ impl<'a> Describer<'a> {
 }
 
 impl Resource {
-    /// Says what wgpu's modules declare of a texture, in place of all that its type allows.
+    /// Replaces what a texture's type allows by what the modules really do with it, which is what wgpu must be told.
     pub(super) fn narrow_to(&mut self, usage: Usage) {
         let Contents::Image(image) = &mut self.contents else { return };
         (image.is_depth, image.is_sampled) = (usage.is_compared, usage.is_sampled);

@@ -1,4 +1,7 @@
-//! Turns a program's laid-out types into [`Data`], with each distinct struct kept once.
+//! Converts a program's types and their layouts into the public [`Data`].
+//!
+//! Structs with the same name, members and offsets are stored once, even if they come from different programs. A struct
+//! is stored after every struct that it holds.
 
 use rustc_hash::FxHashMap;
 
@@ -15,7 +18,7 @@ pub(super) struct StructTable {
     known: FxHashMap<StructKey, usize>,
 }
 
-/// A struct without its comments.
+/// What makes two structs the same, which is everything but their comments.
 #[derive(PartialEq, Eq, Hash)]
 struct StructKey {
     name: String,
@@ -35,11 +38,13 @@ impl StructTable {
     }
 }
 
+/// Converts the types of one program, and adds their structs to the shared table.
 pub(super) struct Describer<'a> {
     pub program: &'a Program,
     pub sources: &'a Sources,
     table: &'a mut StructTable,
-    /// Layouts are shared, so their addresses keep a walk linear. They all outlive `'a`.
+    /// The index of each struct that has been converted, by the address of its layout. Layouts are shared and all
+    /// outlive `'a`, so this keeps the walk linear.
     seen: FxHashMap<*const Layout, usize>,
 }
 
@@ -48,7 +53,7 @@ impl<'a> Describer<'a> {
         Self { program, sources, table, seen: FxHashMap::default() }
     }
 
-    /// `variable` names a struct that has no name of its own.
+    /// Describes `ty`. An anonymous struct takes the name `variable`.
     pub fn data(&mut self, ty: Type, layout: &'a Layout, variable: &str) -> Data {
         let kind = match (self.program.types.kind(ty), &layout.kind) {
             (TypeKind::Numeric(value), _) => numeric(value, layout),
@@ -98,7 +103,7 @@ impl<'a> Describer<'a> {
         index
     }
 
-    /// A resource among a struct's data is no member.
+    /// Describes one member of a struct. A resource takes no bytes, so it gives `None`.
     fn member(&mut self, ty: Type, span: Span, placed: &'a layout::Member) -> Option<Member> {
         (!matches!(placed.layout.kind, LayoutKind::Opaque)).then(|| Member {
             name: placed.name.clone(),
@@ -120,7 +125,8 @@ fn numeric(Numeric { scalar, shape }: Numeric, layout: &Layout) -> DataKind {
         Shape::Scalar => DataKind::Scalar(scalar),
         Shape::Vector(length) => DataKind::Vector(scalar, length),
         Shape::Matrix { rows, columns } => {
-            // One row or column is laid out as a vector, which is a matrix whose stored parts are single scalars.
+            // A matrix of one row or column is laid out as a vector. It is described as if each scalar were a stored
+            // row or column.
             let (row_major, stride) = match layout.kind {
                 LayoutKind::Matrix { order, stride, .. } => (order == MatrixOrder::RowMajor, stride),
                 LayoutKind::Vector { stride, .. } => (columns == 1, stride),

@@ -1,4 +1,7 @@
-//! The macro's arguments.
+//! Parses the tokens of a macro call into [`Arguments`].
+//!
+//! An argument that `hlslc` has a flag for becomes that flag, so the macro and the command line cannot differ. Parsing
+//! goes on after a mistake, so that one build reports them all.
 
 mod values;
 
@@ -10,9 +13,11 @@ use self::values::{Item, Named, expect_string, place_of};
 use crate::inline;
 use crate::problem::{Place, Problems};
 
-const FOR_ALL: &[&str] =
+/// The arguments that every call may have.
+const COMMON_ARGUMENTS: &[&str] =
     &["file", "source", "entry", "stage", "defines", "include_dirs", "target", "bindings", "optimize", "debug", "args"];
-const FOR_MODULES: &[&str] =
+/// The arguments that need `mod NAME`.
+const MODULE_ARGUMENTS: &[&str] =
     &["entries", "files", "header", "shared", "permutations", "vertex_formats", "per_instance", "keep_unused"];
 const TARGETS: &[&str] = &["vulkan1_0", "vulkan1_1", "vulkan1_2", "vulkan1_3", "vulkan1_4", "wgpu"];
 
@@ -22,23 +27,25 @@ pub(crate) struct Arguments {
     pub input: Option<Input>,
     pub stage: Option<Stage>,
     pub entries: Vec<(Stage, String)>,
-    /// Whatever `hlslc` has a flag for.
+    /// The flags of `hlslc` that the arguments stand for.
     pub flags: Vec<String>,
     pub shared: Vec<Shared>,
     pub permutations: Vec<Permutation>,
     pub vertex_formats: Vec<(Spanned<String>, Spanned<String>)>,
     pub per_instance: Vec<Spanned<String>>,
     pub keep_unused: bool,
-    /// The environment variables that paths name.
+    /// The environment variables that paths and flags name with `${NAME}`.
     pub variables: Vec<String>,
 }
 
+/// The `mod NAME` argument.
 pub(crate) struct Module {
     /// Its attributes, its visibility and the word `mod`.
     pub head: TokenStream,
     pub name: Ident,
 }
 
+/// Where the HLSL comes from.
 pub(crate) enum Input {
     File(Spanned<String>),
     Files(Vec<Spanned<String>>),
@@ -47,15 +54,16 @@ pub(crate) enum Input {
     Tokens(Group),
 }
 
-/// An item of another module, which stands in for this one's item of the same name.
+/// A set or struct of another module, which this module uses in place of its own item of that name.
 pub(crate) struct Shared {
     pub path: Vec<TokenTree>,
     pub name: Ident,
 }
 
+/// A define, with the values that it takes in different variants.
 pub(crate) struct Permutation {
     pub name: Spanned<String>,
-    /// `None` leaves the macro undefined.
+    /// A value of `None` leaves the macro undefined.
     pub values: Vec<Option<String>>,
 }
 
@@ -74,7 +82,7 @@ impl Arguments {
 struct Parser<'a> {
     arguments: Arguments,
     problems: &'a mut Problems,
-    /// The named arguments so far.
+    /// The names of the arguments so far.
     names: Vec<Spanned<String>>,
 }
 
@@ -121,7 +129,8 @@ impl Parser<'_> {
         self.arguments.module = Some(Module { head: head.iter().cloned().collect(), name });
     }
 
-    /// Lists add up, and of other arguments the last wins, so that a caller can add to a wrapper's.
+    /// Applies one named argument. Lists add up and otherwise the last wins, so a caller can add to the arguments of a
+    /// wrapper macro.
     fn named(&mut self, argument: &Named) -> Option<()> {
         let (arguments, problems) = (&mut self.arguments, &mut *self.problems);
         let flags = &mut arguments.flags;
@@ -158,11 +167,17 @@ impl Parser<'_> {
             "vertex_formats" => self.each(argument, "color = unorm8x4", Self::vertex_format),
             "per_instance" => self.each(argument, "offset", Self::per_instance),
             "shared" => argument.list("frame::Set0", problems).into_iter().for_each(|path| self.shared(path)),
-            other => problems.unknown(argument.name.span(), "argument", other, &[FOR_ALL, FOR_MODULES].concat()),
+            other => problems.unknown(
+                argument.name.span(),
+                "argument",
+                other,
+                &[COMMON_ARGUMENTS, MODULE_ARGUMENTS].concat(),
+            ),
         }
         Some(())
     }
 
+    /// Calls `read` with each item of a list such as `defines(A, B = 4)`.
     fn each(&mut self, argument: &Named, example: &str, read: fn(&mut Self, &Named) -> Option<()>) {
         for item in argument.list(example, self.problems) {
             match Named::new(&item) {
@@ -294,6 +309,7 @@ impl Parser<'_> {
         }
     }
 
+    /// Reports arguments that do not go together, and a call that gives no HLSL.
     fn check_together(&mut self) {
         const EXCLUSIVE: &[[&str; 2]] = &[
             ["entries", "entry"],
@@ -311,7 +327,7 @@ impl Parser<'_> {
                 self.problems.error(span, format!("`{second}` does not go with `{first}`"));
             }
         }
-        for name in FOR_MODULES.iter().filter(|_| self.arguments.module.is_none()) {
+        for name in MODULE_ARGUMENTS.iter().filter(|_| self.arguments.module.is_none()) {
             if let Some(span) = given(name) {
                 self.problems.error(span, format!("`{name}` needs a module\nhelp: start with `mod NAME,`"));
             }
@@ -327,7 +343,7 @@ impl Parser<'_> {
     }
 }
 
-/// A string stands for its contents, and other tokens for themselves.
+/// The text of a define's value. A string stands for its contents, and other tokens for themselves.
 fn macro_value(tokens: &[TokenTree]) -> String {
     values::string(tokens).map_or_else(|| inline::on_one_line(tokens), |text| text.value)
 }

@@ -1,4 +1,7 @@
-//! Cuts the macro's input into arguments, and reads their values.
+//! Splits the macro's input at commas, and reads the values of single arguments.
+//!
+//! This knows the shapes that an argument can have, and not what any argument means. A value of the wrong shape is
+//! reported with an example of the right one.
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
@@ -11,7 +14,7 @@ pub(crate) struct Spanned<T> {
     pub span: Span,
 }
 
-/// The tokens between two commas. Never empty.
+/// The tokens between two commas. There is always at least one.
 pub(super) type Item = Vec<TokenTree>;
 
 /// Splits at commas. A `macro_rules!` wrapper leaves invisible groups and stray commas; both are dropped.
@@ -36,7 +39,7 @@ pub(super) fn place_of(tokens: &[TokenTree]) -> Place {
     Place { first: span(tokens.first()), last: span(tokens.last()) }
 }
 
-/// `name`, `name = value` or `name(list)`.
+/// An argument of the form `name`, `name = value` or `name(list)`.
 pub(super) struct Named<'a> {
     pub name: &'a Ident,
     /// What follows the name.
@@ -63,7 +66,7 @@ impl<'a> Named<'a> {
     pub fn value(&self, example: &str, problems: &mut Problems) -> Option<&'a [TokenTree]> {
         match self.rest {
             [TokenTree::Punct(equals), value @ ..] if equals.as_char() == '=' && !value.is_empty() => Some(value),
-            _ => self.misshapen(&format!(" = {example}"), problems),
+            _ => self.report_wrong_form(&format!(" = {example}"), problems),
         }
     }
 
@@ -71,7 +74,7 @@ impl<'a> Named<'a> {
         expect_string(self.value("\"...\"", problems)?, problems)
     }
 
-    /// One of `choices`, written as a word.
+    /// Reads a value that must be one of `choices`, written without quotes.
     pub fn word(&self, what: &str, choices: &[&'static str], problems: &mut Problems) -> Option<&'static str> {
         let value = self.value(choices[0], problems)?;
         let typed = text(value);
@@ -94,11 +97,11 @@ impl<'a> Named<'a> {
     pub fn list(&self, example: &str, problems: &mut Problems) -> Vec<Item> {
         match self.rest {
             [TokenTree::Group(group)] if group.delimiter() == Delimiter::Parenthesis => items(group.stream()),
-            _ => self.misshapen(&format!("({example})"), problems).unwrap_or_default(),
+            _ => self.report_wrong_form(&format!("({example})"), problems).unwrap_or_default(),
         }
     }
 
-    fn misshapen<T>(&self, form: &str, problems: &mut Problems) -> Option<T> {
+    fn report_wrong_form<T>(&self, form: &str, problems: &mut Problems) -> Option<T> {
         problems.error(self.place, format!("write this argument as `{}{form}`", self.name));
         None
     }
@@ -128,7 +131,7 @@ pub(super) fn text(tokens: &[TokenTree]) -> String {
     tokens.iter().cloned().collect::<TokenStream>().to_string()
 }
 
-/// Splits at white space. Double quotes keep it.
+/// Splits a command line at white space, except inside double quotes.
 pub(super) fn split_flags(text: &str) -> Vec<String> {
     let (mut flags, mut is_quoted) = (vec![String::new()], false);
     for character in text.chars() {

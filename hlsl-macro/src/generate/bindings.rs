@@ -1,4 +1,7 @@
-//! The constant that describes one binding of a set.
+//! Generates the constant that describes one binding of a set, such as `Set0::ALBEDO`.
+//!
+//! A reflected descriptor goes in, and a constant expression of type `hlsl::Binding` comes out. It states only what
+//! differs from the defaults, which keeps the code short for rustc.
 
 use std::collections::BTreeSet;
 
@@ -11,6 +14,7 @@ use super::names::ident;
 use super::structs::Structs;
 use super::{Facade, number, optional, variant_name};
 
+/// The name of an image's shape in `hlsl::dimension`, such as `D2Array`.
 pub(super) fn dimension(image: &Image) -> Ident {
     let has_samples = image.multisampled && image.dimension == Dimension::D2;
     ident(&format!(
@@ -33,7 +37,7 @@ pub(super) fn binding(facade: &Facade, structs: &Structs, descriptor: &Descripto
     }
 }
 
-/// A call for each way in which the binding differs from one resource that is only read.
+/// A builder call for each way in which the binding differs from the default, which is one read-only resource.
 fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
     let (first, resources, mut calls) = (&descriptor.resources[0], &descriptor.resources, Vec::new());
     match descriptor.count {

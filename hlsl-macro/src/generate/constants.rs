@@ -1,4 +1,6 @@
-//! The struct of specialization constants.
+//! Generates the `Specialization` struct, which has a field for each specialization constant.
+//!
+//! Its `Default` has the shader's own values, bit for bit. A shader with no such constants gets no struct.
 
 use hlsl_core::reflect::{Scalar, SpecializationConstant};
 use proc_macro2::{Literal, TokenStream};

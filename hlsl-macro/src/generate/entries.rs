@@ -1,4 +1,7 @@
-//! The words of each entry point, and what is known of it.
+//! Generates a module for each entry point, with its SPIR-V, name, stage and requirements.
+//!
+//! Without permutations these are constants. With permutations they are functions of a `Variant`, and variants with the
+//! same words share one array. A lone entry point's items are also exported from the outer module.
 
 use std::collections::HashMap;
 use std::ffi::CString;
@@ -9,7 +12,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::names::{Namespace, documentation};
-use super::variants::Key;
+use super::variants::VariantKey;
 use super::vertex::VertexItems;
 use super::{Facade, number, optional};
 use crate::arguments::{Arguments, Input};
@@ -18,7 +21,7 @@ pub(super) fn items(
     facade: &Facade,
     pipeline: &Pipeline,
     arguments: &Arguments,
-    key: Option<&Key>,
+    key: Option<&VariantKey>,
     vertex: Vec<VertexItems>,
     types: &mut Namespace,
 ) -> TokenStream {
@@ -67,7 +70,7 @@ fn all_shaders(facade: &Facade, names: &[Ident], has_key: bool) -> TokenStream {
     }
 }
 
-/// What all variants of an entry point have alike.
+/// The constants that are the same for all variants of an entry point.
 fn common(facade: &Facade, variants: &[&Shader]) -> TokenStream {
     let first = &variants[0].entry_points[0];
     let (name, stage) = (c_string(&first.name), facade.stage(first.stage));
@@ -87,6 +90,7 @@ fn common(facade: &Facade, variants: &[&Shader]) -> TokenStream {
     }
 }
 
+/// The constants of an entry point that has no permutations.
 fn single(facade: &Facade, shader: &Shader) -> TokenStream {
     let (words, requires) = (facade.words(&shader.words), requirements(facade, &shader.requires));
     let shader = description(facade, shader, quote!(SPIRV), quote!(REQUIRES));
@@ -100,6 +104,7 @@ fn single(facade: &Facade, shader: &Shader) -> TokenStream {
     }
 }
 
+/// The table of an entry point's variants, and the functions that index it.
 fn permuted(facade: &Facade, variants: &[&Shader]) -> TokenStream {
     let (mut known, mut modules) = (HashMap::new(), TokenStream::new());
     let mut table = Vec::new();

@@ -1,4 +1,7 @@
-//! The Rust type of a field, and the `#[repr(C)]` struct that holds some fields at given offsets.
+//! Maps reflected data to Rust types, and generates a `#[repr(C)]` struct whose fields lie at given offsets.
+//!
+//! Every byte of such a struct belongs to a field or to explicit padding, which is what makes it `Pod`. A constant
+//! assertion beside it checks its size and offsets against the shader's.
 
 use hlsl_core::reflect::{BitField, Data, DataKind, Scalar};
 use proc_macro2::{Ident, TokenStream};
@@ -7,12 +10,13 @@ use quote::quote;
 use super::names::{Namespace, ident, snake_case};
 use super::{Facade, number};
 
+/// A Rust type, with its size and alignment in bytes.
 #[derive(Clone)]
 pub(super) struct RustType {
     pub tokens: TokenStream,
     pub size: u32,
     pub alignment: u32,
-    /// What `new` takes for it, where that is another type that converts.
+    /// The type that the struct's `new` takes for this field, if that is another type which converts to it.
     pub parameter: Option<TokenStream>,
 }
 
@@ -21,7 +25,7 @@ impl RustType {
         Self { tokens, size, alignment, parameter: None }
     }
 
-    /// `structure` gives the type of each struct.
+    /// The type that has the bytes of `data`. `structure` gives the type of each struct, by its index.
     pub fn of(facade: &Facade, data: &Data, structure: &dyn Fn(usize) -> Self) -> Self {
         let converting = |tokens: TokenStream, alignment| Self {
             parameter: Some(quote!(impl ::core::convert::Into<#tokens>)),
@@ -43,7 +47,7 @@ impl RustType {
                 if element.size == stride {
                     return element.repeated(length);
                 }
-                let (room, element_type) = (room(data.size, element.alignment), &element.tokens);
+                let (room, element_type) = (storage_array(data.size, element.alignment), &element.tokens);
                 let [length, stride] = [length, stride].map(number);
                 converting(quote!(#facade::Array<#element_type, #length, #stride, #room>), element.alignment)
             }
@@ -61,19 +65,21 @@ impl RustType {
         Self { tokens, size: scalar.size(), alignment: scalar.size(), parameter }
     }
 
+    /// An array of this type.
     pub fn repeated(self, length: u32) -> Self {
         let (element, count) = (self.tokens, number(length));
         Self::plain(quote!([#element; #count]), self.size * length, self.alignment)
     }
 
-    /// The type of a buffer's element, whose size must be its stride.
+    /// This type as a buffer's element, padded if need be so that its size is `stride`.
     pub fn padded_to(self, facade: &Facade, stride: u32) -> TokenStream {
-        let (room, element) = (room(stride, self.alignment), self.tokens);
+        let (room, element) = (storage_array(stride, self.alignment), self.tokens);
         if self.size == stride { element } else { quote!(#facade::Padded<#element, #room>) }
     }
 }
 
-fn room(size: u32, alignment: u32) -> TokenStream {
+/// An array of integers with this size and alignment, which is the storage of an `Array` or a `Padded`.
+fn storage_array(size: u32, alignment: u32) -> TokenStream {
     let (word, count) = (ident(&format!("u{}", alignment * 8)), number(size / alignment));
     quote!([#word; #count])
 }
@@ -86,7 +92,7 @@ pub(super) struct Field<'a> {
     pub bit_fields: &'a [BitField],
 }
 
-/// A struct whose every byte is a field's or explicit padding.
+/// A struct to generate.
 pub(super) struct Definition<'a> {
     pub name: Ident,
     pub documentation: TokenStream,
@@ -99,7 +105,8 @@ impl Definition<'_> {
         self.fields.iter().map(|field| field.ty.alignment).max().unwrap_or(1)
     }
 
-    /// Direct3D lets a struct end short of its alignment, which Rust allows only a packed one.
+    /// The struct's alignment in Rust. Direct3D lets a size be no multiple of the natural alignment, and such a struct
+    /// must be packed.
     pub fn alignment(&self) -> u32 {
         self.natural_alignment().min(1 << self.size.trailing_zeros().min(3))
     }
@@ -124,7 +131,8 @@ impl Definition<'_> {
         }
     }
 
-    /// Derived ones would cost rustc more after every edit, and `Debug` would show the padding.
+    /// Writes the trait impls by hand. Derives would cost rustc more after every edit, and a derived `Debug` would show
+    /// the padding.
     fn traits(&self, facade: &Facade, names: &[Ident], is_packed: bool) -> TokenStream {
         let (name, title) = (&self.name, self.name.to_string());
         let labels = self.fields.iter().map(|field| field.name);
@@ -165,6 +173,7 @@ impl Definition<'_> {
         }
     }
 
+    /// The fields in the order of their offsets, with padding in the gaps.
     fn declarations(&self, facade: &Facade, names: &[Ident], namespace: &mut Namespace) -> TokenStream {
         let mut fields: Vec<_> = self.fields.iter().zip(names).collect();
         fields.sort_by_key(|(field, _)| field.offset);
@@ -183,8 +192,9 @@ impl Definition<'_> {
         tokens
     }
 
+    /// The constructor `new`, and a getter and a setter for each bit-field.
     fn methods(&self, facade: &Facade, names: &[Ident]) -> TokenStream {
-        // In lower case, no parameter can be taken for a constant's pattern.
+        // Parameters are in lower case, so that none can be mistaken for a pattern that names a constant.
         let (mut locals, mut methods) = (Namespace::with(&["this"]), Namespace::with(&["new"]));
         let (mut parameters, mut assignments, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
         for (field, name) in self.fields.iter().zip(names) {

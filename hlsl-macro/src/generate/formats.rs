@@ -1,4 +1,7 @@
 //! The formats of storage images and vertex attributes.
+//!
+//! A [`Format`] is made from a shader's type, a name in `vertex_formats`, or a SPIR-V image format. It gives the Rust
+//! type that stores it, and an expression of type `hlsl::Format`.
 
 use hlsl_core::reflect::Scalar;
 use proc_macro2::TokenStream;
@@ -8,12 +11,13 @@ use super::fields::RustType;
 use super::names::{camel_case, ident};
 use super::{Facade, number};
 
+/// The one vertex format whose four components share a `u32`.
 const PACKED: &str = "unorm10_10_10_2";
 
-/// Some components of one kind, such as `unorm8x4`.
+/// A number of components of one kind, such as `unorm8x4`.
 #[derive(Clone)]
 pub(super) struct Format {
-    /// `unorm8`.
+    /// The kind and size of a component, such as `unorm8`.
     component: String,
     pub count: u8,
 }
@@ -24,7 +28,7 @@ impl Format {
         Self { component: format!("{}{}", class_of(scalar), scalar.size() * 8), count }
     }
 
-    /// What `vertex_formats` takes, which are wgpu's names.
+    /// The names that `vertex_formats` takes, which follow wgpu's.
     pub fn vertex_names() -> Vec<String> {
         let small = ["unorm8", "snorm8", "uint8", "sint8", "unorm16", "snorm16", "uint16", "sint16", "float16"];
         let components = small.into_iter().chain(["uint32", "sint32", "float32"]);
@@ -33,13 +37,13 @@ impl Format {
         counted.chain([PACKED.into()]).collect()
     }
 
-    /// `name` is one of [`Self::vertex_names`].
+    /// Parses `name`, which must be one of [`Self::vertex_names`].
     pub fn named(name: &str) -> Self {
         let (component, count) = name.split_once('x').unwrap_or((name, if name == PACKED { "4" } else { "1" }));
         Self { component: component.into(), count: count.parse().expect("a count") }
     }
 
-    /// `name` is SPIR-V's, such as `Rg16Snorm`.
+    /// Parses SPIR-V's name for an image format, such as `Rg16Snorm`.
     pub fn of_image(name: &str) -> Self {
         let (component, count) = match name {
             "R11fG11fB10f" => ("float11_11_10".into(), 3),
@@ -61,6 +65,7 @@ impl Format {
         Self { component, count }
     }
 
+    /// The kind of component without its size, such as `unorm`.
     fn class(&self) -> &str {
         self.component.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_')
     }
@@ -69,7 +74,7 @@ impl Format {
         self.component[self.class().len()..].parse().unwrap_or(32)
     }
 
-    /// Whether a shader's input of this type can read it.
+    /// Whether a shader input with components of type `scalar` can read this format.
     pub fn suits(&self, scalar: Scalar) -> bool {
         scalar.size() < 8 && class_of(scalar) == if self.class().ends_with("norm") { "float" } else { self.class() }
     }
@@ -78,7 +83,7 @@ impl Format {
         self.count != 3 || self.bits() >= 32
     }
 
-    /// How the host holds it.
+    /// The Rust type that holds one value of this format.
     pub fn rust_type(&self, facade: &Facade) -> RustType {
         let (bits, name) = (self.bits(), |letter| ident(&format!("{letter}{}", self.bits())));
         let tokens = match self.class() {

@@ -1,4 +1,6 @@
-//! The layout of the whole pipeline: its sets and push constants.
+//! Generates `LAYOUT`, which describes the whole pipeline layout, and the `PUSH_CONSTANTS` constants.
+//!
+//! Sets are listed by number, and a number that no shader uses has an empty set.
 
 use hlsl_core::reflect::{Block, DataKind, Reflection};
 use proc_macro2::TokenStream;
@@ -42,6 +44,7 @@ pub(super) fn items(facade: &Facade, reflection: &Reflection, sets: &[Set], stru
     }
 }
 
+/// The offset of a block's first member, rounded down to a multiple of 4 as Vulkan requires.
 fn first_byte(reflection: &Reflection, block: &Block) -> u32 {
     let DataKind::Struct(index) = block.data.kind else { return 0 };
     reflection.structs[index].members.iter().map(|member| member.offset).min().unwrap_or(0) / 4 * 4

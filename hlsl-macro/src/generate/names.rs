@@ -1,4 +1,7 @@
-//! HLSL's names and comments as Rust's.
+//! Turns HLSL's names into Rust identifiers, and its comments into doc attributes.
+//!
+//! Any name gives a valid identifier that is unique in its [`Namespace`]. Any comment is escaped, so it shows as plain
+//! text.
 
 use std::collections::HashSet;
 
@@ -24,9 +27,9 @@ impl Namespace {
         Self(reserved.iter().map(|&name| name.into()).collect())
     }
 
-    /// `name` as near as Rust allows. If that is taken it gets a `_`, and then a number.
+    /// Reserves the identifier nearest to `name`. If that is taken it gets a `_`, and after that a number.
     pub fn claim(&mut self, name: &str) -> Ident {
-        let wanted = spelled(name);
+        let wanted = to_identifier(name);
         let mut text = wanted.clone();
         for attempt in 1.. {
             if !UNUSABLE.contains(&text.as_str()) && self.0.insert(text.clone()) {
@@ -42,14 +45,14 @@ pub(super) fn ident(text: &str) -> Ident {
     Ident::new(text, Span::call_site())
 }
 
-/// The name with a `_` for each run of what an identifier cannot hold: `maps[1]` is `maps_1`.
-fn spelled(name: &str) -> String {
+/// Replaces each run of characters that an identifier cannot hold by `_`, so that `maps[1]` becomes `maps_1`.
+fn to_identifier(name: &str) -> String {
     let parts = name.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
     let text = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_");
     if text.starts_with(|first: char| !first.is_ascii_digit()) { text } else { format!("_{text}") }
 }
 
-/// `baseColor` is `base_color`.
+/// Converts `baseColor` to `base_color`.
 pub(super) fn snake_case(name: &str) -> String {
     let (mut text, mut follows_lower) = (String::new(), false);
     for character in name.chars() {
@@ -64,7 +67,7 @@ pub(super) fn constant_case(name: &str) -> String {
     snake_case(name).to_ascii_uppercase()
 }
 
-/// `LIGHT_MODEL` is `LightModel`.
+/// Converts `LIGHT_MODEL` to `LightModel`.
 pub(super) fn camel_case(name: &str) -> String {
     let capital = |word: &str| {
         word.chars().enumerate().map(|(at, it)| if at == 0 { it.to_ascii_uppercase() } else { it }).collect::<String>()
@@ -72,7 +75,7 @@ pub(super) fn camel_case(name: &str) -> String {
     snake_case(name).split(|character: char| !character.is_ascii_alphanumeric()).map(capital).collect()
 }
 
-/// The shader's own comment, if it has one, and then a paragraph of ours.
+/// A doc attribute with the shader's own comment, if it has one, and then the paragraph `ours`.
 pub(super) fn documentation(comment: Option<&str>, ours: &str) -> TokenStream {
     let text = match comment {
         Some(comment) => format!("{}\n\n{ours}", as_plain_text(comment)),
@@ -81,7 +84,8 @@ pub(super) fn documentation(comment: Option<&str>, ours: &str) -> TokenStream {
     quote!(#[doc = #text])
 }
 
-/// Markdown that shows `comment` as it is: it can hold no code block, and so no doctest, nor a link or HTML.
+/// Escapes `comment` so that Markdown shows it as it is. The result can hold no link, HTML or code block, and so no
+/// doctest.
 fn as_plain_text(comment: &str) -> String {
     let mut text = String::new();
     for line in comment.split(['\n', '\r']) {

@@ -1,4 +1,7 @@
-//! The function that compiles a module's files again at run time.
+//! Generates the `reload` function, which compiles a module's files again at run time.
+//!
+//! It embeds the paths, the flags and an outline of the interface. Only a module that comes from files gets one, and
+//! the facade drops it unless its `reload` feature is on.
 
 use hlsl_core::Pipeline;
 use proc_macro2::TokenStream;

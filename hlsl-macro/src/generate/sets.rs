@@ -1,4 +1,7 @@
-//! A struct for each descriptor set.
+//! Generates a struct for each descriptor set: `Set0`, `Set1` and so on.
+//!
+//! The struct has a field for each binding, typed by the resource's kind and contents, so a wrong or missing resource
+//! fails to compile. A set that is shared from another module is checked and not generated.
 
 use std::collections::BTreeMap;
 
@@ -14,8 +17,8 @@ use super::{Facade, number};
 use crate::arguments::Shared;
 use crate::problem::Problems;
 
-/// A layout lists every set up to the last, so a set's number is bounded. Devices bind 4 to 32.
-const MOST_SETS: u32 = 4096;
+/// The bound on a set's number, since a layout lists every set up to the last. Devices can bind 4 to 32.
+const MAX_SETS: u32 = 4096;
 
 pub(super) struct Set<'a> {
     pub index: u32,
@@ -24,7 +27,7 @@ pub(super) struct Set<'a> {
     pub shared: Option<&'a Shared>,
 }
 
-/// The sets that are used or shared, in order.
+/// Lists the sets that are used or shared, in order, and claims their names.
 pub(super) fn plan<'a>(
     reflection: &'a Reflection,
     shared: &'a [Shared],
@@ -41,8 +44,8 @@ pub(super) fn plan<'a>(
             sets.entry(index).or_insert_with(|| new(index)).shared = Some(item);
         }
     }
-    if let Some(index) = sets.split_off(&MOST_SETS).keys().next() {
-        problems.error(Span::call_site(), format!("set {index} is past the limit of {MOST_SETS} sets"));
+    if let Some(index) = sets.split_off(&MAX_SETS).keys().next() {
+        problems.error(Span::call_site(), format!("set {index} is past the limit of {MAX_SETS} sets"));
     }
     sets.into_values().inspect(|set| _ = types.claim(&set.name.to_string())).collect()
 }
@@ -113,7 +116,7 @@ fn describe(descriptor: &Descriptor) -> TokenStream {
 fn field_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
     let first = &descriptor.resources[0];
     let (name, parameters) = match (&first.contents, descriptor.kind) {
-        // What a heap holds follows from the shader's uses, which come and go.
+        // The types in a heap change whenever the shader's code does, so its field takes any resource.
         _ if first.is_heap || !descriptor.has_one_type(&reflection.structs) => ("AnyResource", quote!()),
         (Contents::Single(data), DescriptorKind::UniformBuffer) => ("UniformBuffer", structs.rust_type(data).tokens),
         (Contents::Single(data), _) => ("StorageBuffer", structs.rust_type(data).tokens),

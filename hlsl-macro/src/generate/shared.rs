@@ -1,4 +1,7 @@
-//! Takes a set or a struct from another module, and has rustc check that it agrees with this module's declarations.
+//! Generates the code for `shared(...)`, which takes a set or struct from another module.
+//!
+//! The macro cannot see that other module, so it cannot compare the two itself. It generates a constant that compares
+//! their signatures, and rustc fails the build with our message if they differ.
 
 use hlsl_core::reflect::Descriptor;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -13,7 +16,8 @@ impl Shared {
         self.path.iter().map(ToString::to_string).collect()
     }
 
-    /// The path was written outside the module, so it is resolved in a scope that sees what its writer saw.
+    /// Imports the item and asserts that it agrees. The path was written outside the generated module, so it is
+    /// resolved in a scope that sees the same names.
     pub(super) fn import(&self) -> TokenStream {
         let (name, scope) = (&self.name, format_ident!("__shared_{}", self.name, span = Span::call_site()));
         let path = match &self.path[..] {
@@ -33,17 +37,19 @@ impl Shared {
         }
     }
 
-    /// The constant that says how the two differ. It is empty if they do not.
+    /// The name of the string constant that says how the two differ. That string is empty if they agree.
     fn difference(&self) -> Ident {
         format_ident!("__DIFFERENCE_{}", self.name, span = Span::call_site())
     }
 
+    /// Defines the difference constant for a shared struct.
     pub(super) fn as_struct(&self, facade: &Facade, signature: u64) -> TokenStream {
         let (name, path, difference) = (&self.name, self.spelling(), self.difference());
         let message = format!("this shader's `{name}` differs from `{path}` in a member's name, type or offset");
         quote!(const #difference: &str = if <#name as #facade::Signed>::SIGNATURE == #signature { "" } else { #message };)
     }
 
+    /// Defines the difference constant for a shared set, which must have every binding that this module uses.
     pub(super) fn as_set(&self, facade: &Facade, descriptors: &[&Descriptor], signatures: &Signatures) -> TokenStream {
         let (name, path, difference, mut checks) = (&self.name, self.spelling(), self.difference(), TokenStream::new());
         for descriptor in descriptors {

@@ -1,4 +1,6 @@
-//! Hashes of names, types and offsets, by which modules that cannot see each other tell that they agree.
+//! Computes signatures, which are hashes of the names, types and offsets of a struct or resource.
+//!
+//! Two macro calls cannot see each other, so each embeds its signatures and the generated code compares them.
 
 use std::hash::{Hash, Hasher};
 
@@ -12,13 +14,13 @@ fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// The signature of each struct. Its own name is no part of it.
+/// The signature of each struct of a reflection, by its index. The struct's own name is not hashed.
 pub(super) struct Signatures(Vec<u64>);
 
 impl Signatures {
     pub fn new(reflection: &Reflection) -> Self {
         let mut signatures = Self(Vec::new());
-        // A struct comes after those that it holds.
+        // Reflection lists a struct after those that it holds, so their signatures are already known.
         for definition in &reflection.structs {
             let members =
                 definition.members.iter().map(|it| (&it.name, it.offset, signatures.data(&it.data), &it.bit_fields));
@@ -40,15 +42,18 @@ impl Signatures {
         }
     }
 
-    /// How a module happens to use the resource is no part of it.
+    /// The signature of a resource. How a module uses it is not hashed, and nor is the name of a buffer's element type.
     pub fn resource(&self, resource: &Resource) -> u64 {
-        let (contents, type_name) = match &resource.contents {
-            Contents::Single(data) => (self.data(data), resource.type_name.split('<').next()),
-            Contents::Elements { element, stride, .. } => {
-                (hash((self.data(element), stride)), resource.type_name.split('<').next())
-            }
-            Contents::Image(image) => (hash(&image.format), Some(resource.type_name.as_str())),
-            _ => (0, Some(resource.type_name.as_str())),
+        let contents = match &resource.contents {
+            Contents::Single(data) => self.data(data),
+            Contents::Elements { element, stride, .. } => hash((self.data(element), stride)),
+            Contents::Image(image) => hash(&image.format),
+            _ => 0,
+        };
+        // A buffer's contents are hashed above, so only the keyword before its `<` counts here.
+        let type_name = match resource.contents {
+            Contents::Single(_) | Contents::Elements { .. } => resource.type_name.split('<').next(),
+            _ => Some(resource.type_name.as_str()),
         };
         hash((&resource.name, type_name, resource.count, contents))
     }

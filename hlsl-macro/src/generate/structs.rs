@@ -1,4 +1,7 @@
-//! A Rust struct for each struct that the host can see.
+//! Decides which reflected structs become Rust structs, and names them. `fields` writes each one.
+//!
+//! An HLSL struct that is used under two layouts becomes two Rust structs, and the second has a suffix such as
+//! `Storage`. A shared struct is checked and not generated.
 
 use hlsl_core::reflect::{Contents, Data, DataKind, Descriptor, DescriptorKind, Reflection};
 use proc_macro2::{Ident, TokenStream};
@@ -16,7 +19,7 @@ pub(super) struct Structs<'a> {
     facade: &'a Facade,
     reflection: &'a Reflection,
     pub signatures: Signatures,
-    /// In the order of the reflection's.
+    /// A plan for each of the reflection's structs, in the same order.
     plans: Vec<Plan<'a>>,
 }
 
@@ -25,7 +28,7 @@ struct Plan<'a> {
     name: Option<Ident>,
     alignment: u32,
     shared: Option<&'a Shared>,
-    /// Not where only a shared set or struct holds it.
+    /// Whether this module defines it. It does not if only a shared set or struct holds it.
     is_defined: bool,
 }
 
@@ -59,6 +62,8 @@ impl<'a> Structs<'a> {
         structs
     }
 
+    /// Names the struct in `data` and those inside it. `suffix` is added where another layout of the struct has the
+    /// name.
     fn name(&mut self, data: &Data, suffix: &str, types: &mut Namespace) {
         let Some(index) = innermost_struct(data).filter(|&index| self.plans[index].name.is_none()) else { return };
         let definition = &self.reflection.structs[index];
@@ -87,6 +92,7 @@ impl<'a> Structs<'a> {
         }
     }
 
+    /// Marks the struct in `data`, and those inside it, as defined by this module.
     fn define(&mut self, data: &Data) {
         let Some(index) = innermost_struct(data) else { return };
         if self.plans[index].shared.is_none() && !std::mem::replace(&mut self.plans[index].is_defined, true) {

@@ -1,4 +1,7 @@
-//! The typed key of a module's permutations.
+//! Generates `Variant`, the typed key that chooses one of a module's permutations.
+//!
+//! It has a field for each define: a `bool` if the values are 0 and 1, and otherwise an enum. Its `index` follows the
+//! order in which the variants were compiled, with the last define changing fastest.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -7,7 +10,7 @@ use super::names::{Namespace, camel_case, snake_case};
 use super::number;
 use crate::arguments::Permutation;
 
-pub(super) struct Key {
+pub(super) struct VariantKey {
     axes: Vec<Axis>,
 }
 
@@ -16,13 +19,13 @@ struct Axis {
     field: Ident,
     documentation: String,
     ty: TokenStream,
-    /// In the order in which they were listed.
+    /// An expression for each value, in the order in which they were listed.
     values: Vec<TokenStream>,
-    /// Of the enum, unless it is a `bool`.
+    /// The definition of the field's enum, or `None` if the field is a `bool`.
     definition: Option<TokenStream>,
 }
 
-impl Key {
+impl VariantKey {
     pub fn new(permutations: &[Permutation], types: &mut Namespace) -> Option<Self> {
         permutations.first().map(|_| types.claim("Variant"))?;
         let mut fields = Namespace::default();
@@ -98,7 +101,7 @@ impl Axis {
     }
 }
 
-/// `BLINN_PHONG` is `BlinnPhong`, `4` is `N4`, and `-0.5` is `Minus0_5`.
+/// Names the enum variant for a value: `BLINN_PHONG` gives `BlinnPhong`, `4` gives `N4`, and `-0.5` gives `Minus0_5`.
 fn variant_name(value: &str) -> String {
     match value.strip_prefix('-') {
         Some(magnitude) => format!("Minus{magnitude}"),

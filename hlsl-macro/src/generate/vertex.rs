@@ -1,4 +1,7 @@
-//! The structs that a vertex shader's inputs are read from.
+//! Generates `VertexInput`, `InstanceInput` and `VERTEX_BUFFERS` from a vertex shader's inputs.
+//!
+//! Each input is a field, of the shader's own type unless `vertex_formats` names a format. The structs and their
+//! attribute lists come from the same offsets, so they cannot disagree.
 
 use hlsl_core::Stage;
 use hlsl_core::reflect::{Data, DataKind, Reflection, Scalar, StageVariable};
@@ -12,15 +15,15 @@ use super::{Facade, number};
 use crate::arguments::{Arguments, Spanned};
 use crate::problem::Problems;
 
-/// What goes into the module of one entry point.
+/// The items that go into the module of one entry point.
 #[derive(Default)]
 pub(super) struct VertexItems {
     pub tokens: TokenStream,
-    /// What the outer module takes from it, if it is the only vertex shader.
+    /// The names that the outer module exports too, if this is its only vertex shader.
     pub exports: Vec<Ident>,
 }
 
-/// One for each entry point.
+/// The items for each entry point, in order. They are empty for any stage but vertex.
 pub(super) fn inputs(
     facade: &Facade,
     reflection: &Reflection,
@@ -52,7 +55,7 @@ pub(super) fn inputs(
     items
 }
 
-/// An argument may give an input's name or its semantic.
+/// Whether `name` refers to `input`. An argument may give an input's name or its semantic.
 fn is_named(input: &StageVariable, name: &Spanned<String>) -> bool {
     let has_semantic =
         |semantic: &str| [semantic, semantic.strip_suffix('0').unwrap_or(semantic)].contains(&name.value.as_str());
@@ -70,10 +73,10 @@ impl Builder<'_> {
     fn shader(&mut self, inputs: &[StageVariable]) -> VertexItems {
         let (facade, mut items) = (self.facade, VertexItems::default());
         for per_instance in [false, true] {
-            let steps_so = |input: &&StageVariable| {
+            let has_this_rate = |input: &&StageVariable| {
                 self.arguments.per_instance.iter().any(|name| is_named(input, name)) == per_instance
             };
-            let inputs: Vec<_> = inputs.iter().filter(steps_so).collect();
+            let inputs: Vec<_> = inputs.iter().filter(has_this_rate).collect();
             if !inputs.is_empty() {
                 let name = ident(if per_instance { "InstanceInput" } else { "VertexInput" });
                 items.tokens.extend(self.buffer(&name, &inputs, per_instance));
@@ -89,6 +92,7 @@ impl Builder<'_> {
         items
     }
 
+    /// Generates the struct for one vertex buffer, with its `LAYOUT`.
     fn buffer(&mut self, name: &Ident, inputs: &[&StageVariable], per_instance: bool) -> TokenStream {
         let facade = self.facade;
         let (mut fields, mut attributes, mut end) = (Vec::new(), Vec::new(), 0u32);
@@ -127,7 +131,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The field's type, the format of each of its attributes, and how many those are.
+    /// The field's type, the format of each of its attributes, and the number of attributes.
     fn storage(&mut self, input: &StageVariable) -> (RustType, Format, u32) {
         let (scalar, count, parts) = attributes_of(&input.data);
         let stated = self.arguments.vertex_formats.iter().rfind(|(name, _)| is_named(input, name));
@@ -169,7 +173,7 @@ impl Builder<'_> {
     }
 }
 
-/// The scalar and the components of each attribute, and how many attributes there are.
+/// The scalar type and the number of components of each attribute, and the number of attributes.
 fn attributes_of(data: &Data) -> (Scalar, u8, u32) {
     match data.kind {
         DataKind::Scalar(scalar) => (scalar, 1, 1),

@@ -1,11 +1,14 @@
-//! Guesses white space where spans do not tell it: under rust-analyzer, and where a wrapper splices tokens in.
+//! Guesses the white space between tokens whose spans do not tell it.
+//!
+//! That happens under rust-analyzer, and where a wrapper macro splices tokens in. The hard part is where a directive's
+//! line ends, which is guessed from the directive's grammar.
 
 use proc_macro2::Spacing;
 
 use super::tokens::{Kind, Token};
 
-/// Words that start a declaration or statement, and so never a macro's one-word body.
-const STARTERS: &[&str] = &[
+/// Words that start a declaration or statement. After `#define NAME`, one of these shows that the macro is empty.
+const DECLARATION_KEYWORDS: &[&str] = &[
     "struct",
     "cbuffer",
     "tbuffer",
@@ -19,7 +22,8 @@ const STARTERS: &[&str] = &[
     "enum",
 ];
 
-/// Whether a space is needed. Without one, `1`, `.` and `f` are the one number that they were written as.
+/// Whether two tokens need a space between them. `1`, `.` and `f` get none, so they form the one number that was
+/// written.
 pub(super) fn needs_space(before: &Token, token: &Token) -> bool {
     match (before.kind, token.kind) {
         (Kind::Word | Kind::Literal, Kind::Word | Kind::Literal) | (Kind::Punct(Spacing::Alone), Kind::Punct(_)) => {
@@ -30,15 +34,16 @@ pub(super) fn needs_space(before: &Token, token: &Token) -> bool {
     }
 }
 
-/// A directive whose line is not known to end.
+/// The guessed shape of one directive.
 pub(super) struct Directive {
-    /// How many tokens it has, with its `#`.
+    /// How many tokens it has, counting its `#`.
     pub length: usize,
-    /// The token before which a space keeps a `#define` from taking parameters.
+    /// For a `#define`, the index of the body's first token. A space before it keeps a `(` from being read as a
+    /// parameter list.
     pub body: Option<usize>,
 }
 
-/// `tokens` starts with a `#`.
+/// Guesses the shape of the directive at the start of `tokens`, which is a `#`.
 pub(super) fn directive(tokens: &[Token]) -> Directive {
     let text = |index: usize| tokens.get(index).map_or("", |token| token.text.as_str());
     let (length, body) = match text(1) {
@@ -70,10 +75,11 @@ fn has_parameters(tokens: &[Token]) -> bool {
     tokens.get(3).is_some_and(|token| token.text == "(") && is_list(&tokens[4..after_group(tokens, 3) - 1])
 }
 
-/// Two words and then punctuation are a type and a name, which leaves nothing for a macro's body.
+/// Whether `tokens` start a declaration and not a macro's body. Two words and then punctuation are taken for a type and
+/// a name.
 fn starts_declaration(tokens: &[Token]) -> bool {
     match tokens {
-        [first, ..] if first.text == "[" || STARTERS.contains(&first.text.as_str()) => true,
+        [first, ..] if first.text == "[" || DECLARATION_KEYWORDS.contains(&first.text.as_str()) => true,
         [first, second, third, ..] => {
             first.kind == Kind::Word && second.kind == Kind::Word && [";", "(", ":", "="].contains(&third.text.as_str())
         }
@@ -81,6 +87,7 @@ fn starts_declaration(tokens: &[Token]) -> bool {
     }
 }
 
+/// The index after the bracket that closes the one at `open`.
 fn after_group(tokens: &[Token], open: usize) -> usize {
     let mut depth = 0;
     let closes = |token: &Token| {
@@ -90,7 +97,8 @@ fn after_group(tokens: &[Token], open: usize) -> usize {
     tokens[open..].iter().position(closes).map_or(tokens.len(), |length| open + length + 1)
 }
 
-/// An expression ends where a second operand follows a first with no operator between.
+/// The index after the expression that starts at `index`. It ends where one operand follows another with no operator
+/// between.
 fn after_expression(tokens: &[Token], mut index: usize) -> usize {
     let mut has_operand = false;
     while let Some(token) = tokens.get(index) {
@@ -107,7 +115,7 @@ fn after_expression(tokens: &[Token], mut index: usize) -> usize {
             Kind::Open if has_operand && starts_attribute() => break,
             _ => {}
         }
-        // Rust lexes `1.` as one literal, and `defined` takes a word after it.
+        // Any token but punctuation ends an operand, even `1.`. The exception is `defined`, which a name follows.
         has_operand = !matches!(token.kind, Kind::Punct(_)) && token.text != "defined";
         index = if token.kind == Kind::Open { after_group(tokens, index) } else { index + 1 };
     }

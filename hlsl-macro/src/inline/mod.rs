@@ -1,4 +1,8 @@
-//! Turns Rust tokens back into the HLSL that was written, and finds the tokens that a diagnostic points at.
+//! Turns the Rust tokens of inline HLSL back into text, and maps places in that text back to tokens.
+//!
+//! Rust's lexer drops white space, but the preprocessor needs it: a directive ends with its line, and `F(x)` differs
+//! from `F (x)`. So each token is written at the line and column of its span. Where spans tell nothing, `guess`
+//! supplies the white space.
 
 mod guess;
 mod tokens;
@@ -11,10 +15,11 @@ use self::tokens::{Kind, Token};
 use crate::problem::Place;
 
 pub(crate) struct Inline {
-    /// Each token stands at the line and column that it has in the Rust file, as far as that can be.
+    /// The HLSL. As far as possible, each token has the line and column that it has in the Rust file.
     pub text: String,
-    /// The end of a directive was guessed, so an error may be the guess's and not the shader's.
+    /// The end of a directive was guessed, so an error may come from the guess and not from the shader.
     pub is_guessed: bool,
+    /// The bytes of each token in `text`, with its span.
     spans: Vec<(Range<usize>, Span)>,
 }
 
@@ -32,7 +37,7 @@ struct Extent {
 }
 
 impl Extent {
-    /// rust-analyzer puts every token at one place.
+    /// Returns `None` where the span has no length, as under rust-analyzer, which puts every token at one place.
     fn of(span: Span) -> Option<Self> {
         let position = |span: proc_macro::Span| Position { line: span.line(), column: span.column() };
         let (start, end) = (position(span.unwrap()), position(span.unwrap().end()));
@@ -51,7 +56,7 @@ enum Gap {
 }
 
 impl Inline {
-    /// `file` is the Rust file's name for debug information.
+    /// Writes out `body`. `file` is the name of the Rust file, for debug information.
     pub fn new(body: &Group, file: Option<&str>) -> Self {
         let tokens = tokens::flatten(body.stream());
         let extents: Vec<_> = tokens.iter().map(|token| Extent::of(token.span)).collect();
@@ -62,6 +67,7 @@ impl Inline {
         writer.write(&tokens, &extents, Extent::of(body.span()))
     }
 
+    /// The tokens that cover these bytes of the text.
     pub fn place(&self, bytes: &Range<usize>) -> Option<Place> {
         let first =
             self.spans.partition_point(|(range, _)| range.end <= bytes.start).min(self.spans.len().checked_sub(1)?);
@@ -70,7 +76,7 @@ impl Inline {
     }
 }
 
-/// The text of a macro's value.
+/// Writes tokens on one line, as the value of a define.
 pub(crate) fn on_one_line(trees: &[TokenTree]) -> String {
     let tokens = tokens::flatten(trees.iter().cloned().collect());
     let mut text = String::new();
@@ -84,12 +90,13 @@ pub(crate) fn on_one_line(trees: &[TokenTree]) -> String {
 #[derive(Default)]
 struct Writer {
     text: String,
-    /// Where the next character goes, both counted from 0.
+    /// The line and the column at which the next character goes, both counted from 0.
     line: usize,
     column: usize,
     line_has_tokens: bool,
     directive: Option<OpenDirective>,
-    /// Of the last token that was written inside the braces, and not spliced in by a wrapper.
+    /// The extent of the last token that the user wrote inside the braces, as opposed to one that a wrapper macro
+    /// spliced in.
     last_own: Option<Extent>,
     has_guessed: bool,
 }
@@ -125,6 +132,7 @@ impl Writer {
         Inline { text: self.text, is_guessed: self.has_guessed && body.is_none(), spans }
     }
 
+    /// The gap before a token that the user wrote inside the braces.
     fn own_gap(&self, this: Extent, follows_own: bool) -> Gap {
         match self.last_own {
             Some(last) if last.end == this.start && follows_own => Gap::None,
@@ -133,6 +141,7 @@ impl Writer {
         }
     }
 
+    /// The gap before a token whose span does not tell it.
     fn guessed_gap(&mut self, tokens: &[Token], index: usize) -> Gap {
         let Some(before) = index.checked_sub(1) else { return Gap::None };
         let Some(OpenDirective { start, guess }) = &mut self.directive else {
@@ -159,14 +168,14 @@ impl Writer {
         }
     }
 
-    /// `neighbours` is the token's extent and the next one's.
+    /// Writes one token. `neighbours` holds its extent and that of the next token.
     fn put_token(&mut self, token: &Token, neighbours: Option<(Extent, Extent)>) {
         if token.kind != Kind::Comment {
             return self.put(&token.text);
         }
         let ends_line = neighbours.is_none_or(|(this, next)| this.end.line != next.start.line);
         if ends_line && !token.text.contains('\n') {
-            // A last backslash would make the next line a part of the comment.
+            // A trailing backslash would make the next line a part of the comment.
             self.put(&format!("///{}\n", token.text.trim_end_matches(|it: char| it == '\\' || it.is_whitespace())));
         } else {
             self.put(&format!("/**{} */", token.text.replace("*/", "* /")));
@@ -184,7 +193,7 @@ impl Writer {
     }
 }
 
-/// Between two tokens that a wrapper has spliced in from one place.
+/// The gap between two tokens that a wrapper macro has spliced in from one place.
 fn spliced_gap(before: Extent, this: Extent) -> Gap {
     match before.end {
         end if end == this.start => Gap::None,

@@ -1,4 +1,6 @@
-//! Rust's token trees as a flat list.
+//! Flattens Rust's token trees into a list in which each bracket is a token.
+//!
+//! Doc comments, which Rust's lexer turns into attributes, become comments again.
 
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 
@@ -19,7 +21,7 @@ pub(super) enum Kind {
     Comment,
 }
 
-/// Groups nest as deeply as the user writes them, so they wait in a list and not on the stack.
+/// Groups may nest to any depth, so the open ones are kept in a list and not on the call stack.
 pub(super) fn flatten(stream: TokenStream) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut open = vec![(stream.into_iter(), None)];
@@ -52,7 +54,7 @@ pub(super) fn flatten(stream: TokenStream) -> Vec<Token> {
     tokens
 }
 
-/// Rust's lexer turns `/// text` into `#[doc = " text"]`, and `//! text` into the same with a `!`.
+/// If `tokens` end with `#[doc = " text"]` or `#![doc = " text"]`, replaces that by the doc comment that it came from.
 fn fold_comment(tokens: &mut Vec<Token>) {
     let [.., before, open, doc, equals, text, _] = &tokens[..] else { return };
     if [&open.text, &doc.text, &equals.text] != ["[", "doc", "="] || !matches!(before.text.as_str(), "#" | "!") {

@@ -1,4 +1,7 @@
-//! Lays types out under a rule, each once.
+//! Computes the [`Layout`] of a type under a [`Rule`], and caches it.
+//!
+//! Each combination of type, matrix order and rule is computed once and shared. Sizes saturate instead of overflowing.
+//! A bad `packoffset` or `vk::offset` is kept as written, and is reported by [`Layouts::report_faults`].
 
 use std::rc::Rc;
 
@@ -14,48 +17,50 @@ use crate::language::attributes::Spanned;
 use crate::language::types::{Buffer, Field, Numeric, Object, Shape, Type, TypeKind, Types};
 use crate::options::Options;
 
+/// Lays out the types of one program.
 pub(crate) struct Layouts<'p> {
     types: &'p Types,
     pub rules: Rules,
     known: FxHashMap<(Type, MatrixOrder, Rule), Rc<Layout>>,
-    faults: Vec<Fault>,
+    offset_errors: Vec<OffsetError>,
 }
 
-/// A member to be laid out: a struct's field, or a loose global.
-pub(crate) struct Slot<'a> {
+/// A member to be laid out, which is a struct's field or a global in `$Globals`.
+pub(crate) struct MemberToPlace<'a> {
     pub name: &'a str,
     pub span: Span,
     pub ty: Type,
     pub order: MatrixOrder,
-    /// The offset that the source states.
+    /// The offset that the source states, if it states one.
     pub offset: Option<Spanned<u32>>,
 }
 
-/// A stated offset that Vulkan would refuse.
-struct Fault {
+/// An offset that the source states and Vulkan would refuse.
+struct OffsetError {
     span: Span,
     message: String,
+    /// A note about the member that it overlaps.
     other: Option<Spanned<String>>,
 }
 
 impl<'p> Layouts<'p> {
     pub fn new(types: &'p Types, options: &Options) -> Self {
-        Self { types, rules: Rules::new(options), known: FxHashMap::default(), faults: Vec::new() }
+        Self { types, rules: Rules::new(options), known: FxHashMap::default(), offset_errors: Vec::new() }
     }
 
-    /// What a byte-address buffer's templated `Load` and `Store` use.
+    /// The layout that a byte-address buffer's templated `Load` and `Store` use.
     pub fn packed(&mut self, ty: Type, order: MatrixOrder) -> Rc<Layout> {
         self.of(ty, order, Rule::Scalar)
     }
 
-    /// What `vk::RawBufferLoad` and `vk::BufferPointer` use.
+    /// The layout that `vk::RawBufferLoad`, `vk::BufferPointer`, push constants and shader records use.
     pub fn physical(&mut self, ty: Type) -> Rc<Layout> {
         self.of(ty, MatrixOrder::default(), self.rules.storage)
     }
 
     /// The bytes from one element of a structured buffer to the next.
     pub fn element_stride(&mut self, buffer: Buffer) -> u32 {
-        match self.run_of(buffer.element, buffer.order, self.rules.storage).kind {
+        match self.runtime_array(buffer.element, buffer.order, self.rules.storage).kind {
             LayoutKind::Array { stride, .. } => stride,
             _ => 0,
         }
@@ -63,7 +68,7 @@ impl<'p> Layouts<'p> {
 
     /// Reports the overlapping and misaligned members that were met since the last call.
     pub fn report_faults(&mut self, reports: &mut Reports) {
-        for fault in self.faults.drain(..) {
+        for fault in self.offset_errors.drain(..) {
             let report = reports.error(fault.span, fault.message);
             if let Some(other) = fault.other {
                 report.note(other.span, other.value);
@@ -71,6 +76,7 @@ impl<'p> Layouts<'p> {
         }
     }
 
+    /// The layout of `ty` under `rule`. `order` matters only for a matrix or an array of them.
     pub fn of(&mut self, ty: Type, order: MatrixOrder, rule: Rule) -> Rc<Layout> {
         let order = if self.types.innermost(ty).numeric().is_some() { order } else { MatrixOrder::default() };
         if let Some(known) = self.known.get(&(ty, order, rule)) {
@@ -81,8 +87,8 @@ impl<'p> Layouts<'p> {
         layout
     }
 
-    /// The contents of a structured buffer.
-    pub fn run_of(&mut self, element: Type, order: MatrixOrder, rule: Rule) -> Rc<Layout> {
+    /// The layout of an array with no length, which is what a structured buffer holds.
+    pub fn runtime_array(&mut self, element: Type, order: MatrixOrder, rule: Rule) -> Rc<Layout> {
         Rc::new(array(self.of(element, order, rule), None, rule))
     }
 
@@ -93,7 +99,7 @@ impl<'p> Layouts<'p> {
             TypeKind::Array { element, length } => array(self.of(element, order, rule), length, rule),
             TypeKind::Struct(id) => {
                 let definition = &self.types.structs[id];
-                let slots: Vec<_> = definition.fields.iter().map(field_slot).collect();
+                let slots: Vec<_> = definition.fields.iter().map(field_to_place).collect();
                 self.structure(&definition.name, &slots, 0..slots.len(), rule)
             }
             TypeKind::Object(Object::BufferPointer { .. }) => {
@@ -103,22 +109,33 @@ impl<'p> Layouts<'p> {
         }
     }
 
-    /// `$Globals`. Members with a `register(c#)` lie there, and the others after the last of them.
-    pub fn loose(&mut self, name: &str, slots: &[Slot]) -> Rc<Layout> {
+    /// The layout of `$Globals`. Members with a `register(c#)` lie there, and the others follow the last of those.
+    pub fn loose(&mut self, name: &str, slots: &[MemberToPlace]) -> Rc<Layout> {
         let mut order: Vec<_> = (0..slots.len()).collect();
         order.sort_by_key(|&index| slots[index].offset.map_or(u32::MAX, |offset| offset.value));
         Rc::new(self.structure(name, slots, order, self.rules.constant))
     }
 
-    /// The contents of a counter's buffer.
+    /// The layout of the buffer that holds a structured buffer's counter.
     pub fn counter(&mut self) -> Rc<Layout> {
-        let count =
-            Slot { name: "counter", span: Span::NONE, ty: Type::INT, order: MatrixOrder::default(), offset: None };
+        let count = MemberToPlace {
+            name: "counter",
+            span: Span::NONE,
+            ty: Type::INT,
+            order: MatrixOrder::default(),
+            offset: None,
+        };
         Rc::new(self.structure("Counter", &[count], [0], Rule::Std430))
     }
 
-    /// A member with no stated offset follows the one before it in `order`.
-    fn structure(&mut self, name: &str, slots: &[Slot], order: impl IntoIterator<Item = usize>, rule: Rule) -> Layout {
+    /// Places the members of a struct in `order`. A member with no stated offset follows the one placed before it.
+    fn structure(
+        &mut self,
+        name: &str,
+        slots: &[MemberToPlace],
+        order: impl IntoIterator<Item = usize>,
+        rule: Rule,
+    ) -> Layout {
         let mut members = Vec::with_capacity(slots.len());
         for slot in slots {
             members.push(Member { name: slot.name.into(), offset: 0, layout: self.of(slot.ty, slot.order, rule) });
@@ -138,34 +155,36 @@ impl<'p> Layouts<'p> {
             alignment = rule.aggregate_alignment(alignment);
         }
         if rule == Rule::Registers {
-            open_tails(&mut members);
+            free_unused_tails(&mut members);
         } else {
             size = round_up(size, alignment);
         }
         Layout { size, alignment, kind: LayoutKind::Struct { name: name.into(), members } }
     }
 
-    fn check_stated_offsets(&mut self, slots: &[Slot], members: &[Member], rule: Rule) {
+    fn check_stated_offsets(&mut self, slots: &[MemberToPlace], members: &[Member], rule: Rule) {
         let mut sorted: Vec<_> = slots.iter().zip(members).filter(|(_, member)| member.layout.size > 0).collect();
         sorted.sort_by_key(|(_, member)| member.offset);
-        let mut before: Option<(&Slot, u32)> = None;
+        let mut before: Option<(&MemberToPlace, u32)> = None;
         for (slot, Member { name, offset, layout }) in sorted {
             let span = slot.offset.map_or(slot.span, |stated| stated.span);
             if let Some((other, end)) = before.filter(|&(_, end)| end > *offset) {
                 let message = format!("`{name}` at byte {offset} overlaps `{}`", other.name);
                 let other = Spanned { value: format!("`{}` reaches to byte {end}", other.name), span: other.span };
-                self.faults.push(Fault { span, message, other: Some(other) });
+                self.offset_errors.push(OffsetError { span, message, other: Some(other) });
             } else if !rule.allows(layout, *offset) {
                 let (ty, next) = (self.types.name(slot.ty), rule.place(layout, *offset));
                 let message = format!("a `{ty}` cannot lie at byte {offset} of this buffer; the next place is {next}");
-                self.faults.push(Fault { span, message, other: None });
+                self.offset_errors.push(OffsetError { span, message, other: None });
             }
             before = Some((slot, offset.saturating_add(layout.size)));
         }
     }
 }
 
-fn open_tails(members: &mut [Member]) {
+/// Direct3D may put a member in the unused end of the previous member's last register. This gives that previous member
+/// a layout which leaves the space free, so that Vulkan sees no overlap.
+fn free_unused_tails(members: &mut [Member]) {
     let mut sorted: Vec<_> = members.iter_mut().filter(|it| !matches!(it.layout.kind, LayoutKind::Opaque)).collect();
     sorted.sort_by_key(|member| member.offset);
     for index in 1..sorted.len() {
@@ -178,9 +197,9 @@ fn open_tails(members: &mut [Member]) {
     }
 }
 
-fn field_slot(field: &Field) -> Slot<'_> {
+fn field_to_place(field: &Field) -> MemberToPlace<'_> {
     let offset = field.attributes.offset.or(field.attributes.pack_offset);
-    Slot { name: &field.name, span: field.span, ty: field.ty, order: field.order, offset }
+    MemberToPlace { name: &field.name, span: field.span, ty: field.ty, order: field.order, offset }
 }
 
 fn scalar(kind: NumberKind) -> Layout {
@@ -211,7 +230,7 @@ fn numeric(Numeric { scalar, shape }: Numeric, order: MatrixOrder, rule: Rule) -
         1 => LayoutKind::Vector { component, length: count, stride: REGISTER },
         _ => LayoutKind::Matrix { component, rows, columns, order, stride, is_array: !component.is_float() },
     };
-    Layout { size: rule.run_size(part.size, stride, count.into()), alignment, kind }
+    Layout { size: rule.array_size(part.size, stride, count.into()), alignment, kind }
 }
 
 fn array(element: Rc<Layout>, length: Option<u32>, rule: Rule) -> Layout {
@@ -219,11 +238,11 @@ fn array(element: Rc<Layout>, length: Option<u32>, rule: Rule) -> Layout {
         return Layout { size: 0, alignment: 1, kind: LayoutKind::Opaque };
     }
     let alignment = rule.aggregate_alignment(element.alignment);
-    // SPIR-V has no stride of 0, which an empty struct would give.
+    // An empty struct would give a stride of 0, which SPIR-V does not allow.
     let mut stride = round_up(element.size.max(1), alignment);
-    if (1..length.unwrap_or(1).min(REGISTER)).any(|index| rule.misplaces(&element, stride % REGISTER * index)) {
+    if (1..length.unwrap_or(1).min(REGISTER)).any(|index| rule.causes_straddle(&element, stride % REGISTER * index)) {
         stride = round_up(stride, REGISTER);
     }
-    let size = rule.run_size(element.size, stride, length.unwrap_or(1));
+    let size = rule.array_size(element.size, stride, length.unwrap_or(1));
     Layout { size, alignment, kind: LayoutKind::Array { element, length, stride } }
 }

@@ -1,23 +1,30 @@
-//! The rules by which DXC packs buffers.
+//! The rules by which DXC packs buffers, and which rule the options choose for each kind of buffer.
+//!
+//! A rule answers three questions: how a type is aligned, where the next member may start, and how large an array is. A
+//! register here is Direct3D's 16-byte constant register, and a vector straddles one if it crosses a multiple of 16
+//! bytes.
 
 use rustc_hash::FxHashSet;
 
 use crate::gpu::layout::{Layout, LayoutKind};
 use crate::options::{LayoutChoice, Options};
 
-/// The bytes of one `float4` register.
+/// The size of one `float4` register, in bytes.
 pub(super) const REGISTER: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Rule {
+    /// OpenGL's rule for uniform buffers, in which arrays, matrices and structs are aligned to 16 bytes.
     Std140,
+    /// OpenGL's rule for storage buffers, in which they are aligned only as their parts are.
     Std430,
-    /// A vector needs only its component's alignment, unless it would straddle a register.
+    /// Like `Std140`, but a vector needs only its component's alignment unless it would straddle a register.
     RelaxedStd140,
+    /// Like `Std430`, relaxed in the same way.
     RelaxedStd430,
-    /// Direct3D's constant buffers, where a member may lie in the tail of an array, matrix or struct.
+    /// Direct3D's rule for constant buffers, in which a member may lie in the unused end of an array, matrix or struct.
     Registers,
-    /// Every scalar at its own alignment, as in C. Also Direct3D's structured buffers.
+    /// Every scalar has only its own alignment, as in C. This is also Direct3D's rule for structured buffers.
     Scalar,
 }
 
@@ -26,7 +33,7 @@ pub(crate) enum Rule {
 pub(crate) struct Rules {
     pub constant: Rule,
     pub texture: Rule,
-    /// Also for push constants and shader records.
+    /// The rule for storage buffers, push constants and shader records.
     pub storage: Rule,
 }
 
@@ -63,7 +70,7 @@ impl Rule {
     }
 
     /// The size of `count` parts that lie `stride` apart.
-    pub(super) fn run_size(self, part_size: u32, stride: u32, count: u32) -> u32 {
+    pub(super) fn array_size(self, part_size: u32, stride: u32, count: u32) -> u32 {
         match self {
             Self::Registers if count > 0 => stride.saturating_mul(count - 1).saturating_add(part_size),
             _ => stride.saturating_mul(count),
@@ -79,14 +86,14 @@ impl Rule {
                 let straddles = offset % REGISTER + member.size.min(REGISTER) > REGISTER;
                 if straddles { round_up(offset, REGISTER) } else { offset }
             }
-            _ if self.misplaces(member, round_up(offset, member.alignment)) => round_up(offset, REGISTER),
+            _ if self.causes_straddle(member, round_up(offset, member.alignment)) => round_up(offset, REGISTER),
             _ => round_up(offset, member.alignment),
         }
     }
 
-    /// Whether a vector inside `aggregate` straddles a register when that lies at `offset`, though it does not at 0.
-    /// DXC leaves such an aggregate there, and Vulkan refuses its module.
-    pub(super) fn misplaces(self, aggregate: &Layout, offset: u32) -> bool {
+    /// Whether placing `aggregate` at `offset` makes a vector inside it straddle a register. DXC places it there anyway
+    /// and Vulkan refuses the module, so we move it to the next register.
+    pub(super) fn causes_straddle(self, aggregate: &Layout, offset: u32) -> bool {
         self == Self::RelaxedStd430 && straddles(aggregate, offset, &mut FxHashSet::default())
     }
 
@@ -99,12 +106,14 @@ impl Rule {
     }
 }
 
-/// It saturates, as all sizes here do; the whole is checked against the limit once.
+/// Rounds `offset` up to a multiple of `alignment`. Like all sizes here it saturates, and the total is checked against
+/// the limit once.
 pub(super) fn round_up(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }
 
-/// Aggregates in `seen` have been looked at with that offset in their register.
+/// Whether a vector in `layout` straddles a register when `layout` lies at `offset`. `seen` holds the aggregates and
+/// offsets that have been checked, which keeps the search linear.
 fn straddles(layout: &Layout, offset: u32, seen: &mut FxHashSet<(*const Layout, u32)>) -> bool {
     let offset = offset % REGISTER;
     match &layout.kind {

@@ -1,4 +1,7 @@
-//! Finds resources that one entry point cannot use together.
+//! Reports resources that one entry point cannot use together.
+//!
+//! An entry point may use one block of push constants and one shader record. Two resources may share a binding only if
+//! one descriptor can serve both. `bindings = as_written` turns that second check off, where the target allows aliases.
 
 use rustc_hash::FxHashMap;
 

@@ -1,8 +1,12 @@
-//! Finds the resources in a program's globals, in the order in which DXC numbers them.
+//! Finds the resources among a program's globals, and lays out their contents.
+//!
+//! It returns an [`Interface`] whose bindings are not chosen yet, and a [`Request`] for each run of binding numbers.
+//! The requests are in the order in which DXC numbers them. A struct of resources is split into one resource for each
+//! member.
 
 use std::rc::Rc;
 
-use super::numbers::{Request, Wish};
+use super::numbers::{Purpose, Request};
 use super::{Interface, Part, Resource, ResourceId, Role, Storage, always_has_counter, images};
 use crate::base::diagnostic::{Lint, Reports};
 use crate::base::limits;
@@ -10,7 +14,7 @@ use crate::base::source::Span;
 use crate::front::typed::{CounterUse, Global, GlobalId, GlobalKind, HeapUse, Program, Reach};
 use crate::gpu::layout::Layout;
 use crate::gpu::resource::{Access, BufferKind, DescriptorPlace};
-use crate::interface::layout::{Layouts, Slot};
+use crate::interface::layout::{Layouts, MemberToPlace};
 use crate::language::attributes::{RegisterClass, RegisterSlot, Spanned};
 use crate::language::types::{Buffer, Heap, Object, Type, TypeKind};
 use crate::options::Options;
@@ -28,9 +32,9 @@ pub(super) fn collect(
     let mut collector = Collector { program, options, reports, layouts, interface, requests };
     for (id, global) in program.globals.iter() {
         match global.kind {
-            GlobalKind::Uniform | GlobalKind::Block => collector.uniform(id, global),
-            GlobalKind::PushConstant => collector.unbound(id, global, DescriptorPlace::PushConstant),
-            GlobalKind::ShaderRecord => collector.unbound(id, global, DescriptorPlace::ShaderRecord),
+            GlobalKind::Uniform | GlobalKind::Block => collector.add_uniform(id, global),
+            GlobalKind::PushConstant => collector.add_unbound_block(id, global, DescriptorPlace::PushConstant),
+            GlobalKind::ShaderRecord => collector.add_unbound_block(id, global, DescriptorPlace::ShaderRecord),
             _ => {}
         }
     }
@@ -50,7 +54,7 @@ struct Collector<'p> {
     requests: Vec<Request>,
 }
 
-/// The resources of one global, as they are found.
+/// The state of the search through one global's type.
 #[derive(Default)]
 struct Walk {
     path: Vec<u32>,
@@ -59,15 +63,16 @@ struct Walk {
 }
 
 impl Collector<'_> {
-    fn uniform(&mut self, id: GlobalId, global: &Global) {
+    /// Adds a global that the host supplies. Its data goes into `$Globals`, and each resource in it gets a binding.
+    fn add_uniform(&mut self, id: GlobalId, global: &Global) {
         let summary = self.program.types.summary(global.ty);
         let mut storage = Storage::default();
         if summary.has_data || !summary.has_object {
             storage.member = Some(self.add_loose(id, global, summary.has_resource));
         }
-        if summary.has_resource && self.fits(global) {
+        if summary.has_resource && self.is_within_limit(global) {
             let mut walk = Walk::default();
-            walk.request.wish = Wish::Declared(id);
+            walk.request.purpose = Purpose::Declared(id);
             self.walk(&mut walk, id, global.name.clone(), global.ty);
             // An empty `cbuffer` takes no number.
             if !(global.kind == GlobalKind::Block && self.is_empty_block(global.ty)) {
@@ -76,14 +81,15 @@ impl Collector<'_> {
             }
             for part in &storage.parts {
                 if self.buffer(part.resource).is_some_and(|buffer| always_has_counter(buffer.kind)) {
-                    self.add_counter(part.resource, Wish::Counter(id));
+                    self.add_counter(part.resource, Purpose::Counter(id));
                 }
             }
         }
         self.interface.storage.insert(id, storage);
     }
 
-    fn fits(&mut self, global: &Global) -> bool {
+    /// Whether the resources of `global` stay within `limits::DESCRIPTORS`. If not, it reports that.
+    fn is_within_limit(&mut self, global: &Global) -> bool {
         let types = &self.program.types;
         let is_split = self.options.bindings.flatten_arrays || types.as_struct(types.innermost(global.ty)).is_some();
         let count = if is_split { types.summary(global.ty).leaves } else { 1 };
@@ -100,6 +106,7 @@ impl Collector<'_> {
         types.as_struct(buffer.element).is_some_and(|contents| contents.fields.is_empty())
     }
 
+    /// Visits the fields and elements of `ty`, and adds each resource among them.
     fn walk(&mut self, walk: &mut Walk, id: GlobalId, name: String, ty: Type) {
         let types = &self.program.types;
         let holds_structs = types.as_struct(types.innermost(ty)).is_some();
@@ -169,7 +176,7 @@ impl Collector<'_> {
         let layout = match buffer.kind {
             BufferKind::Constant => self.layouts.of(buffer.element, buffer.order, rules.constant),
             BufferKind::Texture => self.layouts.of(buffer.element, buffer.order, rules.texture),
-            _ => self.layouts.run_of(buffer.element, buffer.order, rules.storage),
+            _ => self.layouts.runtime_array(buffer.element, buffer.order, rules.storage),
         };
         self.check_contents(buffer.element, &layout, span);
         layout
@@ -189,8 +196,8 @@ impl Collector<'_> {
         }
     }
 
-    /// A push constant or a shader record.
-    fn unbound(&mut self, id: GlobalId, global: &Global, place: DescriptorPlace) {
+    /// Adds a push constant or a shader record, which has no binding.
+    fn add_unbound_block(&mut self, id: GlobalId, global: &Global, place: DescriptorPlace) {
         let what = if place == DescriptorPlace::PushConstant { "push constant" } else { "shader record" };
         if let Some(binding) = global.attributes.binding {
             self.reports.error(binding.span, format!("a {what} has no binding")).help("remove `vk::binding`");
@@ -213,6 +220,7 @@ impl Collector<'_> {
         self.interface.storage.insert(id, Storage { member: None, parts: vec![Part { path: Vec::new(), resource }] });
     }
 
+    /// Makes `global` a member of `$Globals`, and returns its index there.
     fn add_loose(&mut self, id: GlobalId, global: &Global, has_resource: bool) -> u32 {
         if !has_resource {
             self.check_loose(global);
@@ -220,7 +228,7 @@ impl Collector<'_> {
         if self.interface.loose_buffer.is_none() {
             let buffer = self.interface.resources.push(resource(LOOSE_NAME.into(), global.span, Role::Loose));
             self.interface.loose_buffer = Some(buffer);
-            self.requests.push(Request::single(buffer, Wish::Loose));
+            self.requests.push(Request::single(buffer, Purpose::Loose));
         }
         self.interface.loose.push(id);
         self.interface.loose.len() as u32 - 1
@@ -247,7 +255,7 @@ impl Collector<'_> {
         let slot = |&id: &GlobalId| {
             let global = &self.program.globals[id];
             let (name, offset) = (&global.name, loose_offset(global));
-            Slot { name, span: global.span, ty: global.ty, order: global.order, offset }
+            MemberToPlace { name, span: global.span, ty: global.ty, order: global.order, offset }
         };
         let slots: Vec<_> = self.interface.loose.iter().map(slot).collect();
         let layout = self.layouts.loose(LOOSE_NAME, &slots);
@@ -263,26 +271,28 @@ impl Collector<'_> {
         }
     }
 
-    fn can_count(&self, id: ResourceId) -> bool {
+    /// Whether the resource is a buffer that may have a counter and has none yet.
+    fn can_take_counter(&self, id: ResourceId) -> bool {
         let counts =
             |kind| always_has_counter(kind) || matches!(kind, BufferKind::Structured(access) if access != Access::Read);
         self.interface.resources[id].counter.is_none() && self.buffer(id).is_some_and(|buffer| counts(buffer.kind))
     }
 
-    /// A `RWStructuredBuffer` gets its counter, and a number for it, only once it is counted or copied.
+    /// Adds the counters of `RWStructuredBuffer`s. One gets a counter, and a binding for it, only if the code counts it
+    /// or copies it.
     fn add_wanted_counters(&mut self, reach: &Reach) {
         for counter_use in &reach.counters {
             let (CounterUse::Direct(global) | CounterUse::Escapes(global)) = *counter_use else { continue };
             let Some(storage) = self.interface.storage.get(&global) else { continue };
             for id in storage.parts.iter().map(|part| part.resource).collect::<Vec<_>>() {
-                if self.can_count(id) {
-                    self.add_counter(id, Wish::Counter(global));
+                if self.can_take_counter(id) {
+                    self.add_counter(id, Purpose::Counter(global));
                 }
             }
         }
     }
 
-    fn add_counter(&mut self, buffer: ResourceId, wish: Wish) {
+    fn add_counter(&mut self, buffer: ResourceId, purpose: Purpose) {
         let Resource { name, span, dimensions, global, .. } = &self.interface.resources[buffer];
         let counter = Resource {
             dimensions: dimensions.clone(),
@@ -292,27 +302,27 @@ impl Collector<'_> {
         };
         let counter = self.interface.resources.push(counter);
         self.interface.resources[buffer].counter = Some(counter);
-        self.requests.push(Request::single(counter, wish));
+        self.requests.push(Request::single(counter, purpose));
     }
 
     fn add_heaps(&mut self, reach: &Reach) {
         for &Spanned { value: taken @ HeapUse { heap, ty }, span } in &reach.heap_types {
-            let (name, wish) = match heap {
-                Heap::Sampler => ("SamplerDescriptorHeap", Wish::SamplerHeap),
-                Heap::Resource => ("ResourceDescriptorHeap", Wish::ResourceHeap),
+            let (name, purpose) = match heap {
+                Heap::Sampler => ("SamplerDescriptorHeap", Purpose::SamplerHeap),
+                Heap::Resource => ("ResourceDescriptorHeap", Purpose::ResourceHeap),
             };
             let heap = self.add_object(name.into(), None, Role::Heap(ty), ty, vec![None]);
             self.interface.resources[heap].span = span;
             self.interface.heaps.insert(taken, heap);
-            self.requests.push(Request::single(heap, wish));
-            if self.can_count(heap) {
-                self.add_counter(heap, Wish::CounterHeap);
+            self.requests.push(Request::single(heap, purpose));
+            if self.can_take_counter(heap) {
+                self.add_counter(heap, Purpose::CounterHeap);
             }
         }
     }
 }
 
-/// Its place is settled once all resources are known.
+/// A resource with nothing but a name. Its place is chosen later, once all resources are known.
 fn resource(name: String, span: Span, role: Role) -> Resource {
     Resource {
         name,
@@ -328,6 +338,7 @@ fn resource(name: String, span: Span, role: Role) -> Resource {
     }
 }
 
+/// The byte offset in `$Globals` that `register(c#)` gives.
 fn loose_offset(global: &Global) -> Option<Spanned<u32>> {
     let register = global.attributes.register?;
     let RegisterSlot { class: RegisterClass::C, number } = register.value.slot? else { return None };

@@ -1,4 +1,7 @@
-//! The formats of storage images.
+//! Chooses the format of a storage image.
+//!
+//! It is the one that `vk::image_format` states, or else the one that DXC infers from the texel's type. A texture that
+//! is only read has no format.
 
 use spirv::ImageFormat::{self, *};
 
@@ -42,6 +45,7 @@ pub(super) fn format(
     }
 }
 
+/// The format with this many components of `scalar`, or `Unknown` if there is none.
 fn inferred(scalar: Scalar, components: u64) -> ImageFormat {
     let is_narrow = scalar.is_min_precision() || scalar == Scalar::Half || scalar.kind().bits() == 16;
     let [one, two, four] = match scalar.kind() {
@@ -63,7 +67,7 @@ fn inferred(scalar: Scalar, components: u64) -> ImageFormat {
     }
 }
 
-/// What a shader reads from an image of this format.
+/// The type of scalar that a shader reads from an image of this format.
 fn texel_scalar(format: ImageFormat) -> Scalar {
     match format {
         R64i => Scalar::Int64,

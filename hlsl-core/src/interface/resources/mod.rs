@@ -1,4 +1,10 @@
-//! The descriptors, push constants and shader records of a program.
+//! Finds the descriptors, push constants and shader records of a program, and gives each its place.
+//!
+//! The checked program goes in, and an [`Interface`] comes out. `collect` finds the resources and lays out their
+//! contents, `numbers` chooses sets and bindings, and `clashes` checks what one entry point uses.
+//!
+//! A global that holds plain data and stands in no `cbuffer` is called loose. As in DXC, the loose globals are the
+//! members of one implicit constant buffer, `$Globals`.
 
 mod clashes;
 mod collect;
@@ -20,47 +26,56 @@ use crate::options::{Options, Slot};
 
 handle!(ResourceId);
 
-/// Every resource that a program declares, used or not: they all take numbers.
+/// Every resource that a program declares. Unused ones are included, because they take binding numbers too.
 #[derive(Default)]
 pub(crate) struct Interface {
     pub resources: Arena<ResourceId, Resource>,
-    /// Where each global that the host gives is kept.
+    /// Where the host supplies each global.
     pub storage: FxHashMap<GlobalId, Storage>,
     /// The members of `$Globals`.
     pub loose: Vec<GlobalId>,
+    /// `$Globals` itself, if it has any members.
     pub loose_buffer: Option<ResourceId>,
-    /// The array that stands for a heap, for each type that is taken from it.
+    /// For each type that is taken from a descriptor heap, the unbounded array that stands for the heap.
     pub heaps: FxHashMap<HeapUse, ResourceId>,
 }
 
+/// One descriptor or array of them, or one block of push constants or shader record.
 pub(crate) struct Resource {
-    /// For a part of a struct or of a flattened array, its whole path: `material.maps[1]`.
+    /// Its name. For a part of a struct or of a flattened array, that is the whole path: `material.maps[1]`.
     pub name: String,
     pub span: Span,
     pub role: Role,
     /// Its array dimensions, outermost first.
     pub dimensions: Vec<Option<u32>>,
     pub place: DescriptorPlace,
-    /// Of a buffer's contents.
+    /// The layout of its contents, if it is a buffer.
     pub layout: Option<Rc<Layout>>,
+    /// The format of a storage image. It is `Unknown` for anything else.
     pub format: spirv::ImageFormat,
+    /// The hidden buffer that holds this buffer's counter.
     pub counter: Option<ResourceId>,
-    /// Of a sampler marked `vk::combinedImageSampler`: its texture.
+    /// For a sampler marked `vk::combinedImageSampler`, the texture on its binding.
     pub combined_with: Option<ResourceId>,
     /// The global that it is, or is a part of.
     pub global: Option<GlobalId>,
 }
 
+/// Why a resource exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// It has this type, without its array dimensions. Only a push constant or shader record can be a struct.
+    /// The source declares it with this type, apart from any array dimensions. Only a push constant or shader record
+    /// can be a struct.
     Declared(Type),
+    /// It is a descriptor heap, seen as an array of this type.
     Heap(Type),
-    /// `$Globals`.
+    /// It is `$Globals`.
     Loose,
+    /// It holds the counter of a structured buffer.
     Counter,
 }
 
+/// Where the host supplies one global. A struct may have both data, in `$Globals`, and resources.
 #[derive(Default)]
 pub(crate) struct Storage {
     /// Its index in `$Globals`, if it holds data.
@@ -68,8 +83,9 @@ pub(crate) struct Storage {
     pub parts: Vec<Part>,
 }
 
-/// A resource inside a global. The path is empty where it is the whole global.
+/// A resource inside a global.
 pub(crate) struct Part {
+    /// The field and element indices that lead to it. The path is empty where the resource is the whole global.
     pub path: Vec<u32>,
     pub resource: ResourceId,
 }
@@ -120,7 +136,7 @@ impl DescriptorKind {
         }
     }
 
-    /// What one binding must be to serve as both, if it can.
+    /// The kind of descriptor that can serve as both on one binding, if there is one.
     pub(crate) fn shared_with(self, other: Self) -> Option<Self> {
         let is_half = |kind| matches!(kind, Self::Sampler | Self::SampledImage | Self::CombinedImageSampler);
         match self == other {
@@ -152,14 +168,14 @@ impl Resource {
 }
 
 impl Interface {
-    /// `reach` is that of all the entry points together.
+    /// Finds and numbers the resources. `reach` is what all the entry points use together.
     pub fn new(program: &Program, reach: &Reach, options: &Options, reports: &mut Reports) -> Self {
         let (mut interface, requests) = collect::collect(program, reach, options, reports);
         numbers::assign(&mut interface, &requests, program, options, reports);
         interface
     }
 
-    /// Reports what cannot be used together by the entry point that has this reach.
+    /// Reports resources that one entry point cannot use together. `reach` is what that entry point uses.
     pub fn check_use(&self, program: &Program, reach: &Reach, options: &Options, reports: &mut Reports) {
         let used = self.used(program, reach);
         clashes::check_blocks(self, &used, reports);
@@ -171,7 +187,7 @@ impl Interface {
         clashes::check_bindings(self, &self.used(program, reach), program, options, reports);
     }
 
-    /// The resources that `reach` names, in order.
+    /// The resources that `reach` uses, with their counters and combined textures, in the order of their ids.
     pub fn used(&self, program: &Program, reach: &Reach) -> Vec<ResourceId> {
         let mut is_used = vec![false; self.resources.len()];
         let mut mark = |id: ResourceId, global: Option<GlobalId>| {
@@ -194,6 +210,7 @@ impl Interface {
     }
 }
 
+/// Whether code in `reach` may count `buffer`, either directly or through a copy of it.
 fn counter_is_used(buffer: &Resource, global: Option<GlobalId>, program: &Program, reach: &Reach) -> bool {
     let (Role::Declared(ty) | Role::Heap(ty)) = buffer.role else { return false };
     let has = |counter_use| reach.counters.contains(&counter_use);

@@ -1,4 +1,8 @@
-//! Gives each descriptor DXC's set and binding: `vk::binding`, then `register`, then the first free number.
+//! Gives each descriptor the set and binding that DXC would.
+//!
+//! Requests go in, and the places in the [`Interface`] are filled in. Numbers that `vk::binding`, `register` or a flag
+//! states are taken first. Every other resource then takes the first free numbers in its set, and the descriptor heaps
+//! come last.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,20 +14,21 @@ use crate::language::attributes::{RegisterClass, RegisterSlot};
 use crate::language::types::Object;
 use crate::options::{Bindings, Options, Slot};
 
-/// How far `bindings = auto` moves a sampler.
+/// What `bindings = auto` adds to a sampler's register.
 const AUTO_SAMPLER_SHIFT: u32 = 32;
 
-/// A run of binding numbers that some resources need.
+/// A request for consecutive binding numbers, such as those of all the resources in one struct.
 #[derive(Default)]
 pub(super) struct Request {
-    pub wish: Wish,
-    /// Each with its distance from the first number.
+    pub purpose: Purpose,
+    /// Each resource, with its offset from the first number.
     resources: Vec<(ResourceId, u32)>,
     count: u32,
 }
 
+/// What a request is for, which decides the attributes and flags that apply to it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Wish {
+pub(super) enum Purpose {
     Declared(GlobalId),
     Counter(GlobalId),
     #[default]
@@ -34,8 +39,8 @@ pub(super) enum Wish {
 }
 
 impl Request {
-    pub fn single(resource: ResourceId, wish: Wish) -> Self {
-        Self { wish, resources: vec![(resource, 0)], count: 1 }
+    pub fn single(resource: ResourceId, purpose: Purpose) -> Self {
+        Self { purpose, resources: vec![(resource, 0)], count: 1 }
     }
 
     pub fn add(&mut self, resource: ResourceId, numbers: u32) {
@@ -53,11 +58,11 @@ pub(super) fn assign(
 ) {
     let bindings = &options.bindings;
     let heaps = [
-        (Wish::ResourceHeap, bindings.resource_heap),
-        (Wish::SamplerHeap, bindings.sampler_heap),
-        (Wish::CounterHeap, bindings.counter_heap),
+        (Purpose::ResourceHeap, bindings.resource_heap),
+        (Purpose::SamplerHeap, bindings.sampler_heap),
+        (Purpose::CounterHeap, bindings.counter_heap),
     ];
-    let mut numberer = Numberer { program, options, reports, taken: Taken::default() };
+    let mut numberer = Numberer { program, options, reports, taken: TakenBindings::default() };
     for slot in heaps.iter().filter_map(|heap| heap.1) {
         numberer.taken.take(slot, 1);
     }
@@ -65,9 +70,9 @@ pub(super) fn assign(
     for (request, slot) in requests.iter().zip(&mut slots) {
         *slot = slot.or_else(|| numberer.first_free(request));
     }
-    for (wish, stated) in heaps {
+    for (purpose, stated) in heaps {
         let mut heap = stated;
-        for (_, slot) in requests.iter().zip(&mut slots).filter(|(request, _)| request.wish == wish) {
+        for (_, slot) in requests.iter().zip(&mut slots).filter(|(request, _)| request.purpose == purpose) {
             *slot = Some(*heap.get_or_insert_with(|| numberer.taken.take_free(Slot { set: 0, binding: 0 }, 1)));
         }
     }
@@ -83,21 +88,21 @@ struct Numberer<'a> {
     program: &'a Program,
     options: &'a Options,
     reports: &'a mut Reports,
-    taken: Taken,
+    taken: TakenBindings,
 }
 
 impl Numberer<'_> {
-    /// The numbers that the source or a flag asks for.
+    /// Takes the numbers that the source or a flag states for `request`, if any does.
     fn stated(&mut self, request: &Request, interface: &Interface) -> Option<Slot> {
-        let slot = match request.wish {
-            Wish::Declared(id) => self.declared(&self.program.globals[id])?,
-            Wish::Counter(id) => {
+        let slot = match request.purpose {
+            Purpose::Declared(id) => self.declared(&self.program.globals[id])?,
+            Purpose::Counter(id) => {
                 let global = &self.program.globals[id];
                 Slot { set: self.set_of(global), binding: global.attributes.counter_binding?.value }
             }
-            // DXC leaves this number free for others.
-            Wish::Loose if self.options.bindings.globals.is_some() => return self.options.bindings.globals,
-            Wish::Loose if !self.options.bindings.registers.is_empty() => {
+            // DXC does not mark this number as taken, so another resource may get it too.
+            Purpose::Loose if self.options.bindings.globals.is_some() => return self.options.bindings.globals,
+            Purpose::Loose if !self.options.bindings.registers.is_empty() => {
                 let span = interface.resources[interface.loose_buffer?].span;
                 self.reports.error(span, "with `-fvk-bind-register`, loose globals need `-fvk-bind-globals`");
                 return None;
@@ -127,6 +132,7 @@ impl Numberer<'_> {
         Some(Slot { set, binding: number.saturating_add(shift) })
     }
 
+    /// The place that `-fvk-bind-register` gives to `global`.
     fn bound_by_flag(&mut self, global: &Global, register: Option<RegisterSlot>) -> Option<Slot> {
         let space = global.attributes.register.and_then(|register| register.value.space);
         let space = space.unwrap_or(self.options.bindings.default_set);
@@ -139,15 +145,16 @@ impl Numberer<'_> {
         found.map(|flag| flag.slot)
     }
 
+    /// Takes the first free numbers for `request`. Heaps are left for later.
     fn first_free(&mut self, request: &Request) -> Option<Slot> {
-        let (set, class) = match request.wish {
-            Wish::Declared(id) => {
+        let (set, class) = match request.purpose {
+            Purpose::Declared(id) => {
                 let global = &self.program.globals[id];
                 (self.set_of(global), self.object(global).map(class_of))
             }
-            Wish::Counter(id) => (self.set_of(&self.program.globals[id]), None),
-            Wish::Loose => (self.options.bindings.default_set, Some(RegisterClass::B)),
-            Wish::ResourceHeap | Wish::SamplerHeap | Wish::CounterHeap => return None,
+            Purpose::Counter(id) => (self.set_of(&self.program.globals[id]), None),
+            Purpose::Loose => (self.options.bindings.default_set, Some(RegisterClass::B)),
+            Purpose::ResourceHeap | Purpose::SamplerHeap | Purpose::CounterHeap => return None,
         };
         let class = class.filter(|_| self.options.bindings.shift_unregistered);
         let binding = class.map_or(0, |class| self.shift(class, set));
@@ -162,6 +169,7 @@ impl Numberer<'_> {
         set.unwrap_or(self.options.bindings.default_set)
     }
 
+    /// What is added to a register of `class` in `set`. A flag for that set wins over one for all sets.
     fn shift(&self, class: RegisterClass, set: u32) -> u32 {
         let bindings = &self.options.bindings;
         let stated = |space| bindings.shifts.iter().rev().find(|shift| shift.class == class && shift.space == space);
@@ -179,6 +187,7 @@ impl Numberer<'_> {
         self.program.types.as_object(self.program.types.innermost(global.ty))
     }
 
+    /// Reports a register whose letter does not suit the resource.
     fn check_class(&mut self, global: &Global, stated: RegisterClass) {
         let (Some(object), Some(register)) = (self.object(global), global.attributes.register) else { return };
         let is_allowed = match object {
@@ -209,8 +218,8 @@ fn class_of(object: Object) -> RegisterClass {
     }
 }
 
-/// Joins each `vk::combinedImageSampler` sampler to the texture on its binding. wgpu has no such thing, so there a
-/// sampler moves away from its texture instead.
+/// Joins each `vk::combinedImageSampler` sampler to the texture on its binding. On a target without combined samplers,
+/// the sampler moves to another binding instead.
 fn pair_samplers(interface: &mut Interface, program: &Program, options: &Options, reports: &mut Reports) {
     let mark = |id: ResourceId, interface: &Interface| {
         program.globals[interface.resources[id].global?].attributes.combined_image_sampler
@@ -239,14 +248,16 @@ fn pair_samplers(interface: &mut Interface, program: &Program, options: &Options
     }
 }
 
+/// The binding numbers that are in use.
 #[derive(Default)]
-struct Taken {
+struct TakenBindings {
     slots: FxHashSet<Slot>,
-    /// Where the last search from each start, for each count, ended. Nothing before it has become free since.
+    /// For each start and count, where the last search ended. Numbers are never freed, so the next search can resume
+    /// there.
     resume_at: FxHashMap<(Slot, u32), u32>,
 }
 
-impl Taken {
+impl TakenBindings {
     fn take(&mut self, Slot { set, binding }: Slot, count: u32) {
         self.slots.extend((binding..binding.saturating_add(count)).map(|binding| Slot { set, binding }));
     }

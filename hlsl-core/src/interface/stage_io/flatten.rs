@@ -1,4 +1,8 @@
-//! Takes a parameter or result apart into stage variables, and finds what each one's semantic means.
+//! Takes a parameter or result apart into stage variables, and resolves the semantic of each.
+//!
+//! A struct gives a variable for each field, and the returned [`Mapping`] records how they fit together. Each semantic
+//! is looked up once in the tables of `system_values`, and its variable keeps the [`Meaning`]. Locations that the
+//! source does not state are left for `locations`.
 
 use spirv::BuiltIn;
 
@@ -17,12 +21,13 @@ use crate::gpu::number::NumberKind;
 use crate::language::attributes::{Interpolation, Semantic, VariableAttributes};
 use crate::language::types::{Numeric, Shape, Type, TypeKind};
 
+/// Collects the variables of one entry point.
 pub(super) struct Flattener<'a> {
     pub program: &'a Program,
     pub stage: Stage,
     pub reports: &'a mut Reports,
     pub variables: Arena<VariableId, Variable>,
-    /// The parts visited so far.
+    /// How many fields and elements have been visited, which `limits::STAGE_VARIABLES` bounds.
     visited: u32,
 }
 
@@ -49,12 +54,12 @@ impl Site {
     }
 }
 
-/// What an item takes from the structs around it.
+/// What an item inherits from the structs around it.
 #[derive(Clone, Copy, Default)]
 struct Inherited {
     interpolation: Interpolation,
     precise: bool,
-    /// Its index in the arrays of structs around it, as if they were one.
+    /// Its index in the arrays of structs around it, counted as if they were one flat array.
     element: u32,
 }
 
@@ -89,13 +94,13 @@ impl<'a> Flattener<'a> {
             precise: outer.precise || attributes.precise,
             ..outer
         };
-        // The outermost semantic counts, and the innermost location.
+        // Where a struct and its field both have one, the struct's semantic wins but the field's location does.
         let starts_semantic = numbering.semantic.is_none() && attributes.semantic.is_some();
         let starts_location = numbering.location.is_none();
         if starts_semantic {
             let rows = semantic_rows(&self.program.types, item.ty);
             numbering.semantic =
-                attributes.semantic.as_ref().map(|own| advanced(own, rows.saturating_mul(outer.element)));
+                attributes.semantic.as_ref().map(|own| with_index_offset(own, rows.saturating_mul(outer.element)));
         }
         numbering.location = attributes.location.map(|location| location.value).or(numbering.location);
         let mapping = self.visit_type(item, site, inherited, numbering);
@@ -111,7 +116,7 @@ impl<'a> Flattener<'a> {
     fn visit_type(&mut self, item: Item<'_>, site: Site, inherited: Inherited, numbering: &mut Numbering) -> Mapping {
         let types = &self.program.types;
         if let Some(numeric) = types.arithmetic(types.innermost(item.ty)) {
-            return self.leaf(item, numeric, site, inherited, numbering);
+            return self.add_variable(item, numeric, site, inherited, numbering);
         }
         match types.kind(item.ty) {
             TypeKind::Struct(id) => {
@@ -148,7 +153,8 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    fn leaf(
+    /// Adds the variable for a scalar, vector or matrix, or an array of them.
+    fn add_variable(
         &mut self,
         item: Item<'_>,
         numeric: Numeric,
@@ -167,7 +173,8 @@ impl<'a> Flattener<'a> {
             return Mapping::Nowhere;
         };
         let semantic = numbering.semantic.clone();
-        numbering.semantic = semantic.as_ref().map(|semantic| advanced(semantic, semantic_rows(types, item.ty)));
+        numbering.semantic =
+            semantic.as_ref().map(|semantic| with_index_offset(semantic, semantic_rows(types, item.ty)));
         let mut interpolation = inherited.interpolation;
         let meaning = self.meaning(item, semantic.as_ref(), site);
         let place = match meaning {
@@ -201,7 +208,8 @@ impl<'a> Flattener<'a> {
             meaning,
             ty: item.ty,
             place,
-            // What a domain shader takes beside its patch is the patch's, or a built-in of its own.
+            // Beside its patch, a domain shader takes per-patch data and built-ins. A scalar or vector built-in belongs
+            // to the invocation.
             rate: match place {
                 Place::Builtin { storage: Storage::Lanes(..), .. } if site.rate == Rate::Patch => Rate::Invocation,
                 _ => site.rate,
@@ -214,7 +222,7 @@ impl<'a> Flattener<'a> {
         }))
     }
 
-    /// `Zero` after an error.
+    /// Resolves the item's `vk::builtin` or semantic. After an error it gives `Zero`.
     fn meaning(&mut self, item: Item<'_>, semantic: Option<&Semantic>, site: Site) -> Meaning {
         let point = site.point;
         let meaning = match (&item.attributes.builtin, semantic) {
@@ -228,7 +236,7 @@ impl<'a> Flattener<'a> {
                 report.help("add one, such as `: SV_DispatchThreadID`");
                 Meaning::Zero
             }
-            _ if point.is_closed() => {
+            _ if point.takes_only_builtins() => {
                 let message = format!("`{}` has no system value, so it cannot be {}", item.name, point.description());
                 let values = SYSTEM_VALUES.iter().filter(|row| row.points.contains(&point));
                 let names: Vec<_> = values.map(|row| format!("`{}`", row.name)).collect();
@@ -250,7 +258,7 @@ impl<'a> Flattener<'a> {
                 Meaning::Varying
             }
         };
-        // A built-in belongs to one stream. For the others it is data like any other.
+        // A built-in can belong to only one stream of a geometry shader. In later streams it is an ordinary output.
         let in_earlier_stream = |builtin| {
             self.variables
                 .iter()
@@ -262,6 +270,7 @@ impl<'a> Flattener<'a> {
         }
     }
 
+    /// What `name` means at `point`. Reports a name that `table` lacks, or that is not allowed there.
     fn look_up(&mut self, table: &'static [Row], noun: &str, name: &str, span: Span, point: Point) -> Meaning {
         if let Some(meaning) = meaning_at(table, name, point) {
             return meaning;
@@ -314,7 +323,7 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    /// Vulkan interpolates only floats of up to 32 bits.
+    /// How the variable is interpolated. Vulkan interpolates only floats of up to 32 bits, so other types are flat.
     fn interpolation(&mut self, item: Item<'_>, numeric: Numeric, asked: Interpolation, point: Point) -> Interpolation {
         use Point::*;
         if !matches!(point, VertexOut | DomainOut | GeometryOut | MeshVertexOut | PixelIn) {
@@ -346,8 +355,8 @@ fn too_many() -> String {
     format!("an entry point's inputs and outputs have more than {} parts", limits::STAGE_VARIABLES)
 }
 
-/// `semantic` with its index raised by `rows`.
-fn advanced(semantic: &Semantic, rows: u32) -> Semantic {
+/// A copy of `semantic` whose index is raised by `rows`.
+fn with_index_offset(semantic: &Semantic, rows: u32) -> Semantic {
     let index = semantic.index.saturating_add(rows);
     let spelling = if index == 0 { semantic.spelling.clone() } else { format!("{}{index}", semantic.name) };
     Semantic { name: semantic.name.clone(), index, spelling, span: semantic.span }

@@ -1,4 +1,6 @@
-//! The vertices and streams of a geometry shader.
+//! Handles the parameters that only a geometry shader has: its array of input vertices and its output streams.
+//!
+//! Each becomes an [`Argument`], and together they give the execution modes for the input and output primitives.
 
 use spirv::ExecutionMode as Mode;
 
@@ -12,8 +14,9 @@ use crate::front::typed::{Function, InputPrimitive, Parameter, ParameterRole};
 use crate::gpu::raw::ExecutionMode;
 use crate::language::types::{Object, StreamTopology, Type, TypeKind};
 
-const MOST_STREAMS: usize = 4;
+const MAX_STREAMS: usize = 4;
 
+/// What the parameters so far have shown.
 pub(super) struct Geometry {
     stream_count: usize,
     streams_seen: u32,
@@ -33,13 +36,14 @@ impl Geometry {
         }
     }
 
+    /// The argument for a stream or an array of vertices, or `None` for an ordinary parameter.
     pub fn argument(&mut self, flattener: &mut Flattener<'_>, parameter: &Parameter) -> Option<Argument> {
         match (flattener.program.types.kind(parameter.ty), parameter.role) {
             (TypeKind::Object(Object::Stream { topology, element }), _) => {
                 Some(self.stream(flattener, parameter, topology, element))
             }
             (kind, ParameterRole::Primitive(primitive)) => Some(self.vertices(flattener, parameter, primitive, kind)),
-            // One parameter names the primitive for all.
+            // Once one parameter has named the primitive, another array of that length holds vertices too.
             (kind @ TypeKind::Array { length: Some(length), .. }, ParameterRole::Plain) => {
                 let primitive = PRIMITIVES.iter().find(|row| Some(row.mode) == self.input && row.vertices == length)?;
                 Some(self.vertices(flattener, parameter, primitive.primitive, kind))
@@ -57,8 +61,8 @@ impl Geometry {
     ) -> Argument {
         let number = (self.stream_count > 1).then_some(self.streams_seen);
         self.streams_seen += 1;
-        if self.stream_count > MOST_STREAMS {
-            flattener.reports.error(parameter.span, format!("a geometry shader has at most {MOST_STREAMS} streams"));
+        if self.stream_count > MAX_STREAMS {
+            flattener.reports.error(parameter.span, format!("a geometry shader has at most {MAX_STREAMS} streams"));
         } else if number.is_some() && topology != StreamTopology::Point {
             flattener.reports.error(parameter.span, "where there are several streams, each must be a `PointStream`");
         }
@@ -125,7 +129,7 @@ struct Primitive {
     mode: Mode,
 }
 
-/// In the order of `InputPrimitive`.
+/// The input primitives, in the order of `InputPrimitive`'s variants.
 #[rustfmt::skip]
 const PRIMITIVES: [Primitive; 5] = [
     Primitive { primitive: InputPrimitive::Point, keyword: "point", vertices: 1, mode: Mode::InputPoints },

@@ -1,4 +1,8 @@
-//! Joins two neighbouring stages by semantic, as Direct3D does.
+//! Links two neighbouring stages by semantic, as Direct3D does.
+//!
+//! Vulkan matches stages by location alone, so each input of the later stage moves to the location of the output that
+//! has its semantic. It is an error if nothing writes an input, or writes it with another type. The earlier stage does
+//! not change.
 
 use std::cmp::Ordering;
 
@@ -11,7 +15,7 @@ use crate::language::types::{Numeric, Shape, Type, TypeKind, Types};
 
 /// A variable, with the types of the program that it comes from.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+struct TypedVariable<'a> {
     types: &'a Types,
     variable: &'a Variable,
 }
@@ -26,9 +30,10 @@ pub(crate) fn link(
 ) {
     let is_rasterized = |output: &Variable| output.flow == Flow::Out && output.stream.is_none_or(|stream| stream == 0);
     let outputs = producer.variables.iter().filter(|(_, output)| is_rasterized(output) && output.location().is_some());
-    let outputs: Vec<_> = outputs.map(|(_, variable)| Side { types: &producer_program.types, variable }).collect();
+    let outputs: Vec<_> =
+        outputs.map(|(_, variable)| TypedVariable { types: &producer_program.types, variable }).collect();
     for id in consumer.variables.handles() {
-        let input = Side { types: &consumer_program.types, variable: &consumer.variables[id] };
+        let input = TypedVariable { types: &consumer_program.types, variable: &consumer.variables[id] };
         let (Flow::In, Place::Location { is_explicit, .. }) = (input.variable.flow, input.variable.place) else {
             continue;
         };
@@ -54,8 +59,8 @@ pub(crate) fn link(
     check_overlaps(consumer, &consumer_program.types, reports);
 }
 
-/// Where `input` starts among the locations of `output`, if it lies there.
-fn row_within(input: Side<'_>, output: Side<'_>) -> Option<u32> {
+/// How many locations into `output` the `input` starts, or `None` if it reads something else.
+fn row_within(input: TypedVariable<'_>, output: TypedVariable<'_>) -> Option<u32> {
     let (read, written) = (input.variable, output.variable);
     let row = match (read.place, &read.semantic, &written.semantic) {
         _ if (read.rate == Rate::Patch) != (written.rate == Rate::Patch) => return None,
@@ -69,24 +74,25 @@ fn row_within(input: Side<'_>, output: Side<'_>) -> Option<u32> {
     (row < semantic_rows(output.types, written.ty)).then_some(row)
 }
 
-/// The type that `input` must have to match `output`, if it asks for no more than is written.
-fn linked_type(input: Side<'_>, output: Side<'_>) -> Option<Type> {
+/// The type that `input` must have to match `output`. It is `None` if the input reads another kind of scalar, or more
+/// than is written.
+fn linked_type(input: TypedVariable<'_>, output: TypedVariable<'_>) -> Option<Type> {
     let (read, written) = (row_type(input)?, row_type(output)?);
-    let rows = |side: Side<'_>| semantic_rows(side.types, side.variable.ty);
+    let rows = |side: TypedVariable<'_>| semantic_rows(side.types, side.variable.ty);
     if read.scalar.kind() != written.scalar.kind() || row_within(input, output)? + rows(input) > rows(output) {
         return None;
     }
     let is_one_row = rows(input) == 1 && !matches!(input.types.kind(input.variable.ty), TypeKind::Array { .. });
     match read.shape.components().cmp(&written.shape.components()) {
         Ordering::Equal => Some(input.variable.ty),
-        // Before Vulkan 1.3 both sides must have as many components.
+        // Before Vulkan 1.3 both sides must have the same number of components, so the input is widened.
         Ordering::Less if is_one_row => Some(Type::new(read.scalar, written.shape)),
         _ => None,
     }
 }
 
-/// What one location of the variable holds.
-fn row_type(side: Side<'_>) -> Option<Numeric> {
+/// The scalar or vector that one location of the variable holds.
+fn row_type(side: TypedVariable<'_>) -> Option<Numeric> {
     let numeric = side.types.arithmetic(side.types.innermost(side.variable.ty))?;
     let length = match numeric.shape {
         Shape::Matrix { columns, .. } if numeric.shape.is_true_matrix() => columns,
@@ -95,7 +101,7 @@ fn row_type(side: Side<'_>) -> Option<Numeric> {
     Some(Numeric { shape: Shape::of_length(length), ..numeric })
 }
 
-fn report_unwritten(input: &Variable, producer: &EntryPoint, outputs: &[Side<'_>], reports: &mut Reports) {
+fn report_unwritten(input: &Variable, producer: &EntryPoint, outputs: &[TypedVariable<'_>], reports: &mut Reports) {
     let writer = format!("the {} shader `{}`", producer.stage, producer.name);
     if let Place::Location { location, is_explicit: true, .. } = input.place {
         reports.error(
@@ -111,7 +117,8 @@ fn report_unwritten(input: &Variable, producer: &EntryPoint, outputs: &[Side<'_>
     }
 }
 
-/// An input that is found by its semantic may land on one that names its location.
+/// Reports two inputs on one location. An input that was matched by semantic may have landed on one with a
+/// `vk::location`.
 fn check_overlaps(consumer: &EntryPoint, types: &Types, reports: &mut Reports) {
     if reports.has_errors() {
         return;

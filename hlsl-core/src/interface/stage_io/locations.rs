@@ -1,4 +1,8 @@
-//! Gives the variables their locations as DXC does, and their places in the clip and cull arrays.
+//! Gives an entry point's variables their locations, as DXC does.
+//!
+//! Stated locations and render targets are placed first, and the other variables fill the gaps in order. All clip
+//! distances are packed into one built-in array, and all cull distances into another. Duplicate semantics and
+//! overlapping locations are errors.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +20,7 @@ use crate::options::StageIoOptions;
 
 type Variables = Arena<VariableId, Variable>;
 
-/// The locations that a numeric type, or an array of one, takes. `None` if an array has no length.
+/// How many locations a numeric type, or an array of one, takes. It is `None` if an array has no length.
 pub(super) fn location_count(types: &Types, ty: Type) -> Option<u32> {
     if let TypeKind::Array { element, length } = types.kind(ty) {
         return Some(length?.saturating_mul(location_count(types, element)?));
@@ -29,7 +33,7 @@ pub(super) fn location_count(types: &Types, ty: Type) -> Option<u32> {
     Some(if numeric.scalar.kind().bits() == 64 && columns > 2 { 2 * rows } else { rows })
 }
 
-/// The semantic indices that a variable of this type takes: `float4 a[2] : A` is `A0` and `A1`.
+/// How many semantic indices a variable of this type takes. For example, `float4 a[2] : A` takes `A0` and `A1`.
 pub(super) fn semantic_rows(types: &Types, ty: Type) -> u32 {
     location_count(types, ty).unwrap_or(1)
 }
@@ -50,21 +54,23 @@ pub(super) fn assign(
         }
         let mut located: Vec<_> =
             variables.iter().filter(|(_, it)| it.flow == flow && it.location().is_some()).map(|(id, _)| id).collect();
-        // A hull shader's two functions and the domain shader declare what they share in unrelated orders.
+        // A hull shader's two functions and the domain shader declare what they share in unrelated orders, so sorting
+        // makes them agree.
         if options.alphabetical || matches!((stage, flow), (Stage::Hull, Flow::Out) | (Stage::Domain, Flow::In)) {
             located.sort_by(|&a, &b| variables[a].label().cmp(variables[b].label()));
         }
-        number(variables, &located, types, (stage, flow) == (Stage::Fragment, Flow::Out), reports);
+        assign_in_order(variables, &located, types, (stage, flow) == (Stage::Fragment, Flow::Out), reports);
     }
 }
 
-/// What must not be declared twice.
+/// What identifies a variable. No two inputs, and no two outputs, may have the same.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
     Builtin(BuiltIn),
     Semantic { name: String, index: u32, is_patch: bool, stream: Option<u32> },
 }
 
+/// Reports duplicate semantics. Returns whether there were none.
 fn check_semantics(variables: &Variables, reports: &mut Reports) -> bool {
     let (mut seen, errors) = (FxHashMap::default(), reports.error_count());
     for (_, variable) in variables.iter() {
@@ -72,7 +78,7 @@ fn check_semantics(variables: &Variables, reports: &mut Reports) -> bool {
             // Reading a built-in twice does no harm.
             (Some(_), _) if variable.flow == Flow::In && !variable.builtin().is_some_and(is_distance) => continue,
             (Some(builtin), _) if !is_distance(builtin) => Identity::Builtin(builtin),
-            // Its location says what it is.
+            // A variable with a stated location is identified by that, and not by its semantic.
             _ if matches!(variable.place, Place::Location { is_explicit: true, .. }) => continue,
             (_, Some(semantic)) => Identity::Semantic {
                 name: semantic.name.to_ascii_uppercase(),
@@ -96,7 +102,7 @@ fn is_distance(builtin: BuiltIn) -> bool {
     matches!(builtin, BuiltIn::ClipDistance | BuiltIn::CullDistance)
 }
 
-/// Lays the distances of one kind end to end, by semantic index.
+/// Packs the clip or cull distances end to end into their built-in array, ordered by semantic index.
 fn pack_distances(variables: &mut Variables, types: &Types, flow: Flow, builtin: BuiltIn) {
     let is_packed = |it: &Variable| it.flow == flow && it.builtin() == Some(builtin);
     let mut packed: Vec<_> = variables.iter().filter(|(_, it)| is_packed(it)).map(|(id, _)| id).collect();
@@ -110,7 +116,7 @@ fn pack_distances(variables: &mut Variables, types: &Types, flow: Flow, builtin:
     }
 }
 
-/// The locations in use for one blend index: each run by its start.
+/// The ranges of locations in use for one blend index, keyed by where each starts.
 type Taken = BTreeMap<u32, Run>;
 
 struct Run {
@@ -118,8 +124,14 @@ struct Run {
     owner: VariableId,
 }
 
-/// Numbers `located` in order, around those that have a location of their own.
-fn number(variables: &mut Variables, located: &[VariableId], types: &Types, are_targets: bool, reports: &mut Reports) {
+/// Gives each of `located` its location: first those that have a fixed one, then the rest in order.
+fn assign_in_order(
+    variables: &mut Variables,
+    located: &[VariableId],
+    types: &Types,
+    are_targets: bool,
+    reports: &mut Reports,
+) {
     let mut taken = [Taken::new(), Taken::new()];
     let (fixed, free): (Vec<_>, Vec<_>) =
         located.iter().map(|&id| (id, fixed_location(&variables[id]))).partition(|(_, at)| at.is_some());
@@ -148,7 +160,7 @@ fn number(variables: &mut Variables, located: &[VariableId], types: &Types, are_
             let other = &variables[run.owner];
             let message = format!("`{}` at location {location} overlaps `{}`", variable.name, other.name);
             reports.error(variable.span, message).note(other.span, format!("this ends at location {}", run.end - 1));
-        } else if location > MOST_LOCATIONS - count {
+        } else if location > MAX_LOCATIONS - count {
             reports.error(variable.span, format!("location {location} is too large"));
         } else {
             taken.insert(location, Run { end: location + count, owner: id });
@@ -157,9 +169,10 @@ fn number(variables: &mut Variables, located: &[VariableId], types: &Types, are_
     }
 }
 
-/// Each location has four components, and tools count those in 32 bits.
-const MOST_LOCATIONS: u32 = 1 << 29;
+/// The bound on a location. Each has four components, and tools count components in 32 bits.
+const MAX_LOCATIONS: u32 = 1 << 29;
 
+/// The location that `vk::location` states, or the index of a render target.
 fn fixed_location(variable: &Variable) -> Option<u32> {
     if let Place::Location { location, is_explicit: true, .. } = variable.place {
         return Some(location);

@@ -1,4 +1,6 @@
-//! The output arrays and the payload of a mesh shader.
+//! Handles the parameters that only a mesh shader has: its arrays of vertices, indices and primitives, and its payload.
+//!
+//! Each becomes an [`Argument`]. The lengths of the arrays and the topology give the execution modes.
 
 use spirv::{BuiltIn, ExecutionMode as Mode};
 
@@ -20,9 +22,10 @@ struct Topology {
     corners: u8,
 }
 
+/// What the parameters so far have shown. The three numbers are the lengths of the arrays.
 pub(super) struct Outputs {
     topology: Option<Topology>,
-    /// The roles met so far.
+    /// The roles of the parameters so far, each of which may appear once.
     seen: Vec<ParameterRole>,
     vertices: Option<u32>,
     indices: Option<u32>,
@@ -51,6 +54,7 @@ impl Outputs {
         Self { topology, seen: Vec::new(), vertices: None, indices: None, primitives: None }
     }
 
+    /// The argument for an output array or the payload, or `None` for an ordinary parameter.
     pub fn argument(&mut self, flattener: &mut Flattener<'_>, parameter: &Parameter) -> Option<Argument> {
         let (keywords, direction) = match parameter.role {
             ParameterRole::Vertices => ("out vertices", Direction::Out),
@@ -108,7 +112,7 @@ impl Outputs {
             meaning: Meaning::Builtin(indices, storage),
             ty: element,
             place: Place::Builtin { builtin: indices, storage, offset: 0 },
-            // There is one for each primitive, but Vulkan does not mark it so.
+            // There is an element for each primitive, but Vulkan does not want the per-primitive decoration on indices.
             rate: Rate::Vertex(length),
             interpolation: Default::default(),
             precise: false,

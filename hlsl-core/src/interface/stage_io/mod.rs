@@ -1,4 +1,9 @@
-//! Entry points: which functions they are, and the variables and modes that join each to its pipeline.
+//! Chooses the entry points, and describes the variables and execution modes that join each to its pipeline.
+//!
+//! A checked function and its stage go in, and an [`EntryPoint`] comes out. HLSL passes inputs and outputs as
+//! parameters and results, while Vulkan wants a variable for each. So `flatten` takes them apart into [`Variable`]s and
+//! resolves their semantics, `locations` numbers them, and a [`Call`] tells lowering how to build a wrapper that calls
+//! the function.
 
 mod flatten;
 mod geometry;
@@ -27,15 +32,16 @@ use crate::options::Options;
 
 handle!(VariableId);
 
+/// The interface of one entry point.
 #[derive(Clone, Debug)]
 pub(crate) struct EntryPoint {
-    /// In the module.
+    /// Its name in the module.
     pub name: String,
     pub stage: Stage,
     pub function: FunctionId,
     pub workgroup_size: Option<[Extent; 3]>,
     pub modes: Vec<ExecutionMode>,
-    /// Inputs in the order of their declarations, and outputs likewise, with the result first.
+    /// Its inputs and outputs. Each kind is in the order of declaration, and the result is the first output.
     pub variables: Arena<VariableId, Variable>,
     pub call: Call,
     /// A hull shader's patch-constant function.
@@ -45,15 +51,15 @@ pub(crate) struct EntryPoint {
 /// A scalar, vector or matrix, or an array of them, that enters or leaves a stage.
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
-    /// Of its parameter or field. For a result, the function's.
+    /// The name of its parameter or field. A result has the name of its function.
     pub name: String,
     pub span: Span,
     pub flow: Flow,
-    /// With the index that it takes as a part of a struct that has a semantic.
+    /// Its semantic. Inside a struct that has a semantic, the index counts on from that of the struct.
     pub semantic: Option<Semantic>,
     /// What its semantic or `vk::builtin` was resolved to.
     meaning: Meaning,
-    /// For one vertex. After linking it may have more components than its declaration.
+    /// Its type for one vertex. Linking may give it more components than were declared.
     pub ty: Type,
     pub place: Place,
     pub rate: Rate,
@@ -71,36 +77,39 @@ pub(crate) enum Flow {
     Out,
 }
 
+/// Where a variable is found: at a numbered location, or in a built-in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
     Location {
         location: u32,
-        /// `vk::index`, for dual-source blending.
+        /// The value of `vk::index`, for dual-source blending.
         blend_index: Option<u32>,
-        /// It is given by `vk::location`.
+        /// The location is stated by `vk::location`.
         is_explicit: bool,
     },
-    /// Several variables may share one. `offset` is the first element that this one takes of an array.
+    /// A built-in, which several variables may share. If it is an array, `offset` is the first element that this
+    /// variable takes.
     Builtin { builtin: spirv::BuiltIn, storage: Storage, offset: u32 },
 }
 
 /// The type that Vulkan gives a built-in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Storage {
+    /// A scalar or a vector with this many components.
     Lanes(NumberKind, u8),
     Array(NumberKind, u32),
 }
 
-/// What there is one value for.
+/// How many values a variable has: one for each invocation, patch, vertex or primitive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rate {
     Invocation,
     Patch,
-    /// The variable is an array, with an element for each of so many vertices.
+    /// The variable is an array with an element for each of this many vertices.
     Vertex(u32),
-    /// Likewise for a mesh shader's primitives.
+    /// The variable is an array with an element for each of this many primitives of a mesh shader.
     Primitive(u32),
-    /// A pixel shader's input that a mesh shader gives for each primitive.
+    /// The variable is a pixel shader's input, which a mesh shader writes once for each primitive.
     PrimitiveInput,
 }
 
@@ -112,29 +121,22 @@ pub(crate) struct Call {
     pub result: Option<Mapping>,
 }
 
+/// What the wrapper passes for one parameter.
 #[derive(Clone, Debug)]
 pub(crate) enum Argument {
+    /// A `uniform` parameter, which is read from this global.
     Uniform(GlobalId),
-    /// One is missing for an `in` or `out` parameter.
-    Plain {
-        input: Option<Mapping>,
-        output: Option<Mapping>,
-    },
-    /// An array that is read from variables with an element for each of `count` vertices. Any further are zero.
-    Vertices {
-        vertex: Mapping,
-        count: u32,
-    },
-    /// Like one element of `Vertices`: that of the hull shader's invocation.
+    /// An ordinary parameter. An `in` parameter has no `output`, and an `out` parameter has no `input`.
+    Plain { input: Option<Mapping>, output: Option<Mapping> },
+    /// An array of `count` vertices, read from variables that have an element for each. Any further elements are zero.
+    Vertices { vertex: Mapping, count: u32 },
+    /// The one element of such an array that belongs to this invocation of a hull shader.
     OwnVertex(Mapping),
     /// A geometry shader's stream, with the mapping of a vertex.
-    Stream {
-        number: Option<u32>,
-        vertex: Mapping,
-    },
+    Stream { number: Option<u32>, vertex: Mapping },
     /// An array that all the invocations of a mesh shader write to, with the mapping of one element.
     MeshOutput(Mapping),
-    /// One variable that the stage shares with another as it is.
+    /// A payload or other struct that passes between shaders whole, as one variable.
     Shared(SharedData),
 }
 
@@ -146,13 +148,13 @@ pub(crate) enum SharedData {
     CallableData,
 }
 
-/// Where the parts of a value lie.
+/// Which variables hold the parts of a value.
 #[derive(Clone, Debug)]
 pub(crate) enum Mapping {
     Variable(VariableId),
-    /// For each field of a struct, or element of an array of structs.
+    /// A mapping for each field of a struct, or for each element of an array of structs.
     Parts(Vec<Mapping>),
-    /// It reads as zero, and what is written to it is dropped.
+    /// No variable holds the value. It reads as zero, and writes to it are dropped.
     Nowhere,
 }
 
@@ -165,13 +167,13 @@ impl Variable {
         if let Place::Builtin { builtin, .. } = self.place { Some(builtin) } else { None }
     }
 
-    /// What a message calls it.
+    /// What messages call the variable: its semantic, or else its name.
     fn label(&self) -> &str {
         self.semantic.as_ref().map_or(&self.name, |semantic| &semantic.spelling)
     }
 }
 
-/// The interface of an entry point, or `None` after an error.
+/// Computes the interface of an entry point. Returns `None` after reporting an error.
 pub(crate) fn describe(
     program: &Program,
     selected: Selected,

@@ -1,4 +1,7 @@
-//! The execution modes that an entry point's attributes and outputs ask for.
+//! Turns an entry point's attributes and outputs into execution modes and a workgroup size.
+//!
+//! It reports an attribute that the stage needs and lacks, and modes that contradict one another. No mode is listed
+//! twice.
 
 use spirv::{BuiltIn, ExecutionMode as Mode};
 
@@ -11,10 +14,10 @@ use crate::front::typed::{Domain, Extent, Function, OutputTopology, Partitioning
 use crate::gpu::raw::ExecutionMode;
 use crate::language::attributes::Spanned;
 
-/// The most control points in a patch, in Direct3D and on every Vulkan device.
-pub(super) const MOST_CONTROL_POINTS: u32 = 32;
+/// The most control points that a patch may have in Direct3D. Every Vulkan device allows as many.
+pub(super) const MAX_CONTROL_POINTS: u32 = 32;
 
-/// An entry point has at most one mode of each of these.
+/// Groups of modes that exclude one another, each with what its modes make a promise about.
 const EXCLUSIVE: [(&str, [Mode; 3]); 3] = [
     ("the depth", [Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged]),
     (
@@ -27,6 +30,7 @@ const EXCLUSIVE: [(&str, [Mode; 3]); 3] = [
     ),
 ];
 
+/// Adds `mode`, unless it is there already.
 pub(super) fn add(modes: &mut Vec<ExecutionMode>, mode: Mode, literals: &[u32]) {
     if modes.iter().all(|earlier| earlier.mode != mode) {
         modes.push(ExecutionMode { mode, literals: literals.to_vec() });
@@ -39,7 +43,7 @@ fn is_for_pixels(mode: Mode) -> bool {
         || EXCLUSIVE.iter().any(|(_, group)| group.contains(&mode))
 }
 
-/// The value of an attribute that the stage cannot do without.
+/// Returns an attribute that the stage needs, or reports that it is missing. `example` shows how it is written.
 pub(super) fn required<T: Copy>(
     attribute: Option<Spanned<T>>,
     example: &str,
@@ -55,6 +59,7 @@ pub(super) fn required<T: Copy>(
     attribute
 }
 
+/// The modes that the function's attributes ask for.
 pub(super) fn of_attributes(function: &Function, stage: Stage, reports: &mut Reports) -> Vec<ExecutionMode> {
     let (entry, mut modes) = (&function.entry, Vec::new());
     let mut add_count = |mode, count: Option<Spanned<u32>>, most: u32, reports: &mut Reports| match count {
@@ -65,7 +70,7 @@ pub(super) fn of_attributes(function: &Function, stage: Stage, reports: &mut Rep
     match stage {
         Stage::Hull => {
             let count = required(entry.output_control_points, "outputcontrolpoints(3)", function, stage, reports);
-            add_count(Mode::OutputVertices, count, MOST_CONTROL_POINTS, reports);
+            add_count(Mode::OutputVertices, count, MAX_CONTROL_POINTS, reports);
             add_tessellation(function, &mut modes, reports);
         }
         Stage::Domain => add_tessellation(function, &mut modes, reports),
@@ -152,6 +157,7 @@ pub(super) fn workgroup_size(function: &Function, stage: Stage, reports: &mut Re
     Some(threads.value)
 }
 
+/// Adds the modes that writing depth or stencil needs, and reports modes that exclude one another.
 pub(super) fn add_for_outputs(
     variables: &Arena<VariableId, Variable>,
     function: &Function,

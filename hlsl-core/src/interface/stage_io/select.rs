@@ -1,4 +1,7 @@
-//! Chooses the entry points, and the stage of each.
+//! Chooses which functions are entry points, and the stage of each.
+//!
+//! The checked program, the options and the file's name go in. The stage comes from the first of these that tells it:
+//! the options, `[shader("...")]`, the file's name, other attributes, and the system values that the function writes.
 
 use std::path::Path;
 
@@ -18,7 +21,8 @@ pub(crate) struct Selected {
     pub stage: Stage,
 }
 
-/// What the options ask for in the file at `path`: one entry point, or all those of a library. None after an error.
+/// The entry point that the options ask for in the file at `path`, or all those of a library. The list is empty after
+/// an error.
 pub(crate) fn select(program: &Program, options: &Options, path: &Path, reports: &mut Reports) -> Vec<Selected> {
     let asked = options.profile.and_then(|profile| profile.stage);
     if options.profile.is_some() && asked.is_none() {
@@ -45,7 +49,7 @@ pub(crate) fn declared(program: &Program) -> Vec<Selected> {
     candidates(program).filter_map(marked).collect()
 }
 
-/// The stage that a name such as `x.frag`, `x.frag.hlsl` or `x.ps.hlsl` says.
+/// The stage that a file name such as `x.frag`, `x.frag.hlsl` or `x.ps.hlsl` implies.
 pub(crate) fn stage_of_path(path: &Path) -> Option<Stage> {
     let name = path.file_name()?.to_str()?.to_ascii_lowercase();
     Some(match name.strip_suffix(".hlsl").unwrap_or(&name).rsplit_once('.')?.1 {
@@ -71,6 +75,7 @@ fn candidates(program: &Program) -> impl Iterator<Item = (FunctionId, &Function)
     program.functions.iter().filter(|(_, function)| function.is_free && function.body.is_some())
 }
 
+/// Finds the entry point called `name`. Among overloads, one whose stage can be inferred is preferred.
 fn named(program: &Program, name: &str, reports: &mut Reports) -> Option<FunctionId> {
     let mut found: Vec<_> = candidates(program).filter(|(_, function)| function.name == name).collect();
     if found.len() > 1 && found.iter().any(|(_, function)| inferred_stage(program, function).is_some()) {
@@ -100,7 +105,8 @@ fn report_missing(program: &Program, name: &str, reports: &mut Reports) {
     }
 }
 
-/// The one function that is marked with its stage, or `main`, or the one that has the attributes of a stage.
+/// Finds the entry point when none is named. It is the only function marked with a stage, or else `main`, or else the
+/// only function that has the attributes of a stage.
 fn default(program: &Program, asked: Option<Stage>, reports: &mut Reports) -> Option<FunctionId> {
     let only = |stage_of: fn(&Function) -> Option<Stage>| {
         let suits = |function| stage_of(function).is_some_and(|stage| asked.is_none_or(|asked| asked == stage));
@@ -149,9 +155,10 @@ fn stage_of_attributes(function: &Function) -> Option<Stage> {
     })
 }
 
+/// The stage that a function's attributes or outputs imply.
 fn inferred_stage(program: &Program, function: &Function) -> Option<Stage> {
     stage_of_attributes(function).or_else(|| {
-        let mut search = Search { program, fuel: limits::STAGE_VARIABLES };
+        let mut search = OutputSearch { program, fields_left: limits::STAGE_VARIABLES };
         let outputs =
             function.parameters.iter().filter(|it| it.direction != Direction::In && it.role == ParameterRole::Plain);
         let outputs = outputs.map(|parameter| (parameter.ty, &parameter.attributes));
@@ -160,16 +167,16 @@ fn inferred_stage(program: &Program, function: &Function) -> Option<Stage> {
     })
 }
 
-/// Looks through outputs for a system value that shows a pixel or vertex shader.
-struct Search<'a> {
+/// Searches outputs for a system value that shows the function to be a pixel or vertex shader.
+struct OutputSearch<'a> {
     program: &'a Program,
-    /// The fields that it may still look at.
-    fuel: u32,
+    /// How many more fields it may look at.
+    fields_left: u32,
 }
 
-impl Search<'_> {
+impl OutputSearch<'_> {
     fn stage_of_output(&mut self, ty: Type, attributes: &VariableAttributes) -> Option<Stage> {
-        self.fuel = self.fuel.checked_sub(1)?;
+        self.fields_left = self.fields_left.checked_sub(1)?;
         if let Some(semantic) = &attributes.semantic {
             let is_at = |point| meaning_at(SYSTEM_VALUES, &semantic.name, point).is_some();
             let stages = [(Point::PixelOut, Stage::Fragment), (Point::VertexOut, Stage::Vertex)];

@@ -1,10 +1,14 @@
-//! What each parameter and the result of an entry point stand for, stage by stage.
+//! Decides, for each stage, what the parameters and the result of an entry point stand for.
+//!
+//! A function goes in, and a [`Call`] with an [`Argument`] for each parameter comes out. Ordinary parameters are
+//! flattened into variables. Patches and ray payloads are handled here, and the special parameters of geometry and mesh
+//! shaders in their own modules.
 
 use spirv::BuiltIn;
 
 use super::flatten::{Flattener, Item, Site};
 use super::geometry::Geometry;
-use super::modes::{self, MOST_CONTROL_POINTS};
+use super::modes::{self, MAX_CONTROL_POINTS};
 use super::system_values::{Meaning, Point, SYSTEM_VALUES, meaning_at};
 use super::{Argument, Call, Mapping, Rate, SharedData, mesh};
 use crate::base::diagnostic::Lint;
@@ -13,7 +17,7 @@ use crate::front::typed::{Direction, FunctionId, Parameter, ParameterRole};
 use crate::gpu::raw::ExecutionMode;
 use crate::language::types::{Object, Type};
 
-/// The call of the entry point, and that of its patch-constant function.
+/// The call of the entry point, and for a hull shader also the call of its patch-constant function.
 pub(super) fn calls(
     flattener: &mut Flattener<'_>,
     id: FunctionId,
@@ -59,21 +63,21 @@ pub(super) fn calls(
     (call, None)
 }
 
-/// Where ordinary parameters stand.
+/// Where a stage's ordinary inputs and outputs stand. `output` is `None` if the stage has no ordinary outputs.
 #[derive(Clone, Copy)]
 struct Sites {
     input: Site,
     output: Option<Site>,
 }
 
-/// Gives the argument for a parameter that means something of its own in a stage.
-type Special<'a> = &'a mut dyn FnMut(&mut Flattener<'_>, &Parameter) -> Option<Argument>;
+/// Gives the argument for a parameter that is special to one stage, or `None` for an ordinary parameter.
+type SpecialArgument<'a> = &'a mut dyn FnMut(&mut Flattener<'_>, &Parameter) -> Option<Argument>;
 
 pub(super) fn item(parameter: &Parameter, ty: Type) -> Item<'_> {
     Item { name: &parameter.name, span: parameter.span, ty, attributes: &parameter.attributes }
 }
 
-fn call(flattener: &mut Flattener<'_>, id: FunctionId, sites: Sites, special: Special<'_>) -> Call {
+fn call(flattener: &mut Flattener<'_>, id: FunctionId, sites: Sites, special: SpecialArgument<'_>) -> Call {
     let function = &flattener.program.functions[id];
     let mut arguments = Vec::new();
     for parameter in &function.parameters {
@@ -118,6 +122,7 @@ fn output(flattener: &mut Flattener<'_>, item: Item<'_>, site: Option<Site>) -> 
     Mapping::Nowhere
 }
 
+/// The type of an `InputPatch` or `OutputPatch` parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Patch {
     is_output: bool,
@@ -133,8 +138,8 @@ fn patch_of(flattener: &Flattener<'_>, parameter: &Parameter) -> Option<Patch> {
 }
 
 fn vertices(flattener: &mut Flattener<'_>, parameter: &Parameter, patch: Patch, point: Point) -> Mapping {
-    if !(1..=MOST_CONTROL_POINTS).contains(&patch.length) {
-        flattener.reports.error(parameter.span, format!("a patch has from 1 to {MOST_CONTROL_POINTS} control points"));
+    if !(1..=MAX_CONTROL_POINTS).contains(&patch.length) {
+        flattener.reports.error(parameter.span, format!("a patch has from 1 to {MAX_CONTROL_POINTS} control points"));
     }
     flattener.flatten(item(parameter, patch.element), Site::new(point, Rate::Vertex(patch.length)))
 }
@@ -167,7 +172,7 @@ fn hull(flattener: &mut Flattener<'_>, id: FunctionId) -> (Call, Option<Call>) {
     (main, patch_call)
 }
 
-/// A hull shader and its patch-constant function read one input patch.
+/// The input patch of a hull shader. Its patch-constant function reads the same variables, so they are made once.
 struct HullInputs {
     patch: Option<(Patch, Mapping)>,
 }
@@ -175,7 +180,7 @@ struct HullInputs {
 impl HullInputs {
     fn argument(&mut self, flattener: &mut Flattener<'_>, parameter: &Parameter) -> Option<Argument> {
         let Some(patch) = patch_of(flattener, parameter).filter(|patch| !patch.is_output) else {
-            return self.loose_position(flattener, parameter);
+            return self.position_outside_patch(flattener, parameter);
         };
         let (first, mapping) =
             self.patch.get_or_insert_with(|| (patch, vertices(flattener, parameter, patch, Point::HullPointIn)));
@@ -187,8 +192,8 @@ impl HullInputs {
         Some(Argument::Vertices { vertex: mapping.clone(), count: patch.length })
     }
 
-    /// glslang lets `SV_Position` stand beside the patch.
-    fn loose_position(&self, flattener: &mut Flattener<'_>, parameter: &Parameter) -> Option<Argument> {
+    /// Handles an `SV_Position` parameter outside the patch, which glslang allows.
+    fn position_outside_patch(&self, flattener: &mut Flattener<'_>, parameter: &Parameter) -> Option<Argument> {
         let semantic = parameter.attributes.semantic.as_ref()?;
         let Meaning::Builtin(BuiltIn::Position, _) = meaning_at(SYSTEM_VALUES, &semantic.name, Point::HullPointIn)?
         else {
@@ -227,6 +232,7 @@ fn ray_call(flattener: &mut Flattener<'_>, id: FunctionId) -> Call {
     Call { function: id, arguments: shared.iter().map(|&data| Argument::Shared(data)).collect(), result: None }
 }
 
+/// Reports a payload that holds a resource or another object.
 pub(super) fn check_shared(flattener: &mut Flattener<'_>, parameter: &Parameter) {
     if flattener.program.types.summary(parameter.ty).has_object {
         let message = format!("`{}` passes between shaders, so it can hold only numbers", parameter.name);

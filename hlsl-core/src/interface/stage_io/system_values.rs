@@ -1,4 +1,7 @@
-//! The system values, and the names that `vk::builtin` takes: a row for each way that one can be used.
+//! The tables of system values (`SV_...`) and of the names that `vk::builtin` takes.
+//!
+//! A row says what a name means at some points of a signature, so a name with several meanings has several rows. Names
+//! match in any letter case. To add a system value, add a row to [`SYSTEM_VALUES`].
 
 use spirv::{BuiltIn, ExecutionMode};
 
@@ -7,21 +10,21 @@ use super::{Flow, Storage};
 use crate::base::limits;
 use crate::gpu::number::NumberKind::{Bool, F32, U32};
 
-/// A part of a stage's signature.
+/// A part of one stage's signature, such as the inputs of a pixel shader. DXC calls this a signature point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Point {
     VertexIn,
     VertexOut,
-    /// What a hull shader or its patch-constant function takes beside its patches.
+    /// The inputs of a hull shader or its patch-constant function, other than patches.
     HullIn,
     HullPointIn,
     HullPointOut,
     PatchOut,
-    /// What a domain shader takes beside its patch.
+    /// The inputs of a domain shader, other than its patch.
     DomainIn,
     DomainPointIn,
     DomainOut,
-    /// What a geometry shader takes beside its vertices.
+    /// The inputs of a geometry shader, other than its vertices.
     GeometryIn,
     GeometryVertexIn,
     GeometryOut,
@@ -44,7 +47,7 @@ impl Point {
     }
 
     /// Whether only built-ins can stand here.
-    pub fn is_closed(self) -> bool {
+    pub fn takes_only_builtins(self) -> bool {
         matches!(self, HullIn | GeometryIn | ComputeIn | AmplificationIn | MeshIn)
     }
 
@@ -73,14 +76,16 @@ impl Point {
     }
 }
 
+/// What a semantic stands for at one point.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Meaning {
+    /// It is this Vulkan built-in, which has this type.
     Builtin(BuiltIn, Storage),
     /// It is the fragment's depth, with a promise about which way the shader moves it.
     ConservativeDepth(ExecutionMode),
     /// It is a render target, whose location is the semantic's index.
     RenderTarget,
-    /// It is passed on at a location, like a semantic of the user's.
+    /// It is passed at a location, like a user's own semantic.
     Varying,
     /// It is always zero.
     Zero,
@@ -110,16 +115,19 @@ const UINT3: Storage = Storage::Lanes(U32, 3);
 pub(super) const FLOAT: Storage = Storage::Lanes(F32, 1);
 const FLOAT3: Storage = Storage::Lanes(F32, 3);
 const FLOAT4: Storage = Storage::Lanes(F32, 4);
-/// Its true length is that of all its variables together.
+/// The type of the clip and cull arrays. This length is only a bound: the real one is the total of their variables.
 const DISTANCES: Storage = Storage::Array(F32, limits::STAGE_VARIABLES);
 
-/// Where vertices pass from one stage to the next.
+/// The points at which vertices pass from one stage to the next.
 const VERTICES: &[Point] =
     &[VertexOut, HullPointIn, HullPointOut, DomainPointIn, DomainOut, GeometryVertexIn, GeometryOut, MeshVertexOut];
-/// Where the rasterizer's values are the shader's own business.
-const UNRASTERIZED: &[Point] = &[VertexIn, PatchOut, DomainIn];
-const RELAYED: &[Point] = &[VertexIn, HullPointIn, HullPointOut, PatchOut, DomainIn, DomainPointIn, GeometryVertexIn];
-const LAYERED: &[Point] = &[VertexOut, DomainOut, GeometryOut, MeshPrimitiveOut, PixelIn];
+/// The points at which a position or a clip distance is ordinary data, because it is not on its way to the rasterizer.
+const POSITION_AS_DATA: &[Point] = &[VertexIn, PatchOut, DomainIn];
+/// The points at which a layer or viewport index is ordinary data, which a later stage may pass on.
+const LAYER_AS_DATA: &[Point] =
+    &[VertexIn, HullPointIn, HullPointOut, PatchOut, DomainIn, DomainPointIn, GeometryVertexIn];
+/// The points at which a layer or viewport index is the built-in.
+const LAYER_AS_BUILTIN: &[Point] = &[VertexOut, DomainOut, GeometryOut, MeshPrimitiveOut, PixelIn];
 const WORKGROUPS: &[Point] = &[ComputeIn, AmplificationIn, MeshIn];
 const PATCHES: &[Point] = &[PatchOut, DomainIn];
 
@@ -127,17 +135,17 @@ const PATCHES: &[Point] = &[PatchOut, DomainIn];
 pub(super) static SYSTEM_VALUES: &[Row] = &[
     builtin("SV_Position", VERTICES, BuiltIn::Position, FLOAT4),
     builtin("SV_Position", &[PixelIn], BuiltIn::FragCoord, FLOAT4),
-    varying("SV_Position", UNRASTERIZED),
+    varying("SV_Position", POSITION_AS_DATA),
     builtin("SV_ClipDistance", VERTICES, BuiltIn::ClipDistance, DISTANCES),
     builtin("SV_ClipDistance", &[PixelIn], BuiltIn::ClipDistance, DISTANCES),
-    varying("SV_ClipDistance", UNRASTERIZED),
+    varying("SV_ClipDistance", POSITION_AS_DATA),
     builtin("SV_CullDistance", VERTICES, BuiltIn::CullDistance, DISTANCES),
     builtin("SV_CullDistance", &[PixelIn], BuiltIn::CullDistance, DISTANCES),
-    varying("SV_CullDistance", UNRASTERIZED),
-    builtin("SV_RenderTargetArrayIndex", LAYERED, BuiltIn::Layer, UINT),
-    varying("SV_RenderTargetArrayIndex", RELAYED),
-    builtin("SV_ViewportArrayIndex", LAYERED, BuiltIn::ViewportIndex, UINT),
-    varying("SV_ViewportArrayIndex", RELAYED),
+    varying("SV_CullDistance", POSITION_AS_DATA),
+    builtin("SV_RenderTargetArrayIndex", LAYER_AS_BUILTIN, BuiltIn::Layer, UINT),
+    varying("SV_RenderTargetArrayIndex", LAYER_AS_DATA),
+    builtin("SV_ViewportArrayIndex", LAYER_AS_BUILTIN, BuiltIn::ViewportIndex, UINT),
+    varying("SV_ViewportArrayIndex", LAYER_AS_DATA),
     builtin("SV_ViewID", &[VertexIn, HullIn, DomainIn, GeometryIn, MeshIn, PixelIn], BuiltIn::ViewIndex, UINT),
     builtin("SV_PrimitiveID", &[HullIn, DomainIn, GeometryIn, GeometryOut, MeshPrimitiveOut, PixelIn], BuiltIn::PrimitiveId, UINT),
     builtin("SV_ShadingRate", &[VertexOut, GeometryOut, MeshPrimitiveOut], BuiltIn::PrimitiveShadingRateKHR, UINT),
@@ -181,7 +189,7 @@ pub(super) static SYSTEM_VALUES: &[Row] = &[
 #[rustfmt::skip]
 pub(super) static VULKAN_BUILTINS: &[Row] = &[
     builtin("PointSize", VERTICES, BuiltIn::PointSize, FLOAT),
-    // Stages share the struct that holds it, and a pixel shader has no such built-in.
+    // A pixel shader has no such built-in, but often shares its input struct with the stage that writes it.
     Row { name: "PointSize", points: &[PixelIn], meaning: Meaning::Zero },
     builtin("PointCoord", &[PixelIn], BuiltIn::PointCoord, Storage::Lanes(F32, 2)),
     builtin("HelperInvocation", &[PixelIn], BuiltIn::HelperInvocation, BOOL),
