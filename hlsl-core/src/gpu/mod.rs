@@ -4,5 +4,6 @@
 pub(crate) mod hints;
 pub(crate) mod layout;
 pub(crate) mod number;
+pub(crate) mod operation;
 pub(crate) mod raw;
 pub(crate) mod resource;

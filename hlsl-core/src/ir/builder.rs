@@ -7,6 +7,7 @@ use super::{
 use crate::base::source::Span;
 use crate::gpu::hints::{BranchHint, LoopHint};
 use crate::gpu::number::{BinaryOp, Number, NumberKind};
+use crate::gpu::operation::Math;
 
 /// What is emitted after an exit, in the same region, is dropped.
 pub(crate) struct Builder<'m> {
@@ -152,6 +153,12 @@ impl Builder<'_> {
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let ty = self.type_of(left);
         self.emit(Op::Binary(op), if op.is_comparison() { ty.with_kind(NumberKind::Bool) } else { ty }, &[left, right])
+    }
+
+    /// Emits a math function whose result has its first operand's type.
+    pub fn math(&mut self, op: Math, operands: &[Value]) -> Value {
+        let ty = self.type_of(operands[0]);
+        self.emit(Op::Math(op), ty, operands)
     }
 
     pub fn convert(&mut self, value: Value, kind: NumberKind) -> Value {

@@ -22,7 +22,7 @@ pub(crate) enum Value {
     Local(LocalId),
     /// The pointer to it.
     Global(GlobalId),
-    /// A literal operand of [`Op::Spirv`] or [`Op::Inline`].
+    /// A literal operand of [`Op::Inline`].
     Literal(u32),
 }
 

@@ -11,16 +11,17 @@
 mod builder;
 mod constants;
 mod edit;
-mod effect;
 mod function;
 mod module;
 mod op;
 mod print;
+mod signature;
 mod types;
+mod typing;
 mod validate;
 mod wiring;
 
 pub(crate) use self::{
-    builder::*, constants::*, edit::*, effect::*, function::*, module::*, op::*, print::*, types::*, validate::*,
+    builder::*, constants::*, edit::*, function::*, module::*, op::*, print::*, signature::*, types::*, validate::*,
     wiring::*,
 };

@@ -3,6 +3,7 @@
 use super::{FunctionId, GlobalId, Label, VariableId};
 use crate::base::handle::handle;
 use crate::gpu::number::{BinaryOp, UnaryOp};
+use crate::gpu::operation::{Barrier, Command, Derivative, ImageQuery, Math, RayQueryOp, Terminator, Wave};
 
 handle!(StringId);
 handle!(LayoutId);
@@ -20,11 +21,9 @@ pub(crate) enum Op {
     Bitcast,
     /// `[condition, if_true, if_false]`, scalars or vectors that all have as many lanes.
     Select,
-    /// An instruction of GLSL.std.450 that takes values only.
-    Glsl(spirv::GlslStd450Op),
-    /// A core instruction with SPIR-V's own operands, literals among them. It takes handles as they are, and one
-    /// that has no result has type `void`. Scopes and memory semantics are `u32` constants.
-    Spirv(spirv::Op),
+    Math(Math),
+    /// `[x]` again, as an instruction that no pass sees through.
+    Copy,
     /// A function marked `vk::ext_instruction`.
     Inline(InlineId),
 
@@ -71,7 +70,19 @@ pub(crate) enum Op {
     /// A handle to a ray query of its own. Copies of the handle share that query.
     NewRayQuery,
 
+    Barrier(Barrier),
+    Wave(Wave),
+    /// `[x]`, of 32-bit floats.
+    Derivative(Derivative),
+    RayQuery(RayQueryOp),
+    Command(Command),
+    /// Whether the invocation only helps its quad to take derivatives, which a `Discard` can bring about.
+    IsHelper,
+
     Image(ImageOp),
+    ImageQuery(ImageQuery),
+    /// `[status]`: whether every texel of a sparse access was in memory.
+    IsResident,
     /// `[value]` and the operand of that kind. The value must have been loaded from a pixel shader's input,
     /// and legalization puts the pointer in its place.
     Interpolate(Interpolate),
@@ -106,8 +117,8 @@ pub(crate) enum Op {
     BreakIf(Label),
     /// `[value]`, or nothing. A function that runs off its end returns an undefined value.
     Return,
-    /// Ends the invocation with an instruction such as `OpIgnoreIntersectionKHR` or `OpEmitMeshTasksEXT`.
-    Terminate(spirv::Op),
+    /// Ends the invocation.
+    Terminate(Terminator),
     /// Follows a construct that has no exit.
     Unreachable,
 }
@@ -222,6 +233,10 @@ impl ImageOperands {
 
     pub fn has(self, operand: ImageOperand) -> bool {
         self.0 & (1 << operand as u16) != 0
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
     }
 
     /// Its place among the instruction's operands.

@@ -155,8 +155,9 @@ impl Printer<'_> {
         match op {
             Op::Unary(op) => format!("{op:?}"),
             Op::Binary(op) => format!("{op:?}"),
-            Op::Glsl(op) => format!("{op:?}"),
-            Op::Spirv(op) | Op::Terminate(op) => format!("Op{op:?}"),
+            Op::Math(op) => format!("{op:?}"),
+            Op::Command(op) => format!("{op:?}"),
+            Op::Terminate(op) => format!("{op:?}"),
             Op::Image(image) => format!("{}{:?}", if image.sparse { "Sparse" } else { "Image" }, image.kind),
             Op::Descriptor(global) => format!("Descriptor @{}", self.module.globals[global].name),
             Op::Call(function) => format!("Call {}", self.module.functions[function].name),

@@ -1,7 +1,7 @@
 //! Checks the IR's rules: scopes, the shape of regions, and types. A failure is a bug of ours.
 
-use super::{ConstructKind, Function, InstId, Label, Module, Op, Type, TypeKind, Value, type_name};
-use crate::gpu::number::NumberKind;
+use super::typing::Typed;
+use super::{ConstructKind, Function, InstId, Label, Module, Op, Type, Value, type_name};
 
 /// The first broken rule, if there is one.
 pub(crate) fn validate(module: &mut Module, function: &Function) -> Result<(), String> {
@@ -79,8 +79,9 @@ impl Validator<'_> {
         } else if !self.is_well_placed(op) {
             Err("it cannot stand here")
         } else {
-            let operands = self.operand_types(inst);
-            if self.has_right_types(inst, &operands) { Ok(()) } else { Err("the types do not fit") }
+            let (operands, result) = (self.operand_types(inst), self.function.insts[inst].ty);
+            let typed = Typed { module: self.module, function: self.function, inst, op, operands: &operands, result };
+            if op.signature().typing.admits(&typed) { Ok(()) } else { Err("the types do not fit") }
         }
     }
 
@@ -96,57 +97,6 @@ impl Validator<'_> {
             Op::Loop(label) | Op::Block(label) => constructs[label].regions.len() == 1,
             Op::Switch(label) => matches!(&constructs[label].kind,
                 ConstructKind::Switch { cases, .. } if cases.len() == constructs[label].regions.len()),
-            _ => true,
-        }
-    }
-
-    fn has_right_types(&self, inst: InstId, operands: &[Type]) -> bool {
-        let (types, function) = (&self.module.types, self.function);
-        let ty = function.insts[inst].ty;
-        let pass_to = |phis: &[InstId]| phis.iter().map(|phi| function.insts[*phi].ty).eq(operands.iter().copied());
-        let is_index = |ty: Type| ty.has_lanes() && !ty.is_vector() && ty.lane_kind().is_integer();
-        let has_part = |whole, index, part| index < types.part_count(whole) && types.part(whole, index) == part;
-        let bits = |ty: Type| ty.lanes().map(|lanes| lanes.kind.bits() * u32::from(lanes.count));
-        match (function.insts[inst].op, operands) {
-            (Op::Unary(_), &[x]) => x == ty && ty.has_lanes(),
-            (Op::Binary(op), &[left, right]) => {
-                let result = if op.is_comparison() { left.with_kind(NumberKind::Bool) } else { left };
-                left.has_lanes() && left == right && ty == result
-            }
-            (Op::Convert, &[x]) => x.has_lanes() && ty.has_lanes() && x.lane_count() == ty.lane_count(),
-            (Op::Bitcast, &[x]) => x.has_lanes() && bits(x) == bits(ty),
-            (Op::Select, &[test, a, b]) => {
-                ty.has_lanes() && test == ty.with_kind(NumberKind::Bool) && a == ty && b == ty
-            }
-            (Op::Construct, _) => {
-                operands.len() == types.part_count(ty) as usize
-                    && operands.iter().zip(0..).all(|(part, index)| has_part(ty, index, *part))
-            }
-            (Op::Extract(index), &[whole]) => has_part(whole, index, ty),
-            (Op::Insert(index), &[whole, part]) => whole == ty && has_part(whole, index, part),
-            (Op::Index, &[whole, index]) => is_index(index) && types.part(whole, 0) == ty,
-            (Op::InsertAt, &[whole, lane, index]) => whole == ty && has_part(whole, 0, lane) && is_index(index),
-            (Op::Shuffle(picks), &[a, b]) => {
-                [a, b, ty].iter().all(|vector| vector.is_vector() && vector.lane_kind() == ty.lane_kind())
-                    && picks.iter().all(|pick| *pick < a.lane_count() + b.lane_count())
-            }
-            (Op::Access, &[pointer, index]) => {
-                let member = self.module.constants.as_number(function.operand(inst, 1)).map_or(0, |index| index.bits);
-                matches!(types.kind(pointer), TypeKind::Pointer(whole)
-                    if is_index(index) && types.kind(ty) == TypeKind::Pointer(types.part(whole, member as u32)))
-            }
-            (Op::Load, &[pointer]) => types.kind(pointer) == TypeKind::Pointer(ty),
-            (Op::Store, &[pointer, value]) | (Op::Atomic(_), &[pointer, value, ..]) => {
-                types.kind(pointer) == TypeKind::Pointer(value)
-            }
-            (Op::Call(callee), _) => self.module.functions[callee].parameters == operands,
-            (Op::If(_), _) => operands == [Type::BOOL],
-            (Op::Switch(_), &[selector]) => is_index(selector),
-            (Op::Loop(label) | Op::Continue(label), _) => pass_to(&function.constructs[label].parameters),
-            (Op::Exit(label), _) => pass_to(&function.constructs[label].results),
-            (Op::Return, _) => operands.first().copied().unwrap_or(Type::VOID) == function.result,
-            (Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Bitcast | Op::Select | Op::Extract(_), _) => false,
-            (Op::Insert(_) | Op::Index | Op::InsertAt | Op::Shuffle(_) | Op::Access | Op::Load | Op::Store, _) => false,
             _ => true,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::types::TypeMap;
 use crate::gpu::number::{BinaryOp, Number, NumberKind};
+use crate::gpu::operation::Math;
 use crate::ir::{self, Builder, Op, Value};
 use crate::language::types::{BitRange, FieldKind, Numeric, Object, Scalar, Shape, Type, TypeKind, Types};
 
@@ -222,9 +223,8 @@ pub(super) fn with_integer(builder: &mut Builder, op: BinaryOp, left: Value, bit
 pub(super) fn extract_bits(builder: &mut Builder, word: Value, bits: BitRange) -> Value {
     let kind = lanes_of(builder, word).kind;
     if kind.bits() == 32 {
-        let op = if kind.is_signed() { spirv::Op::BitFieldSExtract } else { spirv::Op::BitFieldUExtract };
         let operands = [word, builder.u32(bits.offset.into()), builder.u32(bits.width.into())];
-        return builder.emit(Op::Spirv(op), ir::Type::scalar(kind), &operands);
+        return builder.math(Math::ExtractBits, &operands);
     }
     let below = u64::from(kind.bits() - u32::from(bits.width));
     let at_top = with_integer(builder, BinaryOp::ShiftLeft, word, below - u64::from(bits.offset));
@@ -236,7 +236,7 @@ pub(super) fn insert_bits(builder: &mut Builder, word: Value, value: Value, bits
     let value = builder.convert(value, kind);
     if kind.bits() == 32 {
         let operands = [word, value, builder.u32(bits.offset.into()), builder.u32(bits.width.into())];
-        return builder.emit(Op::Spirv(spirv::Op::BitFieldInsert), ir::Type::scalar(kind), &operands);
+        return builder.math(Math::InsertBits, &operands);
     }
     let mask = (u64::MAX >> (64 - bits.width)) << bits.offset;
     let moved = with_integer(builder, BinaryOp::ShiftLeft, value, bits.offset.into());

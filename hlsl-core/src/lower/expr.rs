@@ -7,6 +7,7 @@ use crate::base::limits;
 use crate::front::typed::{ExprId, ExprKind, GlobalKind};
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::{BinaryOp, Number};
+use crate::gpu::operation::Math;
 use crate::ir::{self, Op, Precision, Value};
 use crate::language::types::{Object, Type};
 
@@ -203,7 +204,7 @@ impl Lowerer<'_, '_, '_> {
             let [splat, matrix] = if splats[0] { operands } else { [operands[1], operands[0]] };
             let (row, ty) = (self.builder.extract(splat, 0), self.ty(result));
             let scalar = self.builder.extract(row, 0);
-            return self.builder.emit(Op::Spirv(spirv::Op::MatrixTimesScalar), ty, &[matrix, scalar]);
+            return self.builder.emit(Op::Math(Math::MatrixTimesScalar), ty, &[matrix, scalar]);
         }
         self.by_rows(at, result, &operands, |this, ty, rows| {
             let right = if op.is_shift() { this.shift_count(rows[1]) } else { rows[1] };

@@ -12,7 +12,7 @@ use super::writer::{ids, with_literals};
 use crate::base::stage::Stage;
 use crate::gpu::number::NumberKind;
 use crate::gpu::raw;
-use crate::ir::{self, EntryPoint, Extent, Global, Space, Type};
+use crate::ir::{EntryPoint, Extent, Global, Space, Type};
 use crate::options::Options;
 
 /// The decorations that stages have added. Entry points may share a built-in.

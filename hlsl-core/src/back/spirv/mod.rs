@@ -5,6 +5,7 @@ mod disassembly;
 mod entry;
 mod function;
 mod layouts;
+mod opcodes;
 mod requirements;
 mod tables;
 mod types;

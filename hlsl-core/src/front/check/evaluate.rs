@@ -102,13 +102,9 @@ impl Evaluator<'_> {
 }
 
 fn lanewise(action: Lanewise, operands: &[Number], result: NumberKind) -> Option<Number> {
-    use spirv::GlslStd450Op as Glsl;
     let first = *operands.first()?;
     match action {
-        Lanewise::Glsl(op) => number::math(op, operands),
-        Lanewise::GlslByClass(ops) => number::math(ops.of(first.kind), operands),
-        Lanewise::Abs if first.kind.is_unsigned() => Some(first),
-        Lanewise::Abs => number::math(if first.kind.is_float() { Glsl::FAbs } else { Glsl::SAbs }, operands),
+        Lanewise::Math(op) => number::math(op, operands),
         Lanewise::Binary(op @ (BinaryOp::And | BinaryOp::Or)) => number::binary(op, first, *operands.get(1)?),
         Lanewise::Bitcast => Some(Number::from_bits(result, first.bits)),
         Lanewise::Select => operands.get(if first.as_bool() { 1 } else { 2 }).copied(),

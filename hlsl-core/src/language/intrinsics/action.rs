@@ -1,13 +1,16 @@
 //! What an intrinsic does, for lowering to carry out.
 
-use spirv::{BuiltIn, GlslStd450Op as Glsl, GroupOperation, Op};
+use spirv::BuiltIn;
 
-use crate::gpu::number::{BinaryOp, NumberKind};
+use super::math::{Formula, VectorFormula};
+use crate::gpu::number::BinaryOp;
+use crate::gpu::operation::{Barrier, Command, Derivative, Math, RayQueryOp, Scan, Terminator, Wave};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
     /// Works on each lane alone, and on a matrix row by row.
     Lanes(Lanewise),
+    /// Takes each vector or matrix as a whole.
     Whole(Whole),
     Image(ImageAction),
     Memory(MemoryAction),
@@ -16,63 +19,16 @@ pub(crate) enum Action {
     Unsupported(&'static str),
 }
 
-/// One choice for each class of scalar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ByClass<T> {
-    pub float: T,
-    pub signed: T,
-    pub unsigned: T,
-}
-
-impl<T> ByClass<T> {
-    pub fn of(self, kind: NumberKind) -> T {
-        match kind {
-            _ if kind.is_float() => self.float,
-            _ if kind.is_signed() => self.signed,
-            _ => self.unsigned,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lanewise {
-    Glsl(Glsl),
-    /// With `-ffinite-math-only`, the `N` forms give way to the `F` forms.
-    GlslByClass(ByClass<Glsl>),
-    Spirv(Op),
-    /// Vulkan's derivatives are of 32-bit floats only.
-    Derivative(Op),
+    Math(Math),
+    Formula(Formula),
     Binary(BinaryOp),
     Bitcast,
     Select,
-    Abs,
-    Sign,
-    Saturate,
-    Reciprocal,
-    Log10,
-    Ldexp,
-    MultiplyAdd,
-    Modf,
-    Frexp,
-    SinCos,
-    IsFinite,
-    IsNormal,
-    CountBits,
-    ReverseBits,
-    FirstBitHigh,
-    FirstBitLow,
-    HalfToFloat,
-    FloatToHalf,
-    JoinDouble,
-    SplitDouble,
     NonUniform,
-    /// Takes the subgroup scope, then the arguments.
-    Wave(Op),
-    WaveArithmetic(ByClass<Op>, GroupOperation),
-    WaveAllEqual,
-    QuadSwap(u32),
-    /// `And` for `QuadAll`, `Or` for `QuadAny`.
-    QuadVote(BinaryOp),
+    Derivative(Derivative),
+    Wave(Wave),
     InterpolateAtCentroid,
     InterpolateAtSample,
     InterpolateSnapped,
@@ -81,29 +37,10 @@ pub(crate) enum Lanewise {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Whole {
-    Glsl(Glsl),
-    Spirv(Op),
-    /// `And` for `all`, `Or` for `any`.
-    Reduce(BinaryOp),
-    Dot,
-    Mul,
-    Transpose,
-    Determinant,
-    Lit,
-    Dst,
-    ColorToBytes,
-    MaskedDifferences,
-    AddUint64,
-    Dot2Add,
-    Dot4Add {
-        signed: bool,
-    },
-    Pack,
-    PackClamped {
-        signed: bool,
-    },
-    Unpack,
-    WaveCountBits(GroupOperation),
+    Math(Math),
+    Formula(VectorFormula),
+    IsResident,
+    WaveCountBits(Scan),
     WaveMatch,
 }
 
@@ -150,11 +87,7 @@ pub(crate) enum MemoryAction {
     Atomic(Atomic),
     AtomicOnBytes(Atomic),
     WideAtomicOnBytes(Atomic),
-    Barrier {
-        device: bool,
-        group: bool,
-        sync: bool,
-    },
+    Barrier(Barrier),
     /// `Barrier(memory, semantics)`, which takes those as constant flags.
     BarrierByFlags,
     LoadElement,
@@ -193,20 +126,17 @@ pub(crate) enum PipelineAction {
     IsHelperLane,
     Clip,
     Printf,
-    DebugBreak,
+    /// The call's arguments are the command's operands.
+    Command(Command),
     ExecutionMode,
     Emit,
     Cut,
     DispatchMesh,
-    Terminate(Op),
+    Terminate(Terminator),
     TraceRay,
     CallShader,
     ReportHit,
     TraceRayInline,
-    /// A question about a ray query's candidate or committed hit.
-    Query {
-        op: Op,
-        committed: bool,
-    },
+    Query(RayQueryOp),
     IsNonOpaque,
 }

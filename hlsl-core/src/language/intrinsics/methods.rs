@@ -1,8 +1,6 @@
 //! The methods of textures, buffers, streams and ray queries.
 
-use spirv::Op;
-
-use super::Action::{Image, Memory, Pipeline, Unsupported, Whole};
+use super::Action::{Image, Memory, Pipeline, Unsupported};
 use super::Receiver::{self, Bytes, Comparable, Gatherable, Planar, RayQuery, Sampled, WritableBytes};
 use super::SampleOperand::{self, Bias, Compare, GradientX, GradientY, Level, LevelZero};
 use super::Slot::{
@@ -12,9 +10,10 @@ use super::Slot::{
 use super::system::{FLOAT3, FLOAT3X4, FLOAT4X3};
 use super::{
     Atomic, BOOL, Class, FLOAT, INT, ImageAction as I, Intrinsic, MemoryAction as M, OUT_UINT, PipelineAction as P,
-    Shapes, Slot, T, UINT, VOID, Whole as W, row, vector,
+    Shapes, Slot, T, UINT, VOID, row, vector,
 };
 use crate::base::stage::{Stage, StageSet};
+use crate::gpu::operation::{HitProperty as Hit, RayQueryOp};
 use crate::gpu::resource::BufferKind;
 use crate::language::types::Scalar;
 
@@ -35,7 +34,7 @@ const fn gather(name: &'static str, component: u8) -> Intrinsic {
     row(name, &[SAMPLER, Coordinate], Gathered, Image(I::Gather { component })).on(Gatherable).then(WITHOUT_CLAMP)
 }
 
-const fn gather_apart(name: &'static str, component: u8) -> Intrinsic {
+const fn gather_with_four_offsets(name: &'static str, component: u8) -> Intrinsic {
     let parameters = &[SAMPLER, Coordinate, Offset, Offset, Offset, Offset];
     Intrinsic { parameters, ..gather(name, component) }.on(Planar).then(&[STATUS])
 }
@@ -72,23 +71,22 @@ const fn gather_compared_in_color(name: &'static str) -> Intrinsic {
     row(name, &[Slot::Unchecked], Gathered, Unsupported("Vulkan compares only the red component")).on(Gatherable)
 }
 
-const fn on_query(name: &'static str, parameters: &'static [Slot], result: Slot, op: Op) -> Intrinsic {
-    row(name, parameters, result, Whole(W::Spirv(op))).on(RayQuery)
+const fn on_query(name: &'static str, parameters: &'static [Slot], result: Slot, op: RayQueryOp) -> Intrinsic {
+    row(name, parameters, result, Pipeline(P::Query(op))).on(RayQuery)
 }
 
-const fn candidate(name: &'static str, result: Slot, op: Op) -> Intrinsic {
-    row(name, &[], result, Pipeline(P::Query { op, committed: false })).on(RayQuery)
+const fn candidate(name: &'static str, result: Slot, property: Hit) -> Intrinsic {
+    on_query(name, &[], result, RayQueryOp::Candidate(property))
 }
 
-const fn committed(name: &'static str, result: Slot, op: Op) -> Intrinsic {
-    row(name, &[], result, Pipeline(P::Query { op, committed: true })).on(RayQuery)
+const fn committed(name: &'static str, result: Slot, property: Hit) -> Intrinsic {
+    on_query(name, &[], result, RayQueryOp::Committed(property))
 }
 
 const WORD: Class = Class::Exactly(Scalar::Uint);
 const FLOAT_BITS: Class = Class::Exactly(Scalar::Float);
 const WIDE: Class = Class::Exactly(Scalar::Uint64);
 const WIDE_SIGNED: Class = Class::Exactly(Scalar::Int64);
-const RECORD_OFFSET: Op = Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR;
 
 pub(super) static ROWS: &[Intrinsic] = &[
     // Textures.
@@ -107,15 +105,15 @@ pub(super) static ROWS: &[Intrinsic] = &[
     gather("GatherGreen", 1),
     gather("GatherBlue", 2),
     gather("GatherAlpha", 3),
-    gather_apart("GatherRed", 0),
-    gather_apart("GatherGreen", 1),
-    gather_apart("GatherBlue", 2),
-    gather_apart("GatherAlpha", 3),
+    gather_with_four_offsets("GatherRed", 0),
+    gather_with_four_offsets("GatherGreen", 1),
+    gather_with_four_offsets("GatherBlue", 2),
+    gather_with_four_offsets("GatherAlpha", 3),
     gather_compared("GatherCmp"),
     gather_compared("GatherCmpRed"),
     Intrinsic {
         parameters: &[COMPARER, Coordinate, FLOAT, Offset, Offset, Offset, Offset],
-        ..gather_apart("GatherCmpRed", 0)
+        ..gather_with_four_offsets("GatherCmpRed", 0)
     },
     gather_compared_in_color("GatherCmpGreen"),
     gather_compared_in_color("GatherCmpBlue"),
@@ -185,43 +183,43 @@ pub(super) static ROWS: &[Intrinsic] = &[
     // Ray queries.
     row("TraceRayInline", &[AccelerationStructure, UINT, UINT, RayDesc], VOID, Pipeline(P::TraceRayInline))
         .on(RayQuery),
-    on_query("Proceed", &[], BOOL, Op::RayQueryProceedKHR),
-    on_query("Abort", &[], VOID, Op::RayQueryTerminateKHR),
-    on_query("CommitNonOpaqueTriangleHit", &[], VOID, Op::RayQueryConfirmIntersectionKHR),
-    on_query("CommitProceduralPrimitiveHit", &[FLOAT], VOID, Op::RayQueryGenerateIntersectionKHR),
-    on_query("RayFlags", &[], UINT, Op::RayQueryGetRayFlagsKHR),
-    on_query("RayTMin", &[], FLOAT, Op::RayQueryGetRayTMinKHR),
-    on_query("WorldRayOrigin", &[], FLOAT3, Op::RayQueryGetWorldRayOriginKHR),
-    on_query("WorldRayDirection", &[], FLOAT3, Op::RayQueryGetWorldRayDirectionKHR),
+    on_query("Proceed", &[], BOOL, RayQueryOp::Proceed),
+    on_query("Abort", &[], VOID, RayQueryOp::Abort),
+    on_query("CommitNonOpaqueTriangleHit", &[], VOID, RayQueryOp::CommitTriangle),
+    on_query("CommitProceduralPrimitiveHit", &[FLOAT], VOID, RayQueryOp::CommitProcedural),
+    on_query("RayFlags", &[], UINT, RayQueryOp::Flags),
+    on_query("RayTMin", &[], FLOAT, RayQueryOp::TMin),
+    on_query("WorldRayOrigin", &[], FLOAT3, RayQueryOp::WorldOrigin),
+    on_query("WorldRayDirection", &[], FLOAT3, RayQueryOp::WorldDirection),
     row("CandidateProceduralPrimitiveNonOpaque", &[], BOOL, Pipeline(P::IsNonOpaque)).on(RayQuery),
-    candidate("CandidateType", UINT, Op::RayQueryGetIntersectionTypeKHR),
-    committed("CommittedStatus", UINT, Op::RayQueryGetIntersectionTypeKHR),
-    candidate("CandidateTriangleRayT", FLOAT, Op::RayQueryGetIntersectionTKHR),
-    committed("CommittedRayT", FLOAT, Op::RayQueryGetIntersectionTKHR),
-    candidate("CandidateInstanceIndex", UINT, Op::RayQueryGetIntersectionInstanceIdKHR),
-    committed("CommittedInstanceIndex", UINT, Op::RayQueryGetIntersectionInstanceIdKHR),
-    candidate("CandidateInstanceID", UINT, Op::RayQueryGetIntersectionInstanceCustomIndexKHR),
-    committed("CommittedInstanceID", UINT, Op::RayQueryGetIntersectionInstanceCustomIndexKHR),
-    candidate("CandidateInstanceContributionToHitGroupIndex", UINT, RECORD_OFFSET),
-    committed("CommittedInstanceContributionToHitGroupIndex", UINT, RECORD_OFFSET),
-    candidate("CandidateGeometryIndex", UINT, Op::RayQueryGetIntersectionGeometryIndexKHR),
-    committed("CommittedGeometryIndex", UINT, Op::RayQueryGetIntersectionGeometryIndexKHR),
-    candidate("CandidatePrimitiveIndex", UINT, Op::RayQueryGetIntersectionPrimitiveIndexKHR),
-    committed("CommittedPrimitiveIndex", UINT, Op::RayQueryGetIntersectionPrimitiveIndexKHR),
-    candidate("CandidateObjectRayOrigin", FLOAT3, Op::RayQueryGetIntersectionObjectRayOriginKHR),
-    committed("CommittedObjectRayOrigin", FLOAT3, Op::RayQueryGetIntersectionObjectRayOriginKHR),
-    candidate("CandidateObjectRayDirection", FLOAT3, Op::RayQueryGetIntersectionObjectRayDirectionKHR),
-    committed("CommittedObjectRayDirection", FLOAT3, Op::RayQueryGetIntersectionObjectRayDirectionKHR),
-    candidate("CandidateObjectToWorld3x4", FLOAT3X4, Op::RayQueryGetIntersectionObjectToWorldKHR),
-    committed("CommittedObjectToWorld3x4", FLOAT3X4, Op::RayQueryGetIntersectionObjectToWorldKHR),
-    candidate("CandidateObjectToWorld4x3", FLOAT4X3, Op::RayQueryGetIntersectionObjectToWorldKHR),
-    committed("CommittedObjectToWorld4x3", FLOAT4X3, Op::RayQueryGetIntersectionObjectToWorldKHR),
-    candidate("CandidateWorldToObject3x4", FLOAT3X4, Op::RayQueryGetIntersectionWorldToObjectKHR),
-    committed("CommittedWorldToObject3x4", FLOAT3X4, Op::RayQueryGetIntersectionWorldToObjectKHR),
-    candidate("CandidateWorldToObject4x3", FLOAT4X3, Op::RayQueryGetIntersectionWorldToObjectKHR),
-    committed("CommittedWorldToObject4x3", FLOAT4X3, Op::RayQueryGetIntersectionWorldToObjectKHR),
-    candidate("CandidateTriangleBarycentrics", FLOAT2, Op::RayQueryGetIntersectionBarycentricsKHR),
-    committed("CommittedTriangleBarycentrics", FLOAT2, Op::RayQueryGetIntersectionBarycentricsKHR),
-    candidate("CandidateTriangleFrontFace", BOOL, Op::RayQueryGetIntersectionFrontFaceKHR),
-    committed("CommittedTriangleFrontFace", BOOL, Op::RayQueryGetIntersectionFrontFaceKHR),
+    candidate("CandidateType", UINT, Hit::Kind),
+    committed("CommittedStatus", UINT, Hit::Kind),
+    candidate("CandidateTriangleRayT", FLOAT, Hit::T),
+    committed("CommittedRayT", FLOAT, Hit::T),
+    candidate("CandidateInstanceIndex", UINT, Hit::InstanceIndex),
+    committed("CommittedInstanceIndex", UINT, Hit::InstanceIndex),
+    candidate("CandidateInstanceID", UINT, Hit::InstanceId),
+    committed("CommittedInstanceID", UINT, Hit::InstanceId),
+    candidate("CandidateInstanceContributionToHitGroupIndex", UINT, Hit::HitGroupOffset),
+    committed("CommittedInstanceContributionToHitGroupIndex", UINT, Hit::HitGroupOffset),
+    candidate("CandidateGeometryIndex", UINT, Hit::GeometryIndex),
+    committed("CommittedGeometryIndex", UINT, Hit::GeometryIndex),
+    candidate("CandidatePrimitiveIndex", UINT, Hit::PrimitiveIndex),
+    committed("CommittedPrimitiveIndex", UINT, Hit::PrimitiveIndex),
+    candidate("CandidateObjectRayOrigin", FLOAT3, Hit::ObjectOrigin),
+    committed("CommittedObjectRayOrigin", FLOAT3, Hit::ObjectOrigin),
+    candidate("CandidateObjectRayDirection", FLOAT3, Hit::ObjectDirection),
+    committed("CommittedObjectRayDirection", FLOAT3, Hit::ObjectDirection),
+    candidate("CandidateObjectToWorld3x4", FLOAT3X4, Hit::ObjectToWorld),
+    committed("CommittedObjectToWorld3x4", FLOAT3X4, Hit::ObjectToWorld),
+    candidate("CandidateObjectToWorld4x3", FLOAT4X3, Hit::ObjectToWorld),
+    committed("CommittedObjectToWorld4x3", FLOAT4X3, Hit::ObjectToWorld),
+    candidate("CandidateWorldToObject3x4", FLOAT3X4, Hit::WorldToObject),
+    committed("CommittedWorldToObject3x4", FLOAT3X4, Hit::WorldToObject),
+    candidate("CandidateWorldToObject4x3", FLOAT4X3, Hit::WorldToObject),
+    committed("CommittedWorldToObject4x3", FLOAT4X3, Hit::WorldToObject),
+    candidate("CandidateTriangleBarycentrics", FLOAT2, Hit::Barycentrics),
+    committed("CommittedTriangleBarycentrics", FLOAT2, Hit::Barycentrics),
+    candidate("CandidateTriangleFrontFace", BOOL, Hit::IsFrontFace),
+    committed("CommittedTriangleFrontFace", BOOL, Hit::IsFrontFace),
 ];

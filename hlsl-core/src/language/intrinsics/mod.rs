@@ -9,6 +9,7 @@ mod methods;
 mod signature;
 mod system;
 
+pub(crate) use self::math::{Formula, VectorFormula};
 pub(crate) use self::{action::*, signature::*};
 use crate::base::stage::StageSet;
 use crate::gpu::resource::{Access, BufferKind, Dimension};

@@ -1,7 +1,6 @@
 //! The functions that reach beyond their arguments: other invocations, memory, and the pipeline.
 
-use spirv::GroupOperation::{ExclusiveScan, PartitionedExclusiveScanEXT, Reduce};
-use spirv::{BuiltIn, GroupOperation, Op};
+use spirv::BuiltIn;
 
 use super::Action::{Image, Lanes, Memory, Pipeline, Unsupported, Whole};
 use super::Class::{Any, Exactly, Float, Integer, Number};
@@ -9,12 +8,13 @@ use super::Slot::{
     AccelerationStructure, Anything, Combined, Explicit, Fixed, Format, Out, Pointer, RayDesc, Shaped, Target,
 };
 use super::{
-    Atomic, BOOL, ByClass, Class, FLOAT, ImageAction, Intrinsic, Lanewise as L, LegacyMode, MemoryAction as M,
+    Atomic, BOOL, Class, FLOAT, ImageAction, Intrinsic, Lanewise as L, LegacyMode, MemoryAction as M,
     PipelineAction as P, Slot, T, UINT, VOID, Whole as W, row, vector,
 };
 use crate::base::stage::Stage::{self, AnyHit, Callable, ClosestHit, Intersection, Miss, RayGeneration};
 use crate::base::stage::StageSet;
-use crate::gpu::number::BinaryOp;
+use crate::gpu::operation::Scan::{self, MaskedPrefix, Prefix};
+use crate::gpu::operation::{Barrier, Combiner, Command, Derivative, QuadAxis, Terminator, Wave};
 use crate::gpu::resource::Dimension::{Cube, D1, D2, D3};
 use crate::language::types::{Scalar, Shape, Type};
 
@@ -34,35 +34,25 @@ const UINT4: Slot = vector(Scalar::Uint, 4);
 pub(super) const FLOAT3X4: Slot = Fixed(Type::new(Scalar::Float, Shape::Matrix { rows: 3, columns: 4 }));
 pub(super) const FLOAT4X3: Slot = Fixed(Type::new(Scalar::Float, Shape::Matrix { rows: 4, columns: 3 }));
 
-const fn integer(op: Op) -> ByClass<Op> {
-    ByClass { float: op, signed: op, unsigned: op }
-}
-
-const SUM: ByClass<Op> = ByClass { float: Op::GroupNonUniformFAdd, ..integer(Op::GroupNonUniformIAdd) };
-const PRODUCT: ByClass<Op> = ByClass { float: Op::GroupNonUniformFMul, ..integer(Op::GroupNonUniformIMul) };
-const MIN: ByClass<Op> =
-    ByClass { float: Op::GroupNonUniformFMin, signed: Op::GroupNonUniformSMin, unsigned: Op::GroupNonUniformUMin };
-const MAX: ByClass<Op> =
-    ByClass { float: Op::GroupNonUniformFMax, signed: Op::GroupNonUniformSMax, unsigned: Op::GroupNonUniformUMax };
-const AND: ByClass<Op> = integer(Op::GroupNonUniformBitwiseAnd);
-const OR: ByClass<Op> = integer(Op::GroupNonUniformBitwiseOr);
-const XOR: ByClass<Op> = integer(Op::GroupNonUniformBitwiseXor);
-
-const fn derivative(name: &'static str, op: Op) -> Intrinsic {
+const fn derivative(name: &'static str, op: Derivative) -> Intrinsic {
     row(name, &[T], T, Lanes(L::Derivative(op))).of(Float)
 }
 
-const fn wave(name: &'static str, class: Class, ops: ByClass<Op>, operation: GroupOperation) -> Intrinsic {
-    let parameters: &[Slot] = if matches!(operation, PartitionedExclusiveScanEXT) { &[T, UINT4] } else { &[T] };
-    row(name, parameters, T, Lanes(L::WaveArithmetic(ops, operation))).of(class)
+const fn wave(name: &'static str, parameters: &'static [Slot], result: Slot, op: Wave) -> Intrinsic {
+    row(name, parameters, result, Lanes(L::Wave(op)))
+}
+
+const fn combine(name: &'static str, class: Class, combiner: Combiner, scan: Scan) -> Intrinsic {
+    let parameters: &[Slot] = if matches!(scan, MaskedPrefix) { &[T, UINT4] } else { &[T] };
+    wave(name, parameters, T, Wave::Combine(combiner, scan)).of(class)
 }
 
 const fn builtin(name: &'static str, result: Slot, builtin: BuiltIn, stages: StageSet) -> Intrinsic {
     row(name, &[], result, Pipeline(P::Builtin(builtin))).only_in(stages)
 }
 
-const fn barrier(name: &'static str, device: bool, group: bool, sync: bool) -> Intrinsic {
-    row(name, &[], VOID, Memory(M::Barrier { device, group, sync }))
+const fn barrier(name: &'static str, resources: bool, workgroup_memory: bool, waits: bool) -> Intrinsic {
+    row(name, &[], VOID, Memory(M::Barrier(Barrier::new(resources, workgroup_memory, waits))))
 }
 
 const fn atomic(name: &'static str, op: Atomic) -> Intrinsic {
@@ -83,13 +73,13 @@ const TESS_FACTORS: &str = "compute the factors in the shader";
 
 pub(super) static ROWS: &[Intrinsic] = &[
     // Pixels.
-    derivative("ddx", Op::DPdx),
-    derivative("ddx_coarse", Op::DPdxCoarse),
-    derivative("ddx_fine", Op::DPdxFine),
-    derivative("ddy", Op::DPdy),
-    derivative("ddy_coarse", Op::DPdyCoarse),
-    derivative("ddy_fine", Op::DPdyFine),
-    derivative("fwidth", Op::Fwidth),
+    derivative("ddx", Derivative::X),
+    derivative("ddx_coarse", Derivative::CoarseX),
+    derivative("ddx_fine", Derivative::FineX),
+    derivative("ddy", Derivative::Y),
+    derivative("ddy_coarse", Derivative::CoarseY),
+    derivative("ddy_fine", Derivative::FineY),
+    derivative("fwidth", Derivative::Width),
     row("clip", &[T], VOID, Pipeline(P::Clip)).of(Float),
     row("IsHelperLane", &[], BOOL, Pipeline(P::IsHelperLane)),
     row("EvaluateAttributeCentroid", &[T], T, Lanes(L::InterpolateAtCentroid)).of(Float).only_in(PIXEL),
@@ -104,38 +94,38 @@ pub(super) static ROWS: &[Intrinsic] = &[
     builtin("WaveGetLaneIndex", UINT, BuiltIn::SubgroupLocalInvocationId, StageSet::ALL),
     builtin("GetGroupWaveCount", UINT, BuiltIn::NumSubgroups, StageSet::ALL),
     builtin("GetGroupWaveIndex", UINT, BuiltIn::SubgroupId, StageSet::ALL),
-    row("WaveIsFirstLane", &[], BOOL, Lanes(L::Wave(Op::GroupNonUniformElect))),
-    row("WaveActiveAllTrue", &[BOOL], BOOL, Lanes(L::Wave(Op::GroupNonUniformAll))),
-    row("WaveActiveAnyTrue", &[BOOL], BOOL, Lanes(L::Wave(Op::GroupNonUniformAny))),
-    row("WaveActiveBallot", &[BOOL], UINT4, Lanes(L::Wave(Op::GroupNonUniformBallot))),
-    row("WaveActiveAllEqual", &[T], Shaped(Scalar::Bool), Lanes(L::WaveAllEqual)),
-    row("WaveActiveAllEqualBool", &[BOOL], BOOL, Lanes(L::WaveAllEqual)),
-    row("WaveReadLaneAt", &[T, UINT], T, Lanes(L::Wave(Op::GroupNonUniformShuffle))),
-    row("WaveReadLaneFirst", &[T], T, Lanes(L::Wave(Op::GroupNonUniformBroadcastFirst))),
-    row("WaveActiveCountBits", &[BOOL], UINT, Whole(W::WaveCountBits(Reduce))),
-    row("WavePrefixCountBits", &[BOOL], UINT, Whole(W::WaveCountBits(ExclusiveScan))),
-    row("WaveMultiPrefixCountBits", &[BOOL, UINT4], UINT, Whole(W::WaveCountBits(ExclusiveScan))),
+    wave("WaveIsFirstLane", &[], BOOL, Wave::IsFirstLane),
+    wave("WaveActiveAllTrue", &[BOOL], BOOL, Wave::All),
+    wave("WaveActiveAnyTrue", &[BOOL], BOOL, Wave::Any),
+    wave("WaveActiveBallot", &[BOOL], UINT4, Wave::Ballot),
+    wave("WaveActiveAllEqual", &[T], Shaped(Scalar::Bool), Wave::AllEqual),
+    wave("WaveActiveAllEqualBool", &[BOOL], BOOL, Wave::AllEqual),
+    wave("WaveReadLaneAt", &[T, UINT], T, Wave::ReadLane),
+    wave("WaveReadLaneFirst", &[T], T, Wave::ReadFirst),
+    row("WaveActiveCountBits", &[BOOL], UINT, Whole(W::WaveCountBits(Scan::Whole))),
+    row("WavePrefixCountBits", &[BOOL], UINT, Whole(W::WaveCountBits(Prefix))),
+    row("WaveMultiPrefixCountBits", &[BOOL, UINT4], UINT, Whole(W::WaveCountBits(Prefix))),
     row("WaveMatch", &[T], UINT4, Whole(W::WaveMatch)),
-    wave("WaveActiveSum", Number, SUM, Reduce),
-    wave("WaveActiveProduct", Number, PRODUCT, Reduce),
-    wave("WaveActiveMin", Number, MIN, Reduce),
-    wave("WaveActiveMax", Number, MAX, Reduce),
-    wave("WaveActiveBitAnd", Integer, AND, Reduce),
-    wave("WaveActiveBitOr", Integer, OR, Reduce),
-    wave("WaveActiveBitXor", Integer, XOR, Reduce),
-    wave("WavePrefixSum", Number, SUM, ExclusiveScan),
-    wave("WavePrefixProduct", Number, PRODUCT, ExclusiveScan),
-    wave("WaveMultiPrefixSum", Number, SUM, PartitionedExclusiveScanEXT),
-    wave("WaveMultiPrefixProduct", Number, PRODUCT, PartitionedExclusiveScanEXT),
-    wave("WaveMultiPrefixBitAnd", Integer, AND, PartitionedExclusiveScanEXT),
-    wave("WaveMultiPrefixBitOr", Integer, OR, PartitionedExclusiveScanEXT),
-    wave("WaveMultiPrefixBitXor", Integer, XOR, PartitionedExclusiveScanEXT),
-    row("QuadReadLaneAt", &[T, UINT], T, Lanes(L::Wave(Op::GroupNonUniformQuadBroadcast))),
-    row("QuadReadAcrossX", &[T], T, Lanes(L::QuadSwap(0))),
-    row("QuadReadAcrossY", &[T], T, Lanes(L::QuadSwap(1))),
-    row("QuadReadAcrossDiagonal", &[T], T, Lanes(L::QuadSwap(2))),
-    row("QuadAll", &[BOOL], BOOL, Lanes(L::QuadVote(BinaryOp::And))),
-    row("QuadAny", &[BOOL], BOOL, Lanes(L::QuadVote(BinaryOp::Or))),
+    combine("WaveActiveSum", Number, Combiner::Sum, Scan::Whole),
+    combine("WaveActiveProduct", Number, Combiner::Product, Scan::Whole),
+    combine("WaveActiveMin", Number, Combiner::Min, Scan::Whole),
+    combine("WaveActiveMax", Number, Combiner::Max, Scan::Whole),
+    combine("WaveActiveBitAnd", Integer, Combiner::And, Scan::Whole),
+    combine("WaveActiveBitOr", Integer, Combiner::Or, Scan::Whole),
+    combine("WaveActiveBitXor", Integer, Combiner::Xor, Scan::Whole),
+    combine("WavePrefixSum", Number, Combiner::Sum, Prefix),
+    combine("WavePrefixProduct", Number, Combiner::Product, Prefix),
+    combine("WaveMultiPrefixSum", Number, Combiner::Sum, MaskedPrefix),
+    combine("WaveMultiPrefixProduct", Number, Combiner::Product, MaskedPrefix),
+    combine("WaveMultiPrefixBitAnd", Integer, Combiner::And, MaskedPrefix),
+    combine("WaveMultiPrefixBitOr", Integer, Combiner::Or, MaskedPrefix),
+    combine("WaveMultiPrefixBitXor", Integer, Combiner::Xor, MaskedPrefix),
+    wave("QuadReadLaneAt", &[T, UINT], T, Wave::QuadReadLane),
+    wave("QuadReadAcrossX", &[T], T, Wave::QuadReadAcross(QuadAxis::X)),
+    wave("QuadReadAcrossY", &[T], T, Wave::QuadReadAcross(QuadAxis::Y)),
+    wave("QuadReadAcrossDiagonal", &[T], T, Wave::QuadReadAcross(QuadAxis::Diagonal)),
+    wave("QuadAll", &[BOOL], BOOL, Wave::QuadAll),
+    wave("QuadAny", &[BOOL], BOOL, Wave::QuadAny),
     // Memory.
     barrier("AllMemoryBarrier", true, true, false),
     barrier("AllMemoryBarrierWithGroupSync", true, true, true),
@@ -157,13 +147,13 @@ pub(super) static ROWS: &[Intrinsic] = &[
     unsupported("InterlockedCompareStoreFloatBitwise", FLOAT_COMPARE),
     unsupported("InterlockedCompareExchangeFloatBitwise", FLOAT_COMPARE),
     row("NonUniformResourceIndex", &[T], T, Lanes(L::NonUniform)).of(Any),
-    row("CheckAccessFullyMapped", &[UINT], BOOL, Whole(W::Spirv(Op::ImageSparseTexelsResident))),
+    row("CheckAccessFullyMapped", &[UINT], BOOL, Whole(W::IsResident)),
     row("vk::RawBufferLoad", &[ADDRESS], Explicit, Memory(M::RawLoad)).then(&[UINT]),
     row("vk::RawBufferStore", &[ADDRESS, Anything], VOID, Memory(M::RawStore)).then(&[UINT]),
     row("vk::static_pointer_cast", &[Pointer], Pointer, Memory(M::PointerCast)),
     row("vk::reinterpret_pointer_cast", &[Pointer], Pointer, Memory(M::PointerCast)),
     // Meshes.
-    row("SetMeshOutputCounts", &[UINT, UINT], VOID, Whole(W::Spirv(Op::SetMeshOutputsEXT)))
+    row("SetMeshOutputCounts", &[UINT, UINT], VOID, Pipeline(P::Command(Command::SetMeshOutputs)))
         .only_in(StageSet::of(&[Stage::Mesh])),
     row("DispatchMesh", &[UINT, UINT, UINT, Target], VOID, Pipeline(P::DispatchMesh))
         .only_in(StageSet::of(&[Stage::Amplification])),
@@ -197,13 +187,13 @@ pub(super) static ROWS: &[Intrinsic] = &[
     .only_in(TRACING),
     row("CallShader", &[UINT, Target], VOID, Pipeline(P::CallShader)).only_in(TRACING.union(StageSet::of(&[Callable]))),
     row("ReportHit", &[FLOAT, UINT, Anything], BOOL, Pipeline(P::ReportHit)).only_in(StageSet::of(&[Intersection])),
-    row("IgnoreHit", &[], VOID, Pipeline(P::Terminate(Op::IgnoreIntersectionKHR))).only_in(StageSet::of(&[AnyHit])),
-    row("AcceptHitAndEndSearch", &[], VOID, Pipeline(P::Terminate(Op::TerminateRayKHR)))
+    row("IgnoreHit", &[], VOID, Pipeline(P::Terminate(Terminator::IgnoreHit))).only_in(StageSet::of(&[AnyHit])),
+    row("AcceptHitAndEndSearch", &[], VOID, Pipeline(P::Terminate(Terminator::AcceptHitAndEndSearch)))
         .only_in(StageSet::of(&[AnyHit])),
     // Debugging.
     row("printf", &[Format], VOID, Pipeline(P::Printf)),
-    row("DebugBreak", &[], VOID, Pipeline(P::DebugBreak)),
-    row("vk::ReadClock", &[UINT], ADDRESS, Whole(W::Spirv(Op::ReadClockKHR))),
+    row("DebugBreak", &[], VOID, Pipeline(P::Command(Command::DebugBreak))),
+    row("vk::ReadClock", &[UINT], ADDRESS, Pipeline(P::Command(Command::ReadClock))),
     row("vk::ext_execution_mode", &[T], VOID, Pipeline(P::ExecutionMode))
         .then(&[UINT, UINT, UINT])
         .of(Exactly(Scalar::Uint)),

@@ -3,7 +3,7 @@
 mod streams;
 mod variables;
 
-use spirv::{BuiltIn, MemorySemantics, Scope};
+use spirv::BuiltIn;
 
 use self::variables::Variables;
 use super::Context;
@@ -11,6 +11,7 @@ use crate::base::stage::Stage;
 use crate::front::typed::{self, Direction, Parameter};
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::BinaryOp;
+use crate::gpu::operation::Command;
 use crate::interface::stage_io::{Argument, Call, EntryPoint, SharedData};
 use crate::ir::{self, Builder, MeshOutput, Op, Space, Value};
 
@@ -143,13 +144,7 @@ impl Wrapper<'_, '_, '_> {
 
     /// Waits until every control point is written, and lets the first invocation go on.
     fn call_once_per_patch(&mut self, call: &Call, control_point: Value) {
-        // Without Vulkan's memory model, the barrier makes outputs visible by itself.
-        let (memory, semantics) = match self.context.options.vulkan_memory_model {
-            true => (Scope::Workgroup, MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::OUTPUT_MEMORY),
-            false => (Scope::Invocation, MemorySemantics::empty()),
-        };
-        let operands = [Scope::Workgroup as u32, memory as u32, semantics.bits()].map(|word| self.builder.u32(word));
-        self.builder.effect(Op::Spirv(spirv::Op::ControlBarrier), &operands);
+        self.builder.effect(Op::Command(Command::AwaitControlPoints), &[]);
         let first = self.builder.u32(0);
         let is_first = self.builder.binary(BinaryOp::Equal, control_point, first);
         self.builder.begin_if(is_first, BranchHint::None);

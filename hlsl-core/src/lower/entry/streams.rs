@@ -4,6 +4,7 @@ use super::Declared;
 use crate::base::source::Span;
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::BinaryOp;
+use crate::gpu::operation::Command;
 use crate::interface::stage_io::Argument;
 use crate::ir::{self, Builder, Op, Value, Wiring};
 use crate::language::types::{Object, Type};
@@ -14,7 +15,7 @@ struct Stream {
     /// What stands for it as a value.
     index: u32,
     /// Its number in the pipeline, where its shader has several.
-    number: Option<u32>,
+    number: Option<u16>,
     vertex: Wiring,
 }
 
@@ -30,7 +31,12 @@ pub(super) fn add_appenders(context: &mut Context<'_>, module: &mut ir::Module, 
         for (position, argument) in declared.entry_point.call.arguments.iter().enumerate() {
             if let Argument::Stream { number, vertex } = argument {
                 let (ty, index) = (parameters[position].ty, stream_index(declared.position, position));
-                streams.push(Stream { ty, index, number: *number, vertex: declared.variables.wiring(vertex) });
+                streams.push(Stream {
+                    ty,
+                    index,
+                    number: number.map(|number| number as u16),
+                    vertex: declared.variables.wiring(vertex),
+                });
             }
         }
     }
@@ -40,10 +46,10 @@ pub(super) fn add_appenders(context: &mut Context<'_>, module: &mut ir::Module, 
         let vertex = context.ty(module, element);
         let append = dispatcher(module, "Append", vec![ir::Type::U32, vertex], alike, |builder, stream| {
             stream.vertex.write(builder, None, Value::Parameter(1));
-            signal(builder, stream, spirv::Op::EmitVertex, spirv::Op::EmitStreamVertex);
+            builder.effect(Op::Command(Command::EmitVertex { stream: stream.number }), &[]);
         });
         let restart = dispatcher(module, "RestartStrip", vec![ir::Type::U32], alike, |builder, stream| {
-            signal(builder, stream, spirv::Op::EndPrimitive, spirv::Op::EndStreamPrimitive);
+            builder.effect(Op::Command(Command::EndPrimitive { stream: stream.number }), &[]);
         });
         context.streams.insert(alike[0].ty, StreamFunctions { append, restart });
     }
@@ -70,9 +76,4 @@ fn dispatcher(
         builder.end();
     }
     builder.finish()
-}
-
-fn signal(builder: &mut Builder, stream: &Stream, alone: spirv::Op, among_several: spirv::Op) {
-    let number = stream.number.map(|number| builder.u32(number));
-    builder.effect(Op::Spirv(if number.is_some() { among_several } else { alone }), number.as_slice());
 }

@@ -1,10 +1,9 @@
 //! Intrinsics on the bits of numbers. Vulkan has them for 32 bits only, so other widths go by way of that.
 
-use spirv::GlslStd450Op as Glsl;
-
-use super::{core, glsl, scalars};
+use super::scalars;
 use crate::gpu::number::BinaryOp::{self, Add, And, Equal, Less, Or, ShiftRight, Subtract, Xor};
 use crate::gpu::number::NumberKind::{self, F32, I32, U32};
+use crate::gpu::operation::Math;
 use crate::ir::{self, Builder, Op, Value};
 use crate::lower::convert::{lanes_of, with_integer};
 
@@ -44,15 +43,14 @@ fn is_wide(builder: &mut Builder, value: Value) -> bool {
     lanes_of(builder, value).kind.bits() == 64
 }
 
-fn on_word(builder: &mut Builder, op: spirv::Op, value: Value) -> Value {
+fn on_word(builder: &mut Builder, op: Math, value: Value) -> Value {
     let word = word(builder, value);
-    let ty = builder.type_of(word);
-    core(builder, op, ty, &[word])
+    builder.math(op, &[word])
 }
 
 pub(super) fn count(builder: &mut Builder, value: Value) -> Value {
     if !is_wide(builder, value) {
-        return on_word(builder, spirv::Op::BitCount, value);
+        return on_word(builder, Math::CountBits, value);
     }
     let [low, high] = halves(builder, value).map(|half| count(builder, half));
     builder.binary(Add, low, high)
@@ -64,7 +62,7 @@ pub(super) fn reverse(builder: &mut Builder, value: Value) -> Value {
         let [low, high] = halves(builder, value).map(|half| reverse(builder, half));
         return join(builder, high, low, kind);
     }
-    let mut reversed = on_word(builder, spirv::Op::BitReverse, value);
+    let mut reversed = on_word(builder, Math::ReverseBits, value);
     if kind.bits() == 16 {
         reversed = with_integer(builder, ShiftRight, reversed, 16);
     }
@@ -76,7 +74,7 @@ pub(super) fn highest(builder: &mut Builder, value: Value) -> Value {
     let is_signed = lanes_of(builder, value).kind.is_signed();
     if !is_wide(builder, value) {
         let word = builder.convert(value, if is_signed { I32 } else { U32 });
-        let found = glsl(builder, if is_signed { Glsl::FindSMsb } else { Glsl::FindUMsb }, &[word]);
+        let found = builder.math(Math::FirstBitHigh, &[word]);
         return builder.convert(found, U32);
     }
     let sign = is_signed.then(|| with_integer(builder, ShiftRight, value, 63));
@@ -90,12 +88,12 @@ pub(super) fn highest(builder: &mut Builder, value: Value) -> Value {
 pub(super) fn lowest(builder: &mut Builder, value: Value) -> Value {
     if !is_wide(builder, value) {
         let word = word(builder, value);
-        return glsl(builder, Glsl::FindILsb, &[word]);
+        return builder.math(Math::FirstBitLow, &[word]);
     }
     // Where no bit is set the answer is all ones, which `| 32` keeps and `min` passes over.
     let [low, high] = halves(builder, value).map(|half| lowest(builder, half));
     let high = with_integer(builder, Or, high, 32);
-    glsl(builder, Glsl::UMin, &[low, high])
+    builder.math(Math::Min, &[low, high])
 }
 
 /// Whether the exponent is neither all zeroes nor all ones.
@@ -110,12 +108,12 @@ pub(super) fn is_normal(builder: &mut Builder, value: Value) -> Value {
 }
 
 pub(super) fn half_to_float(builder: &mut Builder, word: Value) -> Value {
-    let pair = builder.emit(Op::Glsl(Glsl::UnpackHalf2x16), ir::Type::vector(F32, 2), &[word]);
+    let pair = builder.emit(Op::Math(Math::UnpackHalves), ir::Type::vector(F32, 2), &[word]);
     builder.extract(pair, 0)
 }
 
 pub(super) fn float_to_half(builder: &mut Builder, float: Value) -> Value {
     let zero = builder.zero(ir::Type::F32);
     let pair = builder.vector(&[float, zero]);
-    builder.emit(Op::Glsl(Glsl::PackHalf2x16), ir::Type::U32, &[pair])
+    builder.emit(Op::Math(Math::PackHalves), ir::Type::U32, &[pair])
 }

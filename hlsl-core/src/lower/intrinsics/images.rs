@@ -1,11 +1,12 @@
 //! Sampling, gathering, loading, storing and measuring textures.
 
 use super::lanes::with_constant;
-use super::{Call, Results, core, scalars};
+use super::{Call, Results, scalars};
 use crate::base::diagnostic::Lint;
 use crate::base::stage::{Stage, StageSet};
 use crate::gpu::number::BinaryOp;
 use crate::gpu::number::NumberKind::{self, F32, I32, U32};
+use crate::gpu::operation::ImageQuery;
 use crate::ir::{self, Builder, Handle, ImageOp, ImageOpKind, ImageOperand, ImageOperands, Op, TypeKind, Value};
 use crate::language::intrinsics::{ImageAction, LegacyMode, SampleOperand, Slot};
 use crate::language::types::{Object, Scalar, Shape, Texture, Type};
@@ -242,14 +243,14 @@ fn dimensions(builder: &mut Builder, texture: Texture, image: Value, level: Opti
     let ty = ir::Type::vector(U32, texture.kind.size_lanes());
     let size = if texture.kind.has_levels() {
         let level = level.unwrap_or_else(|| builder.u32(0));
-        core(builder, spirv::Op::ImageQuerySizeLod, ty, &[image, level])
+        builder.emit(Op::ImageQuery(ImageQuery::SizeOfLevel), ty, &[image, level])
     } else {
-        core(builder, spirv::Op::ImageQuerySize, ty, &[image])
+        builder.emit(Op::ImageQuery(ImageQuery::Size), ty, &[image])
     };
     let mut results = scalars(builder, size);
     if wanted > results.len() {
-        let op = if texture.kind.multisampled { spirv::Op::ImageQuerySamples } else { spirv::Op::ImageQueryLevels };
-        results.push(core(builder, op, ir::Type::U32, &[image]));
+        let op = if texture.kind.multisampled { ImageQuery::Samples } else { ImageQuery::Levels };
+        results.push(builder.emit(Op::ImageQuery(op), ir::Type::U32, &[image]));
     }
     results
 }
@@ -276,7 +277,7 @@ fn sample_position(builder: &mut Builder, image: Value, sample: Value) -> Value 
     let table = builder.module.types.array(position, Some(entries.len() as u32));
     let table = builder.construct(table, &entries);
     let (count, sample) =
-        (core(builder, spirv::Op::ImageQuerySamples, ir::Type::U32, &[image]), builder.convert(sample, U32));
+        (builder.emit(Op::ImageQuery(ImageQuery::Samples), ir::Type::U32, &[image]), builder.convert(sample, U32));
     let (exists, is_known) =
         (builder.binary(BinaryOp::Less, sample, count), with_constant(builder, BinaryOp::LessEqual, count, 16.0));
     let (is_listed, index) =

@@ -1,9 +1,10 @@
-//! `mul` and `transpose`. An HLSL row is a SPIR-V column, so a product's operands change places.
+//! `mul` and `transpose`. The IR has these only for matrices of floats, so the others are worked out row by row.
 
+use super::scalars;
 use super::vectors::{dot, fold};
-use super::{core, scalars};
 use crate::gpu::number::BinaryOp;
-use crate::ir::{self, Builder, TypeKind, Value};
+use crate::gpu::operation::Math;
+use crate::ir::{self, Builder, Op, TypeKind, Value};
 use crate::language::types::Shape;
 use crate::lower::convert::lanes_of;
 
@@ -36,7 +37,7 @@ pub(super) fn transpose(builder: &mut Builder, matrix: Value, result: ir::Type) 
         return matrix;
     }
     if is_float_matrix(builder, matrix) {
-        return core(builder, spirv::Op::Transpose, result, &[matrix]);
+        return builder.emit(Op::Math(Math::Transpose), result, &[matrix]);
     }
     let cells: Vec<_> = rows(builder, matrix).into_iter().map(|row| scalars(builder, row)).collect();
     let column = |index: usize| builder.vector(&cells.iter().map(|row| row[index]).collect::<Vec<_>>());
@@ -47,7 +48,7 @@ pub(super) fn transpose(builder: &mut Builder, matrix: Value, result: ir::Type) 
 fn scaled(builder: &mut Builder, value: Value, factor: Value) -> Value {
     if is_float_matrix(builder, value) {
         let ty = builder.type_of(value);
-        return core(builder, spirv::Op::MatrixTimesScalar, ty, &[value, factor]);
+        return builder.emit(Op::Math(Math::MatrixTimesScalar), ty, &[value, factor]);
     }
     let scale = |builder: &mut Builder, row| {
         let count = lanes_of(builder, row).count;
@@ -62,15 +63,15 @@ pub(super) fn product(builder: &mut Builder, [left, right]: [Value; 2], shapes: 
     let op = match (is_float_matrix(builder, left), is_float_matrix(builder, right), shapes) {
         (_, _, [Shape::Scalar, _]) => return scaled(builder, right, left),
         (_, _, [_, Shape::Scalar]) => return scaled(builder, left, right),
-        (true, true, _) => spirv::Op::MatrixTimesMatrix,
-        (false, true, _) => spirv::Op::MatrixTimesVector,
-        (true, false, _) => spirv::Op::VectorTimesMatrix,
+        (true, true, _) => Math::MatrixTimesMatrix,
+        (false, true, _) => Math::VectorTimesMatrix,
+        (true, false, _) => Math::MatrixTimesVector,
         (false, false, _) => return product_by_rows(builder, [left, right], shapes),
     };
-    core(builder, op, result, &[right, left])
+    builder.emit(Op::Math(op), result, &[left, right])
 }
 
-/// For integers, and for matrices that SPIR-V holds as vectors.
+/// For integers, and for matrices that the IR holds as vectors.
 fn product_by_rows(builder: &mut Builder, [left, right]: [Value; 2], shapes: [Shape; 2]) -> Value {
     let is_column = |shape| matches!(shape, Shape::Matrix { columns: 1, .. });
     let left_rows = if is_column(shapes[0]) { scalars(builder, left) } else { rows(builder, left) };

@@ -1,11 +1,10 @@
 //! Buffers, atomics and barriers.
 
-use spirv::{MemorySemantics, Scope};
-
 use super::bytes::{Bytes, from_word, to_word};
 use super::{Call, Results};
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::number::{BinaryOp, NumberKind};
+use crate::gpu::operation::Barrier;
 use crate::gpu::resource::BufferKind;
 use crate::ir::{self, AtomicOp, Builder, Op, Value};
 use crate::language::intrinsics::{Atomic, MemoryAction};
@@ -27,15 +26,17 @@ impl Lowerer<'_, '_, '_> {
             MemoryAction::Atomic(op) => return self.atomic(op, call),
             MemoryAction::WideAtomicOnBytes(op) => return vec![self.atomic_on_wide_bytes(op, call)],
             MemoryAction::AtomicOnBytes(op) => return vec![atomic_on_bytes(self.builder, op, inputs, call.generic)],
-            MemoryAction::Barrier { device, group, sync } => barrier(self.builder, device, group, sync),
+            MemoryAction::Barrier(barrier) => self.builder.effect(Op::Barrier(barrier), &[]),
             MemoryAction::BarrierByFlags => {
                 let (memory, semantics) = (known(self, 0).unwrap_or(UAV_MEMORY), known(self, 1).unwrap_or(0));
-                barrier(
-                    self.builder,
+                let barrier = Barrier::new(
                     memory & UAV_MEMORY != 0,
                     memory & GROUP_SHARED_MEMORY != 0,
                     semantics & GROUP_SYNC != 0,
                 );
+                if barrier.waits || barrier.orders_memory() {
+                    self.builder.effect(Op::Barrier(barrier), &[]);
+                }
             }
             MemoryAction::LoadElement => {
                 let element = element(self.builder, inputs[0], inputs[1]);
@@ -198,18 +199,4 @@ fn count(builder: &mut Builder, buffer: Value, up: bool) -> Value {
     let before = atomic(builder, if up { AtomicOp::Add } else { AtomicOp::Subtract }, counter, &[one]);
     let index = if up { before } else { builder.binary(BinaryOp::Subtract, before, one) };
     builder.convert(index, NumberKind::U32)
-}
-
-pub(super) fn barrier(builder: &mut Builder, device: bool, group: bool, sync: bool) {
-    let mut semantics = MemorySemantics::empty();
-    semantics.set(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY, device);
-    semantics.set(MemorySemantics::WORKGROUP_MEMORY, group);
-    semantics.set(MemorySemantics::ACQUIRE_RELEASE, device || group);
-    let memory = if device { Scope::Device } else { Scope::Workgroup };
-    let operands = [Scope::Workgroup as u32, memory as u32, semantics.bits()].map(|word| builder.u32(word));
-    match sync {
-        true => builder.effect(Op::Spirv(spirv::Op::ControlBarrier), &operands),
-        false if device || group => builder.effect(Op::Spirv(spirv::Op::MemoryBarrier), &operands[1..]),
-        false => {}
-    }
 }

@@ -2,20 +2,20 @@
 
 mod bits;
 mod bytes;
+mod formulas;
 mod images;
 mod lanes;
 mod matrices;
 mod memory;
 mod pipeline;
 mod vectors;
-
-use spirv::GlslStd450Op as Glsl;
+mod waves;
 
 use super::expr::precision_of;
 use super::function::Lowerer;
 use super::place::Place;
 use crate::front::typed::{Direction, ExprId};
-use crate::ir::{self, Builder, Op, Precision, Value};
+use crate::ir::{self, Builder, Precision, Value};
 use crate::language::intrinsics::{Action, Intrinsic, Lanewise, Slot};
 use crate::language::types::{Object, Type};
 
@@ -125,16 +125,6 @@ impl Lowerer<'_, '_, '_> {
     }
 }
 
-fn core(builder: &mut Builder, op: spirv::Op, ty: ir::Type, operands: &[Value]) -> Value {
-    builder.emit(Op::Spirv(op), ty, operands)
-}
-
-/// A function whose result has its first operand's type.
-fn glsl(builder: &mut Builder, op: Glsl, operands: &[Value]) -> Value {
-    let ty = builder.type_of(operands[0]);
-    builder.emit(Op::Glsl(op), ty, operands)
-}
-
 /// A constant of the same type as `like`, in every lane.
 fn filled_like(builder: &mut Builder, like: Value, value: f64) -> Value {
     let ty = builder.type_of(like);
@@ -150,10 +140,4 @@ fn scalars(builder: &mut Builder, value: Value) -> Vec<Value> {
 fn map_lanes(builder: &mut Builder, value: Value, mut operation: impl FnMut(&mut Builder, Value) -> Value) -> Value {
     let lanes: Vec<_> = scalars(builder, value).into_iter().map(|lane| operation(builder, lane)).collect();
     builder.vector(&lanes)
-}
-
-/// An instruction that takes the subgroup scope before its operands.
-fn subgroup(builder: &mut Builder, op: spirv::Op, ty: ir::Type, operands: &[Value]) -> Value {
-    let scope = builder.u32(spirv::Scope::Subgroup as u32);
-    core(builder, op, ty, &[&[scope], operands].concat())
 }

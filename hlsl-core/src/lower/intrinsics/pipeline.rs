@@ -3,11 +3,12 @@
 use spirv::BuiltIn;
 
 use super::lanes::with_constant;
-use super::{Call, Results, core, matrices, memory, vectors};
+use super::{Call, Results, matrices, vectors};
 use crate::front::typed::ExprKind;
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::{BinaryOp, NumberKind, UnaryOp};
-use crate::gpu::raw::{ExecutionMode, InlineInstruction};
+use crate::gpu::operation::{Barrier, Command, RayQueryOp, Terminator};
+use crate::gpu::raw::ExecutionMode;
 use crate::ir::{self, Builder, Global, Op, Space, TypeKind, Value};
 use crate::language::intrinsics::PipelineAction;
 use crate::language::types::Object;
@@ -28,56 +29,49 @@ impl Lowerer<'_, '_, '_> {
                 None | Some(Target::Vulkan1_3 | Target::Vulkan1_4 | Target::Wgpu) => {
                     load_builtin(self.builder, BuiltIn::HelperInvocation, result)
                 }
-                _ => core(self.builder, spirv::Op::IsHelperInvocationEXT, result, &[]),
+                _ => self.builder.emit(Op::IsHelper, result, &[]),
             },
             PipelineAction::ReportHit => {
                 self.copy_to_global(inputs[2], Space::HitAttribute);
-                core(self.builder, spirv::Op::ReportIntersectionKHR, result, &inputs[..2])
+                self.builder.emit(Op::Command(Command::ReportHit), result, &inputs[..2])
             }
-            PipelineAction::Query { op, committed } => {
-                let which = self.builder.u32(committed.into());
-                as_vulkan_has_it(self.builder, result, |builder, ty| core(builder, op, ty, &[inputs[0], which]))
+            PipelineAction::Command(command) => self.builder.emit(Op::Command(command), result, inputs),
+            PipelineAction::Query(op) => {
+                as_vulkan_has_it(self.builder, result, |builder, ty| builder.emit(Op::RayQuery(op), ty, inputs))
             }
             PipelineAction::IsNonOpaque => {
-                let is_opaque =
-                    core(self.builder, spirv::Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR, result, inputs);
+                let is_opaque = self.builder.emit(Op::RayQuery(RayQueryOp::IsCandidateOpaque), result, inputs);
                 self.builder.emit(Op::Unary(UnaryOp::Not), result, &[is_opaque])
             }
             _ => {
-                self.command(action, call);
+                self.without_result(action, call);
                 return Results::new();
             }
         };
         vec![value]
     }
 
-    /// The actions that give no value.
-    fn command(&mut self, action: PipelineAction, call: &Call) {
+    fn without_result(&mut self, action: PipelineAction, call: &Call) {
         let inputs = &call.inputs[..];
         match action {
             PipelineAction::Clip => clip(self.builder, inputs[0]),
             PipelineAction::Printf => self.printf(call),
-            PipelineAction::DebugBreak => {
-                let instruction = InlineInstruction { opcode: 1, set: Some("NonSemantic.DebugBreak".into()) };
-                let instruction = self.builder.module.inline_instructions.push(instruction);
-                self.builder.effect(Op::Inline(instruction), &[]);
-            }
             PipelineAction::ExecutionMode => self.ask_for_mode(call),
             PipelineAction::Emit | PipelineAction::Cut => self.stream(action, call),
             PipelineAction::DispatchMesh => self.dispatch_mesh(call),
             PipelineAction::Terminate(op) => self.builder.effect(Op::Terminate(op), &[]),
             PipelineAction::TraceRay => {
                 let operands = [&inputs[..6], &ray(self.builder, inputs[6])].concat();
-                self.with_payload(spirv::Op::TraceRayKHR, operands, Space::RayPayload, call);
+                self.with_payload(Command::TraceRay, operands, Space::RayPayload, call);
             }
             PipelineAction::CallShader => {
-                self.with_payload(spirv::Op::ExecuteCallableKHR, inputs.to_vec(), Space::CallableData, call)
+                self.with_payload(Command::CallShader, inputs.to_vec(), Space::CallableData, call)
             }
             PipelineAction::TraceRayInline => {
                 let own_flags = if let Some(Object::RayQuery { flags }) = call.receiver { flags } else { 0 };
                 let flags = with_integer(self.builder, BinaryOp::Or, inputs[2], own_flags.into());
                 let operands = [[inputs[0], inputs[1], flags, inputs[3]], ray(self.builder, inputs[4])].concat();
-                self.builder.effect(Op::Spirv(spirv::Op::RayQueryInitializeKHR), &operands);
+                self.builder.effect(Op::RayQuery(RayQueryOp::Start), &operands);
             }
             other => unreachable!("{other:?} gives a value"),
         }
@@ -124,7 +118,7 @@ impl Lowerer<'_, '_, '_> {
     /// An entry point has one task payload. The argument's own variable becomes that, where no other can be in the way.
     fn dispatch_mesh(&mut self, call: &Call) {
         let Some(place) = &call.target else { return };
-        memory::barrier(self.builder, false, true, true);
+        self.builder.effect(Op::Barrier(Barrier::new(false, true, true)), &[]);
         let is_payload = |(_, global): (_, &Global)| matches!(global.space, Space::TaskPayload);
         let is_first = self.context.has_one_entry_point && !self.builder.module.globals.iter().any(is_payload);
         let payload = match *place {
@@ -137,7 +131,7 @@ impl Lowerer<'_, '_, '_> {
                 self.copy_to_global(value, Space::TaskPayload)
             }
         };
-        self.builder.effect(Op::Terminate(spirv::Op::EmitMeshTasksEXT), &[&call.inputs[..], &[payload]].concat());
+        self.builder.effect(Op::Terminate(Terminator::DispatchMesh), &[&call.inputs[..], &[payload]].concat());
     }
 
     /// Stores `value` in the module's one variable of its type in `space`, and gives the pointer to that.
@@ -153,12 +147,12 @@ impl Lowerer<'_, '_, '_> {
         pointer
     }
 
-    fn with_payload(&mut self, op: spirv::Op, mut operands: Vec<Value>, space: Space, call: &Call) {
+    fn with_payload(&mut self, command: Command, mut operands: Vec<Value>, space: Space, call: &Call) {
         let Some(place) = &call.target else { return };
         let sent = self.load(place);
         let payload = self.copy_to_global(sent, space);
         operands.push(payload);
-        self.builder.effect(Op::Spirv(op), &operands);
+        self.builder.effect(Op::Command(command), &operands);
         let received = self.builder.load(payload);
         self.store(place, received);
     }

@@ -1,17 +1,16 @@
 //! The intrinsics that take a vector or matrix as a whole.
 
-use spirv::GlslStd450Op as Glsl;
-
 use super::lanes::with_constant;
-use super::{bits, core, filled_like, glsl, matrices, scalars, subgroup};
+use super::{bits, filled_like, matrices, scalars, waves};
 use crate::gpu::number::BinaryOp::{self, Add, And, Less, Multiply, NotEqual, Subtract};
 use crate::gpu::number::NumberKind::{self, F32, I32, U32};
+use crate::gpu::operation::Math;
 use crate::ir::{self, Builder, Op, Value};
-use crate::language::intrinsics::Whole;
+use crate::language::intrinsics::{VectorFormula, Whole};
 use crate::language::types::{BitRange, Shape};
 use crate::lower::convert::{extract_bits, insert_bits, lanes_of, with_integer};
 
-const BALLOT: ir::Type = ir::Type::vector(U32, 4);
+const U32X4: ir::Type = ir::Type::vector(U32, 4);
 
 /// `shapes` are the inputs' own in HLSL, which tell a row from a column.
 pub(super) fn whole(
@@ -22,16 +21,24 @@ pub(super) fn whole(
     result: ir::Type,
 ) -> Value {
     match action {
-        Whole::Glsl(op) => builder.emit(Op::Glsl(op), result, inputs),
-        Whole::Spirv(op) => core(builder, op, result, inputs),
-        Whole::Reduce(op) => reduce(builder, op, inputs[0]),
-        Whole::Dot => dot(builder, inputs[0], inputs[1]),
-        Whole::Mul => matrices::product(builder, [inputs[0], inputs[1]], [shapes[0], shapes[1]], result),
-        Whole::Transpose => matrices::transpose(builder, inputs[0], result),
-        Whole::Determinant if shapes[0].components() == 1 => inputs[0],
-        Whole::Determinant => builder.emit(Op::Glsl(Glsl::Determinant), result, inputs),
-        Whole::Lit => lit(builder, inputs[0], inputs[1], inputs[2]),
-        Whole::Dst => {
+        Whole::Math(op) => builder.emit(Op::Math(op), result, inputs),
+        Whole::Formula(formula) => apply(builder, formula, inputs, shapes, result),
+        Whole::IsResident => builder.emit(Op::IsResident, result, inputs),
+        Whole::WaveCountBits(scan) => waves::count_bits(builder, scan, inputs),
+        Whole::WaveMatch => waves::matching(builder, inputs[0]),
+    }
+}
+
+fn apply(builder: &mut Builder, formula: VectorFormula, inputs: &[Value], shapes: &[Shape], result: ir::Type) -> Value {
+    match formula {
+        VectorFormula::Reduce(op) => reduce(builder, op, inputs[0]),
+        VectorFormula::Dot => dot(builder, inputs[0], inputs[1]),
+        VectorFormula::Mul => matrices::product(builder, [inputs[0], inputs[1]], [shapes[0], shapes[1]], result),
+        VectorFormula::Transpose => matrices::transpose(builder, inputs[0], result),
+        VectorFormula::Determinant if shapes[0].components() == 1 => inputs[0],
+        VectorFormula::Determinant => builder.emit(Op::Math(Math::Determinant), result, inputs),
+        VectorFormula::Lit => lit(builder, inputs[0], inputs[1], inputs[2]),
+        VectorFormula::Dst => {
             let (first, second) = (scalars(builder, inputs[0]), scalars(builder, inputs[1]));
             let lanes = [
                 filled_like(builder, first[0], 1.0),
@@ -41,53 +48,35 @@ pub(super) fn whole(
             ];
             builder.vector(&lanes)
         }
-        Whole::ColorToBytes => {
+        VectorFormula::ColorToBytes => {
             // A little over 255, so that a channel of exactly n / 255 is not cut down to n - 1.
             let swapped = builder.swizzle(inputs[0], &[2, 1, 0, 3]);
             let scaled = with_constant(builder, Multiply, swapped, 255.0 + 1.0 / 512.0);
             builder.convert(scaled, I32)
         }
-        Whole::MaskedDifferences => masked_differences(builder, inputs[0], inputs[1], inputs[2]),
-        Whole::AddUint64 => add_with_carry(builder, inputs[0], inputs[1]),
-        Whole::Dot2Add => {
+        VectorFormula::MaskedDifferences => masked_differences(builder, inputs[0], inputs[1], inputs[2]),
+        VectorFormula::AddUint64 => add_with_carry(builder, inputs[0], inputs[1]),
+        VectorFormula::Dot2Add => {
             let products = builder.binary(Multiply, inputs[0], inputs[1]);
             let products = builder.convert(products, F32);
             let terms = [scalars(builder, products), vec![inputs[2]]].concat();
             fold(builder, Add, terms)
         }
-        Whole::Dot4Add { signed } => {
+        VectorFormula::Dot4Add { signed } => {
             let kind = if signed { I32 } else { U32 };
             let (left, right) = (unpack(builder, inputs[0], kind), unpack(builder, inputs[1], kind));
             let sum = dot(builder, left, right);
             builder.binary(Add, sum, inputs[2])
         }
-        Whole::Pack => pack(builder, inputs[0]),
-        Whole::PackClamped { signed } => {
+        VectorFormula::Pack => pack(builder, inputs[0]),
+        VectorFormula::PackClamped { signed } => {
             let value = builder.convert(inputs[0], I32);
             let [least, most] =
                 if signed { [-128.0, 127.0] } else { [0.0, 255.0] }.map(|bound| filled_like(builder, value, bound));
-            let clamped = glsl(builder, Glsl::SClamp, &[value, least, most]);
+            let clamped = builder.math(Math::Clamp, &[value, least, most]);
             pack(builder, clamped)
         }
-        Whole::Unpack => unpack(builder, inputs[0], result.lanes().map_or(U32, |lanes| lanes.kind)),
-        Whole::WaveCountBits(operation) => {
-            let ballot = subgroup(builder, spirv::Op::GroupNonUniformBallot, BALLOT, &inputs[..1]);
-            let counted = fold(builder, And, [&[ballot], &inputs[1..]].concat());
-            subgroup(
-                builder,
-                spirv::Op::GroupNonUniformBallotBitCount,
-                result,
-                &[Value::Literal(operation as u32), counted],
-            )
-        }
-        Whole::WaveMatch => {
-            let rows = matrices::rows(builder, inputs[0]);
-            let masks = rows
-                .into_iter()
-                .map(|row| core(builder, spirv::Op::GroupNonUniformPartitionEXT, BALLOT, &[row]))
-                .collect();
-            fold(builder, And, masks)
-        }
+        VectorFormula::Unpack => unpack(builder, inputs[0], result.lanes().map_or(U32, |lanes| lanes.kind)),
     }
 }
 
@@ -102,14 +91,14 @@ pub(super) fn reduce(builder: &mut Builder, op: BinaryOp, value: Value) -> Value
     let lanes = fold(builder, op, rows);
     match lanes_of(builder, lanes).count {
         1 => lanes,
-        _ => core(builder, if op == And { spirv::Op::All } else { spirv::Op::Any }, ir::Type::BOOL, &[lanes]),
+        _ => builder.emit(Op::Math(if op == And { Math::All } else { Math::Any }), ir::Type::BOOL, &[lanes]),
     }
 }
 
 pub(super) fn dot(builder: &mut Builder, left: Value, right: Value) -> Value {
     let lanes = lanes_of(builder, left);
     if lanes.kind.is_float() && lanes.count > 1 {
-        return core(builder, spirv::Op::Dot, ir::Type::scalar(lanes.kind), &[left, right]);
+        return builder.emit(Op::Math(Math::Dot), ir::Type::scalar(lanes.kind), &[left, right]);
     }
     let products = builder.binary(Multiply, left, right);
     let products = scalars(builder, products);
@@ -118,9 +107,9 @@ pub(super) fn dot(builder: &mut Builder, left: Value, right: Value) -> Value {
 
 fn lit(builder: &mut Builder, to_light: Value, to_half: Value, exponent: Value) -> Value {
     let (zero, one) = (filled_like(builder, to_light, 0.0), filled_like(builder, to_light, 1.0));
-    let diffuse = glsl(builder, Glsl::FMax, &[zero, to_light]);
-    let least = glsl(builder, Glsl::FMin, &[to_light, to_half]);
-    let (is_unlit, shine) = (builder.binary(Less, least, zero), glsl(builder, Glsl::Pow, &[to_half, exponent]));
+    let diffuse = builder.math(Math::Max, &[zero, to_light]);
+    let least = builder.math(Math::Min, &[to_light, to_half]);
+    let (is_unlit, shine) = (builder.binary(Less, least, zero), builder.math(Math::Pow, &[to_half, exponent]));
     let specular = builder.select(is_unlit, zero, shine);
     builder.vector(&[one, diffuse, specular, one])
 }
@@ -150,10 +139,10 @@ fn masked_differences(builder: &mut Builder, reference: Value, source: Value, su
     let mut terms = vec![sums];
     for position in 0..4 {
         let wanted = builder.swizzle(reference, &[position; 4]);
-        let found = builder.emit(Op::Shuffle([0, 1, 2, 3].map(|lane| lane + position)), BALLOT, &[low, high]);
-        let (most, least) = (glsl(builder, Glsl::UMax, &[wanted, found]), glsl(builder, Glsl::UMin, &[wanted, found]));
+        let found = builder.emit(Op::Shuffle([0, 1, 2, 3].map(|lane| lane + position)), U32X4, &[low, high]);
+        let (most, least) = (builder.math(Math::Max, &[wanted, found]), builder.math(Math::Min, &[wanted, found]));
         let (difference, counts) = (builder.binary(Subtract, most, least), with_integer(builder, NotEqual, wanted, 0));
-        let zero = builder.zero(BALLOT);
+        let zero = builder.zero(U32X4);
         terms.push(builder.select(counts, difference, zero));
     }
     fold(builder, Add, terms)

@@ -1,7 +1,5 @@
 //! Which lanes of its operands an instruction needs, for some lanes of its result. A set of lanes is a bit mask.
 
-use spirv::GlslStd450Op as Glsl;
-
 use crate::gpu::number::BinaryOp;
 use crate::ir::{Function, InstId, Module, Op, Type};
 
@@ -40,14 +38,7 @@ pub(in crate::passes) fn needed(module: &Module, function: &Function, inst: Inst
         Op::Binary(BinaryOp::Divide | BinaryOp::Remainder) if data.ty.lane_kind().is_integer() => ALL_LANES,
         Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select => used,
         Op::Bitcast if first.lane_count() == data.ty.lane_count() => used,
-        Op::Glsl(op) if works_lane_by_lane(op) => used,
+        op if op.is_lanewise_math() => used,
         _ => ALL_LANES,
     }
-}
-
-fn works_lane_by_lane(op: Glsl) -> bool {
-    let is_between = |first: Glsl, last: Glsl| first as u32 <= op as u32 && op as u32 <= last as u32;
-    is_between(Glsl::Round, Glsl::InverseSqrt)
-        || is_between(Glsl::FMin, Glsl::Fma)
-        || is_between(Glsl::NMin, Glsl::NClamp)
 }

@@ -1,9 +1,8 @@
 //! Operations whose operands are all constants.
 
-use spirv::{GlslStd450Op, Op as Core};
-
 use super::Folder;
 use crate::gpu::number::{self, BinaryOp, Number};
+use crate::gpu::operation::Math;
 use crate::ir::{Op, Type, Value};
 
 /// One lane of an operation that works lane by lane, where it is known.
@@ -16,13 +15,7 @@ pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) ->
         (Op::Convert, &[x]) => Some(x.convert(kind)),
         (Op::Bitcast, &[x]) if x.kind.bits() == kind.bits() => Some(Number::from_bits(kind, x.bits)),
         (Op::Select, &[condition, if_true, if_false]) => Some(if condition.bits != 0 { if_true } else { if_false }),
-        (Op::Glsl(op), _) => number::math(op, operands).map(|number| number.convert(kind)),
-        (Op::Spirv(Core::BitCount), &[x]) => Some(Number::int(kind, x.bits.count_ones().into())),
-        (Op::Spirv(Core::BitReverse), &[x]) => {
-            Some(Number::from_bits(kind, x.bits.reverse_bits() >> (64 - kind.bits())))
-        }
-        (Op::Spirv(Core::IsNan), &[x]) => Some(Number::bool(x.as_f64().is_nan())),
-        (Op::Spirv(Core::IsInf), &[x]) => Some(Number::bool(x.as_f64().is_infinite())),
+        (Op::Math(op), _) => number::math(op, operands).map(|number| number.convert(kind)),
         _ => None,
     }
 }
@@ -30,7 +23,7 @@ pub(in crate::passes) fn evaluate_lane(op: Op, ty: Type, operands: &[Number]) ->
 /// GPUs compute `x - y * trunc(x / y)`, and hashes built on `sin` magnify its rounding. It is theirs to do unless it
 /// is exact.
 fn float_remainder(x: Number, y: Number) -> Option<Number> {
-    let quotient = number::math(GlslStd450Op::Trunc, &[number::binary(BinaryOp::Divide, x, y)?])?;
+    let quotient = number::math(Math::Trunc, &[number::binary(BinaryOp::Divide, x, y)?])?;
     let rounded = number::binary(BinaryOp::Subtract, x, number::binary(BinaryOp::Multiply, y, quotient)?)?;
     number::binary(BinaryOp::Remainder, x, y).filter(|exact| *exact == rounded)
 }
@@ -50,9 +43,9 @@ impl Folder<'_> {
         let mut lanes = [Number::bool(false); 4];
         let count = usize::from(ty.lane_count());
         match op {
-            Op::Spirv(Core::Any) => lanes[0] = self.reduce(BinaryOp::Or, operands)?,
-            Op::Spirv(Core::All) => lanes[0] = self.reduce(BinaryOp::And, operands)?,
-            Op::Spirv(Core::Dot) => lanes[0] = self.reduce(BinaryOp::Add, operands)?,
+            Op::Math(Math::Any) => lanes[0] = self.reduce(BinaryOp::Or, operands)?,
+            Op::Math(Math::All) => lanes[0] = self.reduce(BinaryOp::And, operands)?,
+            Op::Math(Math::Dot) => lanes[0] = self.reduce(BinaryOp::Add, operands)?,
             _ if operands.iter().any(|operand| self.type_of(*operand).lane_count() != ty.lane_count()) => return None,
             _ => {
                 for (result, lane) in lanes[..count].iter_mut().zip(0..) {

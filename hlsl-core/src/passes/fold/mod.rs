@@ -12,7 +12,9 @@ use self::memory::Writes;
 use self::value_numbering::{Numbering, hash};
 use crate::gpu::number::Number;
 use crate::gpu::resource::Access;
-use crate::ir::{Effect, Function, Handle, InstId, Module, Op, Origin, Precision, Region, Type, Value};
+use crate::ir::{
+    Convergence, Effect, Function, Handle, InstId, Module, Op, Origin, Precision, Region, Signature, Type, Value,
+};
 
 pub(super) struct Folder<'m> {
     pub module: &'m mut Module,
@@ -76,7 +78,7 @@ impl<'m> Folder<'m> {
             Op::Unary(op) => return self.unary(op, operands[0]),
             Op::Convert => return self.convert(operands[0], ty),
             Op::Bitcast => return self.bitcast(operands[0], ty),
-            Op::Glsl(_) | Op::Spirv(_) => self.evaluate(op, ty, operands),
+            Op::Math(_) => self.evaluate(op, ty, operands),
             Op::NonUniform if matches!(operands[0], Value::Constant(_)) => Some(operands[0]),
             _ => None,
         };
@@ -87,16 +89,15 @@ impl<'m> Folder<'m> {
     }
 
     fn unfolded(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        match op.effect() {
-            Effect::Pure => return self.numbered(op, ty, operands),
-            Effect::Read if self.reads_fixed_image(op, operands) => return self.numbered(op, ty, operands),
-            Effect::Convergent if op.takes_derivatives() => {
-                return self.numbered_since(self.converged_since, op, ty, operands);
-            }
+        let Signature { effect, convergence, .. } = op.signature();
+        match (convergence, effect) {
+            (Convergence::Derivative, _) => return self.numbered_since(self.converged_since, op, ty, operands),
             // Code that is written for one wave shares memory across its operations with no barrier.
-            Effect::Convergent => self.writes.note_all_shared(self.now()),
-            Effect::Write => self.note_effect(op, operands),
-            Effect::Read | Effect::Control => {}
+            (Convergence::Wave, _) => self.writes.note_all_shared(self.now()),
+            (_, Effect::Pure) => return self.numbered(op, ty, operands),
+            (_, Effect::Read) if self.reads_fixed_image(op, operands) => return self.numbered(op, ty, operands),
+            (_, Effect::Write) => self.note_effect(op, operands),
+            (_, Effect::Read | Effect::Control) => {}
         }
         Value::Inst(self.append(op, ty, operands))
     }
@@ -136,7 +137,7 @@ impl<'m> Folder<'m> {
     /// Only arithmetic has a precision.
     fn precision_for(&self, op: Op) -> Precision {
         match op {
-            Op::Unary(_) | Op::Binary(_) | Op::Glsl(_) | Op::Spirv(_) => self.precision,
+            Op::Unary(_) | Op::Binary(_) | Op::Math(_) | Op::Derivative(_) => self.precision,
             _ => Precision::Default,
         }
     }

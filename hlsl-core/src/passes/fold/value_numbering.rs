@@ -89,7 +89,7 @@ impl Numbering {
 pub(super) fn hash(op: Op, ty: Type, mut operands: &[Value]) -> u32 {
     let code = match op {
         Op::Binary(op) => 1 + op as u32,
-        Op::Glsl(op) => 32 + op as u32,
+        Op::Math(op) => 32 + op as u32,
         Op::Extract(index) => index.wrapping_add(128),
         Op::Shuffle(picks) => u32::from_le_bytes(picks),
         Op::Descriptor(global) => global.0,

@@ -1,9 +1,8 @@
 //! Building and taking apart vectors. Each lane is traced to where it is computed, and then gathered in one step.
 
-use spirv::GlslStd450Op;
-
 use super::Folder;
 use crate::gpu::number::BinaryOp;
+use crate::gpu::operation::Math;
 use crate::ir::{Op, Type, Value};
 
 /// How many shuffles and inserts a lane is traced through.
@@ -70,14 +69,14 @@ impl Folder<'_> {
         if let Lane::Of(pair, 0) = lane
             && let Some(word) = self.upper_half_unpacked(pair)
         {
-            lane = Lane::Of(self.numbered(Op::Glsl(GlslStd450Op::UnpackHalf2x16), self.type_of(pair), &[word]), 1);
+            lane = Lane::Of(self.numbered(Op::Math(Math::UnpackHalves), self.type_of(pair), &[word]), 1);
         }
         self.materialize(lane)
     }
 
     /// `x`, if `pair` is unpacked from `x >> 16`, as for `f16tof32(x >> 16)`.
     fn upper_half_unpacked(&self, pair: Value) -> Option<Value> {
-        let (Op::Glsl(GlslStd450Op::UnpackHalf2x16), unpack) = self.function.definition(pair)? else { return None };
+        let (Op::Math(Math::UnpackHalves), unpack) = self.function.definition(pair)? else { return None };
         let (Op::Binary(BinaryOp::ShiftRight), shift) = self.function.definition(self.function.operand(unpack, 0))?
         else {
             return None;

@@ -1,11 +1,12 @@
 //! Refuses what an entry point's stage cannot run. Only code that survives folding counts.
 
-use spirv::{BuiltIn, ExecutionMode, MemorySemantics, Op as Core, Scope};
+use spirv::{BuiltIn, ExecutionMode};
 
 use crate::base::diagnostic::Reports;
 use crate::base::source::Span;
 use crate::base::stage::Stage::{self, *};
 use crate::base::stage::StageSet;
+use crate::gpu::operation::{Barrier, Command, MemoryScope, Terminator, Wave};
 use crate::gpu::resource::{Access, BufferKind, Dimension};
 use crate::ir::{
     AtomicOp, EntryPoint, Extent, Function, Global, Handle, InstId, Module, Op, Space, StageVariable, Value,
@@ -39,7 +40,7 @@ pub(in crate::passes) fn run(
         } else if data.op.takes_derivatives() {
             derivative.get_or_insert(span);
         }
-        reads_quad |= matches!(data.op, Op::Spirv(Core::GroupNonUniformQuadSwap | Core::GroupNonUniformQuadBroadcast));
+        reads_quad |= matches!(data.op, Op::Wave(Wave::QuadReadAcross(_) | Wave::QuadReadLane));
         if let Some(Rule { what, stages }) = rule(module, function, inst)
             && !stages.contains(entry.stage)
             && !refused.contains(&what)
@@ -90,16 +91,6 @@ fn check_payloads(module: &Module, function: &Function, reports: &mut Reports) {
 fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {
     let rule = |what, stages| Some(Rule { what, stages });
     let only = |stages: &[Stage]| StageSet::of(stages);
-    let is_group_wide = |index| {
-        module
-            .constants
-            .as_number(function.operand(inst, index))
-            .is_some_and(|scope| scope.bits == Scope::Workgroup as u64)
-    };
-    let orders_outputs = || {
-        let semantics = module.constants.as_number(function.operand(inst, 2));
-        semantics.is_some_and(|semantics| semantics.bits as u32 & MemorySemantics::OUTPUT_MEMORY.bits() != 0)
-    };
     match function.insts[inst].op {
         Op::Access | Op::Load | Op::Store | Op::Atomic(_) => match function.operand(inst, 0) {
             Value::Global(global) => variable_rule(module, &module.globals[global]),
@@ -111,25 +102,18 @@ fn rule(module: &Module, function: &Function, inst: InstId) -> Option<Rule> {
         }
         Op::Discard => rule("`discard` and `clip`", PIXEL),
         Op::Interpolate(_) => rule("evaluating an attribute", PIXEL),
-        op @ (Op::Spirv(core) | Op::Terminate(core)) => match core {
-            _ if op.takes_derivatives() => rule("derivatives", PIXEL.union(GROUPS)),
-            Core::ControlBarrier if orders_outputs() => rule("a barrier between outputs", only(&[Hull])),
-            Core::ControlBarrier if is_group_wide(1) => rule("a group barrier", GROUPS),
-            Core::ControlBarrier if is_group_wide(0) => rule("a group barrier", GROUPS.union(only(&[Hull]))),
-            Core::MemoryBarrier if is_group_wide(0) => rule("a group barrier", GROUPS),
-            Core::IsHelperInvocationEXT => rule("`IsHelperLane`", PIXEL),
-            Core::EmitVertex | Core::EmitStreamVertex | Core::EndPrimitive | Core::EndStreamPrimitive => {
-                rule("a stream", only(&[Geometry]))
-            }
-            Core::SetMeshOutputsEXT => rule("`SetMeshOutputCounts`", only(&[Mesh])),
-            Core::EmitMeshTasksEXT => rule("`DispatchMesh`", only(&[Amplification])),
-            Core::TraceRayKHR => rule("`TraceRay`", only(&[RayGeneration, ClosestHit, Miss])),
-            Core::ExecuteCallableKHR => rule("`CallShader`", only(&[RayGeneration, ClosestHit, Miss, Callable])),
-            Core::ReportIntersectionKHR => rule("`ReportHit`", only(&[Intersection])),
-            Core::IgnoreIntersectionKHR => rule("`IgnoreHit`", only(&[AnyHit])),
-            Core::TerminateRayKHR => rule("`AcceptHitAndEndSearch`", only(&[AnyHit])),
-            _ => None,
-        },
+        Op::Derivative(_) => rule("derivatives", PIXEL.union(GROUPS)),
+        Op::IsHelper => rule("`IsHelperLane`", PIXEL),
+        Op::Barrier(Barrier { scope: MemoryScope::Workgroup, .. }) => rule("a group barrier", GROUPS),
+        Op::Barrier(Barrier { waits: true, .. }) => rule("a group barrier", GROUPS.union(only(&[Hull]))),
+        Op::Command(Command::EmitVertex { .. } | Command::EndPrimitive { .. }) => rule("a stream", only(&[Geometry])),
+        Op::Command(Command::SetMeshOutputs) => rule("`SetMeshOutputCounts`", only(&[Mesh])),
+        Op::Command(Command::TraceRay) => rule("`TraceRay`", only(&[RayGeneration, ClosestHit, Miss])),
+        Op::Command(Command::CallShader) => rule("`CallShader`", only(&[RayGeneration, ClosestHit, Miss, Callable])),
+        Op::Command(Command::ReportHit) => rule("`ReportHit`", only(&[Intersection])),
+        Op::Terminate(Terminator::DispatchMesh) => rule("`DispatchMesh`", only(&[Amplification])),
+        Op::Terminate(Terminator::IgnoreHit) => rule("`IgnoreHit`", only(&[AnyHit])),
+        Op::Terminate(Terminator::AcceptHitAndEndSearch) => rule("`AcceptHitAndEndSearch`", only(&[AnyHit])),
         _ => None,
     }
 }

@@ -6,6 +6,7 @@
 use spirv::ExecutionMode;
 
 use crate::base::diagnostic::Reports;
+use crate::gpu::operation::Command;
 use crate::ir::{Builder, Edit, EntryPoint, Function, InstId, MeshOutput, Module, Op, Value, edit};
 
 pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) {
@@ -65,7 +66,7 @@ pub(in crate::passes) fn check_counts(
     }
     let counts = [(ExecutionMode::OutputVertices, "vertices"), (ExecutionMode::OutputPrimitivesEXT, "primitives")];
     for inst in function.order() {
-        if function.insts[inst].op != Op::Spirv(spirv::Op::SetMeshOutputsEXT) {
+        if function.insts[inst].op != Op::Command(Command::SetMeshOutputs) {
             continue;
         }
         for (&operand, (mode, noun)) in function.operands(inst).iter().zip(counts) {

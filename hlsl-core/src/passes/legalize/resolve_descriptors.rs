@@ -14,7 +14,7 @@ use crate::passes::analysis::promotion::WIDEST_VALUE;
 
 /// Returns whether there was any choice.
 pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
-    if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || takes_handles(inst.op)) {
+    if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || inst.op.uses_handles()) {
         return false;
     }
     let order = function.order();
@@ -29,13 +29,6 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, repor
     }
     edit(module, function, &mut |builder, inst| legalizer.instruction(builder, inst));
     legalizer.has_choice
-}
-
-fn takes_handles(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Image(_) | Op::Contents | Op::Counter | Op::Length | Op::TexelPointer | Op::Spirv(_) | Op::Inline(_)
-    )
 }
 
 /// Whether `ty` is a handle or an array of them.
@@ -166,7 +159,7 @@ impl Families {
 
     /// Reports the first use of a handle that has no one source.
     fn check(&mut self, module: &Module, function: &Function, order: &[InstId], reports: &mut Reports) -> bool {
-        for &inst in order.iter().filter(|inst| takes_handles(function.insts[**inst].op)) {
+        for &inst in order.iter().filter(|inst| function.insts[**inst].op.uses_handles()) {
             let span = function.insts[inst].origin.span;
             for &operand in function.operands(inst) {
                 if module.types.as_handle(module.value_type(function, operand)).is_none() {
@@ -202,10 +195,10 @@ struct Legalizer {
 impl Legalizer {
     fn instruction(&mut self, builder: &mut Builder, inst: InstId) -> Edit {
         let data = builder.function.insts[inst];
-        if data.ty.has_lanes() && !takes_handles(data.op) {
+        if data.ty.has_lanes() && !data.op.uses_handles() {
             return Edit::Keep;
         }
-        if takes_handles(data.op) {
+        if data.op.uses_handles() {
             self.pass_descriptors(builder, inst);
             return Edit::Keep;
         }

@@ -13,7 +13,8 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bo
     let mut has_changed = false;
     edit(module, function, &mut |builder, inst| {
         let data = builder.function.insts[inst];
-        if !matches!(data.op, Op::Load | Op::Store | Op::Atomic(_) | Op::Length | Op::Image(_) | Op::Spirv(_)) {
+        let uses_memory = matches!(data.op, Op::Load | Op::Store | Op::Atomic(_) | Op::Length | Op::Image(_));
+        if !uses_memory && !matches!(data.op, Op::ImageQuery(_) | Op::RayQuery(_) | Op::Command(_)) {
             return Edit::Keep;
         }
         let operands = builder.function.operands(inst);

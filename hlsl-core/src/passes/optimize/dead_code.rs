@@ -3,7 +3,7 @@
 //! A vector is followed lane by lane. What only feeds an unused lane is replaced with an undefined value.
 
 use crate::base::handle::table;
-use crate::ir::{Effect, Function, InstId, Label, Module, Op, Region, Value, is_wave_operation};
+use crate::ir::{Effect, Function, InstId, Label, Module, Op, Region, Value};
 use crate::passes::analysis::components::{self, ALL_LANES};
 
 /// Returns whether it left undefined operands, which folding can make use of.
@@ -86,7 +86,7 @@ impl Liveness<'_> {
                     self.survey_construct(*inst, label);
                 }
                 // As with DXC, waves still meet and ordered views still wait where the result is unused.
-                Op::Spirv(op) if is_wave_operation(op) => self.mark(*inst),
+                Op::Wave(_) => self.mark(*inst),
                 Op::Image(_)
                     if self
                         .module

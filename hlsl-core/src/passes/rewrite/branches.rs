@@ -4,7 +4,8 @@ use super::merge::{self, Edge, Phis, Target};
 use super::{Flow, Rewriter};
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::BinaryOp;
-use crate::ir::{Construct, ConstructKind, Effect, InstId, Label, Op, Origin, Region, Type, Value};
+use crate::gpu::operation::Math;
+use crate::ir::{Construct, ConstructKind, InstId, Label, Op, Origin, Region, Type, Value};
 use crate::passes::Refusal;
 use crate::passes::fold::Checkpoint;
 
@@ -202,13 +203,11 @@ impl Rewriter<'_> {
                 (divisor.as_i64() > 0).then_some(2)
             }
             Op::Watch(_) => Some(0),
-            Op::Glsl(_) => Some(2),
-            Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select | Op::Insert(_) => Some(1),
-            op @ Op::Spirv(_)
-                if op.effect() == Effect::Pure && self.folder.type_of(function.operand(inst, 0)).has_lanes() =>
-            {
-                Some(2)
+            Op::Math(Math::Transpose | Math::MatrixTimesScalar | Math::VectorTimesMatrix | Math::MatrixTimesMatrix) => {
+                None
             }
+            Op::Math(_) | Op::IsResident => Some(2),
+            Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select | Op::Insert(_) => Some(1),
             _ => None,
         }
     }

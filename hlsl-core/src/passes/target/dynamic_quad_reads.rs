@@ -1,28 +1,28 @@
 //! Reads from a quad's lane that is no constant. Vulkan takes one only with a feature, and only if it is uniform.
 
 use crate::gpu::number::BinaryOp;
+use crate::gpu::operation::Wave;
 use crate::ir::{Edit, Function, Module, Op, Value, edit};
 
-const BROADCAST: Op = Op::Spirv(spirv::Op::GroupNonUniformQuadBroadcast);
+const READ_LANE: Op = Op::Wave(Wave::QuadReadLane);
 
 /// Each becomes a choice among the four lanes.
 pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) {
-    if !function.may_hold(&|inst| matches!(inst.op, Op::Spirv(spirv::Op::GroupNonUniformQuadBroadcast))) {
+    if !function.may_hold(&|inst| matches!(inst.op, Op::Wave(Wave::QuadReadLane))) {
         return;
     }
     edit(module, function, &mut |builder, inst| {
         let (op, ty) = (builder.function.insts[inst].op, builder.function.insts[inst].ty);
-        let (BROADCAST, &[scope, value, lane]) = (op, builder.function.operands(inst)) else { return Edit::Keep };
+        let (READ_LANE, &[value, lane]) = (op, builder.function.operands(inst)) else { return Edit::Keep };
         if matches!(lane, Value::Constant(_)) {
             return Edit::Keep;
         }
         let first = builder.u32(0);
-        let mut chosen = builder.emit(BROADCAST, ty, &[scope, value, first]);
+        let mut chosen = builder.emit(READ_LANE, ty, &[value, first]);
         for index in 1..4 {
             let index = builder.u32(index);
             let is_it = builder.binary(BinaryOp::Equal, lane, index);
-            let (is_it, theirs) =
-                (builder.splat(is_it, ty.lane_count()), builder.emit(BROADCAST, ty, &[scope, value, index]));
+            let (is_it, theirs) = (builder.splat(is_it, ty.lane_count()), builder.emit(READ_LANE, ty, &[value, index]));
             chosen = builder.select(is_it, theirs, chosen);
         }
         Edit::Replace(chosen)

@@ -2,6 +2,7 @@
 
 use spirv::{BuiltIn, Decoration, ExecutionMode};
 
+use crate::gpu::operation::Command;
 use crate::ir::{EntryPoint, Function, InstId, Module, Op, Space, StageVariable, Type};
 
 /// Gives the mode that the section needs, if there is one.
@@ -20,10 +21,8 @@ pub(in crate::passes) fn run(module: &Module, function: &mut Function, entry: &E
     };
     let (first, last) = (function.body.iter().position(uses_view)?, function.body.iter().rposition(uses_view)?);
     let origin = function.insts[function.body[first]].origin;
-    for (position, op) in
-        [(last + 1, spirv::Op::EndInvocationInterlockEXT), (first, spirv::Op::BeginInvocationInterlockEXT)]
-    {
-        let inst = function.add(Op::Spirv(op), Type::VOID, &[], origin);
+    for (position, op) in [(last + 1, Command::EndInterlock), (first, Command::BeginInterlock)] {
+        let inst = function.add(Op::Command(op), Type::VOID, &[], origin);
         function.body.insert(position, inst);
     }
     Some(mode(module, function, entry))

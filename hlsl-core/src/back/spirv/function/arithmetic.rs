@@ -1,42 +1,13 @@
-//! The opcodes for operators, conversions and selections.
+//! Emits operators, math functions, conversions and selections.
 
 use spirv::{Op as Core, Word};
 
 use super::Emitter;
+use crate::back::spirv::opcodes::{self, MathOpcode};
 use crate::back::spirv::requirements::Version;
 use crate::gpu::number::{BinaryOp, Number, NumberKind, UnaryOp};
+use crate::gpu::operation::Math;
 use crate::ir::{Op, Type, Value};
-
-fn binary_opcode(op: BinaryOp, kind: NumberKind) -> Core {
-    use Core::*;
-    let (float, signed, unsigned) = match op {
-        BinaryOp::And | BinaryOp::Multiply if matches!(kind, NumberKind::Bool) => return LogicalAnd,
-        BinaryOp::Or if matches!(kind, NumberKind::Bool) => return LogicalOr,
-        BinaryOp::Equal if matches!(kind, NumberKind::Bool) => return LogicalEqual,
-        BinaryOp::NotEqual | BinaryOp::Xor if matches!(kind, NumberKind::Bool) => return LogicalNotEqual,
-        BinaryOp::And => return BitwiseAnd,
-        BinaryOp::Or => return BitwiseOr,
-        BinaryOp::Xor => return BitwiseXor,
-        BinaryOp::ShiftLeft => return ShiftLeftLogical,
-        BinaryOp::ShiftRight => return if kind.is_signed() { ShiftRightArithmetic } else { ShiftRightLogical },
-        BinaryOp::Add => (FAdd, IAdd, IAdd),
-        BinaryOp::Subtract => (FSub, ISub, ISub),
-        BinaryOp::Multiply => (FMul, IMul, IMul),
-        BinaryOp::Divide => (FDiv, SDiv, UDiv),
-        BinaryOp::Remainder => (FRem, SRem, UMod),
-        BinaryOp::Equal => (FOrdEqual, IEqual, IEqual),
-        BinaryOp::NotEqual => (FOrdNotEqual, INotEqual, INotEqual),
-        BinaryOp::Less => (FOrdLessThan, SLessThan, ULessThan),
-        BinaryOp::LessEqual => (FOrdLessThanEqual, SLessThanEqual, ULessThanEqual),
-        BinaryOp::Greater => (FOrdGreaterThan, SGreaterThan, UGreaterThan),
-        BinaryOp::GreaterEqual => (FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual),
-    };
-    match kind {
-        _ if kind.is_float() => float,
-        _ if kind.is_signed() => signed,
-        _ => unsigned,
-    }
-}
 
 impl Emitter<'_, '_> {
     pub(super) fn unary(&mut self, op: UnaryOp, ty: Type, x: Value) -> Word {
@@ -58,11 +29,19 @@ impl Emitter<'_, '_> {
                 }
             }
         }
-        let opcode = binary_opcode(op, kind);
+        let opcode = opcodes::binary(op, kind);
         if kind.is_integer() && !matches!(opcode, Core::UDiv | Core::UMod) {
             return self.plain(opcode, ty, &[self.of_either_sign(left), self.of_either_sign(right)]);
         }
         self.plain(opcode, ty, &[left, right])
+    }
+
+    pub(super) fn math(&mut self, op: Math, ty: Type, operands: &[Value]) -> Word {
+        match opcodes::math(op, ty.lanes().map_or(NumberKind::F32, |lanes| lanes.kind)) {
+            MathOpcode::Core(opcode) => self.plain(opcode, ty, operands),
+            MathOpcode::Swapped(opcode) => self.plain(opcode, ty, &[operands[1], operands[0]]),
+            MathOpcode::Glsl(opcode) => self.glsl(opcode, ty, operands),
+        }
     }
 
     /// `integer` before any change of its sign, for an opcode that itself says how to read it. naga does not look there.
@@ -102,7 +81,7 @@ impl Emitter<'_, '_> {
             }
             (_, NumberKind::Bool) => {
                 let zero = self.out.filled(from, Number::zero(source));
-                return self.compute_from(binary_opcode(BinaryOp::NotEqual, source), to, &[x, zero]);
+                return self.compute_from(opcodes::binary(BinaryOp::NotEqual, source), to, &[x, zero]);
             }
             _ if source.is_float() && target.is_float() => Core::FConvert,
             _ if source.is_float() && target.is_signed() => Core::ConvertFToS,

@@ -1,7 +1,7 @@
 //! Loads, stores, atomics and barriers.
 
 use rspirv::dr::Operand;
-use spirv::{Capability, GlslStd450Op, MemoryAccess, MemorySemantics, Op as Core, Scope, StorageClass, Word};
+use spirv::{Capability, GlslStd450Op, MemoryAccess, Op as Core, Scope, StorageClass, Word};
 
 use super::Emitter;
 use super::pointers::{Memory, Path, Pointee, Pointer};
@@ -170,26 +170,6 @@ impl Emitter<'_, '_> {
         self.compute_from(opcode, ty, &words)
     }
 
-    /// Under the Vulkan memory model, a barrier must itself ask for writes to be passed on.
-    pub(super) fn barrier_with_model(&mut self, op: Core, operands: &[Value]) -> Word {
-        let constants = &self.out.ir.constants;
-        let mut words: Vec<_> = operands
-            .iter()
-            .map(|operand| constants.as_number(*operand).map_or(0, |number| number.bits as u32))
-            .collect();
-        if let [.., scope, semantics] = &mut words[..] {
-            if *scope == Scope::Device as u32 {
-                *scope = self.device_scope() as u32;
-            }
-            if *semantics != 0 {
-                *semantics |= (MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE).bits();
-            }
-        }
-        let operands = words.into_iter().map(|word| Operand::IdRef(self.out.u32(word))).collect();
-        self.statement(op, operands);
-        0
-    }
-
     pub(super) fn interpolate(&mut self, kind: Interpolate, ty: Type, operands: &[Value]) -> Word {
         self.out.requirements.capability(Capability::InterpolationFunction);
         let op = match kind {
@@ -198,7 +178,6 @@ impl Emitter<'_, '_> {
             Interpolate::Offset => GlslStd450Op::InterpolateAtOffset,
             Interpolate::Vertex => unreachable!("legalization makes it a load"),
         };
-        let operands = self.operands(operands);
         self.glsl(op, ty, operands)
     }
 }

@@ -6,8 +6,10 @@ mod composites;
 mod control;
 mod conversion;
 mod descriptors;
+mod extended;
 mod images;
 mod memory;
+mod operations;
 mod pointers;
 
 use rspirv::dr::{self, Operand};
@@ -19,13 +21,14 @@ use self::control::Flow;
 use self::descriptors::Handle;
 use self::pointers::Pointer;
 use super::debug::Debug;
-use super::tables;
 use super::types::Declarations;
 use super::variables::Variables;
 use super::writer::ids;
+use super::{opcodes, tables};
 use crate::base::diagnostic::Reports;
 use crate::base::handle::table;
 use crate::base::stage::Stage;
+use crate::gpu::operation::Math;
 use crate::ir::{EntryPoint, Function, InstId, LocalId, Op, Precision, Type, Value, VariableId};
 use crate::options::Options;
 
@@ -132,10 +135,8 @@ impl Emitter<'_, '_> {
             }
             Op::Bitcast => self.plain(Core::Bitcast, ty, operands),
             Op::Select => self.select(ty, operands),
-            Op::Glsl(op) => {
-                let operands = self.operands(operands);
-                self.glsl(op, ty, operands)
-            }
+            Op::Math(op) => self.math(op, ty, operands),
+            Op::Copy => self.plain(Core::CopyObject, ty, operands),
             Op::Construct => self.construct(ty, operands),
             Op::Extract(index) => {
                 let (whole, ty) = (self.id(operands[0]), self.out.ty(ty));
@@ -148,7 +149,14 @@ impl Emitter<'_, '_> {
             Op::InsertAt => self.plain(Core::VectorInsertDynamic, ty, operands),
             Op::Shuffle(picks) => self.shuffle(ty, operands, picks),
             Op::NonUniform => self.id(operands[0]),
-            Op::Spirv(op) => self.core(op, ty, operands),
+            Op::ImageQuery(query) => self.core(opcodes::image_query(query), ty, operands),
+            Op::IsResident => self.core(Core::ImageSparseTexelsResident, ty, operands),
+            Op::Derivative(op) => self.core(opcodes::derivative(op), ty, operands),
+            Op::IsHelper => self.core(Core::IsHelperInvocationEXT, ty, operands),
+            Op::Wave(op) => self.wave(op, ty, operands),
+            Op::Barrier(barrier) => return self.barrier(barrier),
+            Op::RayQuery(op) => self.ray_query(op, ty, operands),
+            Op::Command(command) => self.command(command, ty, operands),
             Op::Inline(inline) => self.inline(&self.out.ir.inline_instructions[inline], ty, operands),
             Op::Printf(format) => {
                 let format = Operand::IdRef(self.out.writer.string(&self.out.ir.strings[format]));
@@ -185,8 +193,10 @@ impl Emitter<'_, '_> {
 
     fn note_precision(&mut self, id: Word, op: Op, ty: Type, precision: Precision) {
         let is_arithmetic = match op {
-            Op::Unary(_) | Op::Binary(_) | Op::Glsl(_) => true,
-            Op::Spirv(op) => (Core::VectorTimesScalar as u32..=Core::Dot as u32).contains(&(op as u32)),
+            Op::Math(Math::Transpose | Math::CountBits | Math::ReverseBits | Math::ExtractBits | Math::InsertBits) => {
+                false
+            }
+            Op::Unary(_) | Op::Binary(_) | Op::Math(_) => true,
             _ => false,
         };
         let Some(kind) = self.out.ir.types.first_lanes(ty).map(Type::lane_kind).filter(|_| is_arithmetic) else {
@@ -201,74 +211,22 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Emits an instruction with the IR's own operands, and requires the capabilities that its opcode needs.
     fn core(&mut self, op: Core, ty: Type, operands: &[Value]) -> Word {
         let literal = operands
             .iter()
             .find_map(|operand| if let Value::Literal(literal) = operand { Some(*literal) } else { None });
         self.out.requirements.capabilities(tables::capabilities_of_opcode(op, literal));
-        if self.forces_opacity_micromap(op, operands) {
-            self.out.requirements.capability(spirv::Capability::RayTracingOpacityMicromapEXT);
-        }
-        match op {
-            Core::ControlBarrier | Core::MemoryBarrier if self.options.vulkan_memory_model => {
-                self.barrier_with_model(op, operands)
-            }
-            _ => self.plain(op, ty, operands),
-        }
-    }
-
-    fn forces_opacity_micromap(&self, op: Core, operands: &[Value]) -> bool {
-        let flags = match op {
-            Core::TraceRayKHR => operands.get(1),
-            Core::RayQueryInitializeKHR => operands.get(2),
-            _ => None,
-        };
-        let force = u64::from(spirv::RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits());
-        flags.and_then(|&flags| self.out.ir.constants.splat(flags)).is_some_and(|number| number.bits & force != 0)
-    }
-
-    fn inline(&mut self, inline: &crate::gpu::raw::InlineInstruction, ty: Type, operands: &[Value]) -> Word {
-        match (&inline.set, Core::from_u32(inline.opcode)) {
-            (Some(set), _) => {
-                let operands = self.operands(operands);
-                self.extended(set, inline.opcode, ty, operands)
-            }
-            (None, Some(op)) => {
-                self.out.requirements.one_of(rspirv::grammar::INSTRUCTION_TABLE.get(op).capabilities.into(), op);
-                self.core(op, ty, operands)
-            }
-            (None, None) => {
-                self.reports.error(self.out.requirements.span, format!("SPIR-V has no opcode {}", inline.opcode));
-                0
-            }
-        }
-    }
-
-    fn extended(&mut self, set: &str, opcode: u32, ty: Type, operands: Vec<Operand>) -> Word {
-        if set.starts_with("NonSemantic.") {
-            self.out.requirements.extension(tables::NON_SEMANTIC);
-        }
-        let set = self.out.writer.import(set);
-        self.of_set(set, opcode, ty, operands)
-    }
-
-    fn glsl(&mut self, op: spirv::GlslStd450Op, ty: Type, operands: Vec<Operand>) -> Word {
-        let set = *self.glsl.get_or_insert_with(|| self.out.writer.import("GLSL.std.450"));
-        self.of_set(set, op as u32, ty, operands)
-    }
-
-    fn of_set(&mut self, set: Word, opcode: u32, ty: Type, mut operands: Vec<Operand>) -> Word {
-        let mut all = Vec::with_capacity(operands.len() + 2);
-        all.push(Operand::IdRef(set));
-        all.push(Operand::LiteralExtInstInteger(opcode));
-        all.append(&mut operands);
-        let ty = self.out.ty(ty);
-        self.compute(Core::ExtInst, ty, all)
+        self.plain(op, ty, operands)
     }
 
     /// An instruction with the IR's own operands. Gives 0 if it has no result.
     fn plain(&mut self, op: Core, ty: Type, operands: &[Value]) -> Word {
         let operands = self.operands(operands);
+        self.with_operands(op, ty, operands)
+    }
+
+    fn with_operands(&mut self, op: Core, ty: Type, operands: Vec<Operand>) -> Word {
         if ty.0 == Type::VOID.0 {
             self.statement(op, operands);
             return 0;

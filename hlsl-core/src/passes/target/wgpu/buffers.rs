@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::stored_types::{Element, Memory, Misplaced, Shape, Storage, Stored};
 use crate::base::diagnostic::Reports;
 use crate::gpu::layout::MatrixOrder;
+use crate::gpu::operation::Math;
 use crate::gpu::raw::RawDecoration;
 use crate::gpu::resource::{BufferKind, DescriptorPlace};
 use crate::ir::{
@@ -227,7 +228,7 @@ fn load(builder: &mut Builder, place: &Place, ty: Type) -> Value {
             if kind.is_float() {
                 let transposed = builder.module.types.matrix(kind, columns.len() as u8, count as u8);
                 let transposed = builder.construct(transposed, &columns);
-                return builder.emit(Op::Spirv(spirv::Op::Transpose), ty, &[transposed]);
+                return builder.emit(Op::Math(Math::Transpose), ty, &[transposed]);
             }
             (0..count).map(|row| across(builder, &columns, row)).collect()
         }

@@ -5,6 +5,7 @@ use spirv::{BuiltIn, ExecutionMode, ImageFormat};
 use super::used_globals;
 use crate::base::diagnostic::Reports;
 use crate::base::stage::Stage;
+use crate::gpu::operation::{Command, ImageQuery, Wave};
 use crate::gpu::resource::{Access, Dimension, TextureKind};
 use crate::ir::{
     AtomicOp, EntryPoint, Extent, Function, Global, GlobalId, Handle, ImageOp, ImageOpKind, ImageOperand, InstId,
@@ -115,7 +116,6 @@ fn of_image(kind: TextureKind, format: ImageFormat, is_array: bool) -> Option<&'
 }
 
 fn of_instruction(module: &Module, function: &Function, inst: InstId) -> Option<String> {
-    use spirv::Op::*;
     let operands = function.operands(inst);
     let what = match function.insts[inst].op {
         Op::Image(image) => of_image_operation(module, function, inst, image)?,
@@ -134,11 +134,10 @@ fn of_instruction(module: &Module, function: &Function, inst: InstId) -> Option<
         Op::Interpolate(_) => "way to evaluate an attribute at another place",
         Op::Printf(_) => "`printf`",
         Op::Inline(_) => "inline SPIR-V",
-        Op::Spirv(
-            op @ (GroupNonUniformAllEqual | GroupNonUniformElect | GroupNonUniformBallotBitCount | SDot | UDot),
-        ) => {
-            return Some(format!("operation like `Op{op:?}`"));
-        }
+        Op::Command(Command::DebugBreak) => "`DebugBreak`",
+        Op::Wave(Wave::AllEqual) => "`WaveActiveAllEqual`",
+        Op::Wave(Wave::IsFirstLane) => "`WaveIsFirstLane`",
+        Op::Wave(Wave::CountBits(_)) => "way to count bits across a wave; use `WaveActiveSum` or `WavePrefixSum`",
         Op::Extract(_) | Op::Shuffle(_) | Op::Convert | Op::Bitcast
             if takes_layers(module, function, inst, operands[0]) =>
         {
@@ -158,8 +157,7 @@ fn is_in_vector(module: &Module, function: &Function, pointer: Value) -> bool {
 
 /// naga gives the size of an array texture without its last lane.
 fn takes_layers(module: &Module, function: &Function, user: InstId, size: Value) -> bool {
-    let Some((Op::Spirv(spirv::Op::ImageQuerySize | spirv::Op::ImageQuerySizeLod), query)) = function.definition(size)
-    else {
+    let Some((Op::ImageQuery(ImageQuery::Size | ImageQuery::SizeOfLevel), query)) = function.definition(size) else {
         return false;
     };
     let handle = module.types.as_handle(module.value_type(function, function.operand(query, 0)));

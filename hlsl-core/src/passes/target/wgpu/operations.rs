@@ -1,11 +1,9 @@
 //! Spells differently the single instructions that naga refuses or misreads.
 
-use spirv::GlslStd450Op as Glsl;
-
 use crate::gpu::number::{BinaryOp, Number, NumberKind, UnaryOp};
+use crate::gpu::operation::{Math, Wave};
 use crate::ir::{
     Builder, Edit, Function, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Type, Value, edit,
-    is_wave_operation,
 };
 
 pub(super) fn run(module: &mut Module, function: &mut Function) {
@@ -16,9 +14,9 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
         Edit::Replace(match op {
             // naga finds out for itself which indices are not uniform.
             Op::NonUniform => x,
-            Op::Glsl(Glsl::ModfStruct) => modf(builder, x, ty),
-            Op::Glsl(Glsl::FrexpStruct) => frexp(builder, x, ty),
-            Op::Glsl(op @ (Glsl::Normalize | Glsl::Reflect | Glsl::Refract | Glsl::FaceForward)) if !ty.is_vector() => {
+            Op::Math(Math::Modf) => modf(builder, x, ty),
+            Op::Math(Math::Frexp) => frexp(builder, x, ty),
+            Op::Math(op @ (Math::Normalize | Math::Reflect | Math::Refract | Math::FaceForward)) if !ty.is_vector() => {
                 in_a_plane(builder, inst, op)
             }
             Op::Binary(BinaryOp::Divide | BinaryOp::Remainder) if ty.has_lanes() && ty.lane_kind().is_integer() => {
@@ -30,14 +28,14 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
                 let y = builder.function.operand(inst, 1);
                 if op == BinaryOp::And { builder.select(x, y, x) } else { builder.select(x, x, y) }
             }
-            Op::Spirv(test @ (spirv::Op::IsNan | spirv::Op::IsInf)) => classify(builder, x, test == spirv::Op::IsNan),
+            Op::Math(test @ (Math::IsNan | Math::IsInf)) => classify(builder, x, test == Math::IsNan),
             Op::Bitcast if builder.type_of(x).lane_count() != ty.lane_count() => regroup_bits(builder, x, ty),
             Op::Unary(UnaryOp::Negate) if ty.lane_kind().is_unsigned() => {
                 let zero = builder.zero(ty);
                 builder.binary(BinaryOp::Subtract, zero, x)
             }
             // wgpu has no sparse textures, so every texel is resident.
-            Op::Spirv(spirv::Op::ImageSparseTexelsResident) => builder.number(Number::bool(true)),
+            Op::IsResident => builder.number(Number::bool(true)),
             Op::Image(image) if image.sparse => {
                 adapt_image_operands(builder, inst, image);
                 let (operands, texel) = (builder.function.operands(inst).to_vec(), builder.module.types.part(ty, 1));
@@ -49,9 +47,9 @@ pub(super) fn run(module: &mut Module, function: &mut Function) {
                 (1..builder.function.operands(inst).len()).for_each(|position| copy_operand(builder, inst, position));
                 return Edit::Keep;
             }
-            Op::Spirv(op) if is_wave_operation(op) => {
+            Op::Wave(op) => {
                 (0..builder.function.operands(inst).len()).for_each(|position| copy_operand(builder, inst, position));
-                if ty.lane_kind() == NumberKind::Bool && reads_a_lane(op) {
+                if ty.lane_kind() == NumberKind::Bool && matches!(op, Wave::ReadFirst | Wave::ReadLane) {
                     return Edit::Replace(through_integers(builder, inst));
                 }
                 return Edit::Keep;
@@ -81,27 +79,23 @@ fn avoid_zero_divisor(builder: &mut Builder, inst: InstId) {
     builder.function.operands_mut(inst)[1] = builder.vector(&lanes);
 }
 
-fn reads_a_lane(op: spirv::Op) -> bool {
-    matches!(op, spirv::Op::GroupNonUniformBroadcastFirst | spirv::Op::GroupNonUniformShuffle)
-}
-
 /// naga passes no `bool` from one lane to another.
 fn through_integers(builder: &mut Builder, inst: InstId) -> Value {
     let (op, ty) = (builder.function.insts[inst].op, builder.function.insts[inst].ty);
     let mut operands = builder.function.operands(inst).to_vec();
-    operands[1] = builder.convert(operands[1], NumberKind::U32);
+    operands[0] = builder.convert(operands[0], NumberKind::U32);
     let read = builder.emit(op, ty.with_kind(NumberKind::U32), &operands);
     builder.convert(read, NumberKind::Bool)
 }
 
 /// naga's geometric functions take only vectors, so scalars get a second lane of zero.
-fn in_a_plane(builder: &mut Builder, inst: InstId, op: Glsl) -> Value {
+fn in_a_plane(builder: &mut Builder, inst: InstId, op: Math) -> Value {
     let (ty, mut operands) = (builder.function.insts[inst].ty, builder.function.operands(inst).to_vec());
-    let (zero, vectors) = (builder.zero(ty), if op == Glsl::Refract { 2 } else { operands.len() });
+    let (zero, vectors) = (builder.zero(ty), if op == Math::Refract { 2 } else { operands.len() });
     for operand in &mut operands[..vectors] {
         *operand = builder.vector(&[*operand, zero]);
     }
-    let result = builder.emit(Op::Glsl(op), Type::vector(ty.lane_kind(), 2), &operands);
+    let result = builder.emit(Op::Math(op), Type::vector(ty.lane_kind(), 2), &operands);
     builder.extract(result, 0)
 }
 
@@ -109,7 +103,7 @@ fn in_a_plane(builder: &mut Builder, inst: InstId, op: Glsl) -> Value {
 fn copy_operand(builder: &mut Builder, inst: InstId, position: usize) {
     if let operand @ Value::Inst(_) = builder.function.operand(inst, position) {
         let ty = builder.type_of(operand);
-        builder.function.operands_mut(inst)[position] = builder.emit(Op::Spirv(spirv::Op::CopyObject), ty, &[operand]);
+        builder.function.operands_mut(inst)[position] = builder.emit(Op::Copy, ty, &[operand]);
     }
 }
 
@@ -169,7 +163,7 @@ fn classify(builder: &mut Builder, x: Value, wants_nan: bool) -> Value {
     let ty = builder.type_of(x);
     if ty.lane_kind() == NumberKind::F64 {
         return builder.emit(
-            Op::Spirv(if wants_nan { spirv::Op::IsNan } else { spirv::Op::IsInf }),
+            Op::Math(if wants_nan { Math::IsNan } else { Math::IsInf }),
             ty.with_kind(NumberKind::Bool),
             &[x],
         );
@@ -181,7 +175,7 @@ fn classify(builder: &mut Builder, x: Value, wants_nan: bool) -> Value {
 
 fn modf(builder: &mut Builder, x: Value, pair: Type) -> Value {
     let ty = builder.type_of(x);
-    let whole = builder.emit(Op::Glsl(Glsl::Trunc), ty, &[x]);
+    let whole = builder.emit(Op::Math(Math::Trunc), ty, &[x]);
     let fraction = builder.binary(BinaryOp::Subtract, x, whole);
     builder.construct(pair, &[fraction, whole])
 }
@@ -242,9 +236,9 @@ fn adapt_image_operands(builder: &mut Builder, inst: InstId, image: ImageOp) {
         let ty = builder.type_of(coordinate);
         let last = u32::from(ty.lane_count()) - 1;
         let layer = builder.extract(coordinate, last);
-        let layer = builder.emit(Op::Glsl(Glsl::RoundEven), Type::scalar(ty.lane_kind()), &[layer]);
+        let layer = builder.emit(Op::Math(Math::RoundEven), Type::scalar(ty.lane_kind()), &[layer]);
         let zero = builder.zero(Type::scalar(ty.lane_kind()));
-        let layer = builder.emit(Op::Glsl(Glsl::FMax), Type::scalar(ty.lane_kind()), &[layer, zero]);
+        let layer = builder.emit(Op::Math(Math::Max), Type::scalar(ty.lane_kind()), &[layer, zero]);
         builder.function.operands_mut(inst)[1] = builder.emit(Op::Insert(last), ty, &[coordinate, layer]);
     }
 }
