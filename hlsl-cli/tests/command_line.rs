@@ -63,6 +63,20 @@ fn it_reflects_as_json() {
 }
 
 #[test]
+fn json_has_short_floats_and_escaped_comments() {
+    let folder = folder("json");
+    let shader = r#"[[vk::constant_id(0)]] const float tenth = 0.1;
+        [[vk::constant_id(1)]] const float endless = 1.#INF;
+        RWStructuredBuffer<float> sums; // A "sum" \ each.
+        [numthreads(1, 1, 1)] void main() { sums[0] = tenth + endless; }"#;
+    fs::write(folder.join("sum.comp"), shader).unwrap();
+    let json = printed(&folder, "sum.comp --reflect");
+    for part in [r#""default": 0.1}"#, r#""default": "inf"}"#, r#""A \"sum\" \\ each.""#] {
+        assert!(json.contains(part), "no {part} in {json}");
+    }
+}
+
+#[test]
 fn a_failure_exits_with_1_and_writes_no_module() {
     let folder = folder("failures");
     for (arguments, words) in [

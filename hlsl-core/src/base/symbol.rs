@@ -10,7 +10,10 @@ handle!(
     Symbol
 );
 
-/// The interner, which is a hash table with open addressing.
+/// The interner, which is a hash table with open addressing and FNV-1a hashes.
+///
+/// The lexer looks up every name here. With `FxHashMap` in its place, a debug build takes 6% longer over the real
+/// shaders of `docs/performance.md`, and the macro always runs as a debug build.
 pub(crate) struct Symbols {
     texts: Vec<Box<str>>,
     /// The hash table. Its length is a power of two, and it is at most half full.
