@@ -91,7 +91,7 @@ impl Unit {
         if !session.options.target_features().native_spirv {
             session.usages.declare(&mut module);
         }
-        let emitted = spirv::emit(&module, &self.program, &session.sources, session.options, &mut session.reports)?;
+        let emitted = spirv::emit(&module, &session.sources, session.options, &mut session.reports)?;
         let requires = Requirements::of(&emitted, &module, session.options);
         let describe = |entry: &stage_io::EntryPoint| EntryPoint {
             name: entry.name.clone(),

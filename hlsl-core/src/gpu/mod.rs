@@ -7,3 +7,4 @@ pub(crate) mod number;
 pub(crate) mod operation;
 pub(crate) mod raw;
 pub(crate) mod resource;
+pub(crate) mod resource_names;

@@ -10,6 +10,7 @@
 
 mod builder;
 mod constants;
+mod debug;
 mod edit;
 mod function;
 mod module;
@@ -22,6 +23,6 @@ mod validate;
 mod wiring;
 
 pub(crate) use self::{
-    builder::*, constants::*, edit::*, function::*, module::*, op::*, print::*, signature::*, types::*, validate::*,
-    wiring::*,
+    builder::*, constants::*, debug::*, edit::*, function::*, module::*, op::*, print::*, signature::*, types::*,
+    validate::*, wiring::*,
 };

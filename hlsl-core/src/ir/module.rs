@@ -2,23 +2,21 @@
 
 use std::rc::Rc;
 
-use super::{ConstantId, Constants, Function, InlineId, LayoutId, MeshOutput, Origin, StringId, Type, Types, Value};
+use super::{
+    CallSiteId, ConstantId, Constants, DeclaredType, Function, InlineId, LayoutId, MeshOutput, Origin, Scope, ScopeId,
+    SourceFunction, SourceFunctionId, SourceType, SourceTypeId, StringId, Type, Types, Value, Variable, VariableId,
+};
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::base::stage::Stage;
-use crate::front::typed;
 use crate::gpu::layout::Layout;
 use crate::gpu::number::Number;
 use crate::gpu::raw::ExecutionMode;
 use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements};
 use crate::gpu::resource::DescriptorPlace;
-use crate::language::types as hlsl;
 
 handle!(FunctionId);
 handle!(GlobalId);
-handle!(ScopeId);
-handle!(VariableId);
-handle!(CallSiteId);
 
 #[derive(Default)]
 pub(crate) struct Module {
@@ -34,6 +32,8 @@ pub(crate) struct Module {
     pub inline_instructions: Arena<InlineId, InlineInstruction>,
     /// What the source asks for by name. All other requirements follow from the final IR.
     pub requirements: RawRequirements,
+    pub source_functions: Arena<SourceFunctionId, SourceFunction>,
+    pub source_types: Arena<SourceTypeId, SourceType>,
     pub scopes: Arena<ScopeId, Scope>,
     pub variables: Arena<VariableId, Variable>,
     /// The calls that were inlined, for debug information.
@@ -83,7 +83,7 @@ pub(crate) struct Global {
     /// It stays in the module even if nothing uses it.
     pub keep: bool,
     /// Its type in the source, for debug information.
-    pub source_type: Option<hlsl::Type>,
+    pub source_type: Option<DeclaredType>,
 }
 
 impl Global {
@@ -157,7 +157,7 @@ pub(crate) struct EntryPoint {
     /// With no parameter and no result.
     pub function: FunctionId,
     /// The function that it wraps, for debug information.
-    pub source: typed::FunctionId,
+    pub source: Option<SourceFunctionId>,
     pub workgroup_size: Option<[Extent; 3]>,
     /// The emitter adds those that follow from the code, such as a compute shader's derivative group.
     pub modes: Vec<ExecutionMode>,
@@ -169,28 +169,4 @@ pub(crate) struct EntryPoint {
 pub(crate) enum Extent {
     Fixed(u32),
     Specialized(GlobalId),
-}
-
-/// A scope of the source, for debug information.
-#[derive(Debug)]
-pub(crate) struct Scope {
-    pub span: Span,
-    pub kind: ScopeKind,
-}
-
-#[derive(Debug)]
-pub(crate) enum ScopeKind {
-    Function(typed::FunctionId),
-    Block { parent: ScopeId },
-}
-
-/// A named local or parameter of the source, for debug information.
-#[derive(Debug)]
-pub(crate) struct Variable {
-    pub name: String,
-    pub span: Span,
-    pub ty: hlsl::Type,
-    pub scope: ScopeId,
-    /// Counted from 1.
-    pub argument: Option<u32>,
 }

@@ -2,8 +2,9 @@
 
 use super::function::Lowerer;
 use super::place::Place;
-use crate::front::typed::{Direction, ExprId, ExprKind, FunctionId, GlobalKind, LocalId, Parameter, ParameterRole};
+use crate::front::typed::{ExprId, ExprKind, FunctionId, GlobalKind, LocalId, Parameter, ParameterRole};
 use crate::ir::{Op, Value};
+use crate::language::types::Direction;
 
 /// What a place is a part of.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,9 +5,9 @@ use super::convert::Converter;
 use super::place::Place;
 use crate::base::handle::Handle;
 use crate::base::source::Span;
-use crate::front::typed::{Direction, Expr, ExprId, Function, FunctionId, LocalId};
+use crate::front::typed::{Expr, ExprId, Function, FunctionId, LocalId};
 use crate::ir::{self, Builder, Label, Op, Scope, ScopeKind, Value};
-use crate::language::types::Type;
+use crate::language::types::{Direction, Type};
 use crate::options::DebugInfo;
 
 /// Where `break` and `continue` go.
@@ -42,9 +42,9 @@ impl Context<'_> {
         module.requirements.extend(&source.requirements);
         let result = self.ty(module, source.result);
         let mut builder = Builder::new(module, ir::Function::new(source.name.clone(), source.span, parameters, result));
-        if self.options.debug != DebugInfo::None {
-            builder.scope =
-                Some(builder.module.scopes.push(Scope { span: source.span, kind: ScopeKind::Function(id) }));
+        if let Some(debug) = &mut self.debug {
+            let kind = ScopeKind::Function(debug.function(builder.module, id));
+            builder.scope = Some(builder.module.scopes.push(Scope { span: source.span, kind }));
         }
         Lowerer { source: Some(source), ..Lowerer::outside_functions(self, &mut builder) }.body(source);
         let lowered = builder.finish();
@@ -100,7 +100,8 @@ impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
         });
         let (name, argument) =
             (name.filter(|name| !name.is_empty())?.into(), (id.index() < source.parameters.len()).then_some(id.0 + 1));
-        let variable = ir::Variable { name, span: local.span, ty: local.ty, scope, argument };
+        let ty = self.context.debug.as_mut()?.ty(self.builder.module, local.ty);
+        let variable = ir::Variable { name, span: local.span, ty, scope, argument };
         matches!(self.context.options.debug, DebugInfo::NonSemantic { .. })
             .then(|| self.builder.module.variables.push(variable))
     }

@@ -2,13 +2,14 @@
 
 use super::Context;
 use super::convert::Converter;
+use super::debug::Describer;
 use super::function::Lowerer;
 use super::resources::Resources;
 use super::types::TypeMap;
 use crate::base::handle::Handle;
 use crate::front::typed::{ConstantId, FunctionId, GlobalId, GlobalKind, Program};
 use crate::interface::resources::Interface;
-use crate::ir::{self, Builder, Space, StageVariable, Value};
+use crate::ir::{self, Builder, DeclaredType, Space, StageVariable, Value};
 use crate::options::Options;
 
 pub(super) struct Globals<'p> {
@@ -23,9 +24,10 @@ impl<'p> Globals<'p> {
         interface: &'p Interface,
         options: &Options,
         types: &mut TypeMap,
+        debug: Option<&mut Describer>,
         module: &mut ir::Module,
     ) -> Self {
-        let resources = Resources::declare(program, interface, options, types, module);
+        let resources = Resources::declare(program, interface, options, types, debug, module);
         Self { resources, variables: vec![None; program.globals.len()], constants: vec![None; program.constants.len()] }
     }
 }
@@ -50,12 +52,14 @@ impl Context<'_> {
         };
         let ty = self.ty(builder.module, source.ty);
         builder.module.requirements.extend(&source.attributes.requirements);
+        let source_type =
+            self.debug.as_mut().map(|debug| DeclaredType { ty: debug.ty(builder.module, source.ty), layout: None });
         let global = match (source.kind, source.attributes.decorations.is_empty()) {
             (GlobalKind::BuiltinInput(which), true) => builder.builtin_input(which, ty),
             _ => Value::Global(builder.module.globals.push(ir::Global {
                 decorations: source.attributes.decorations.clone(),
                 precise: source.attributes.precise || self.program.types.summary(source.ty).has_precise,
-                source_type: Some(source.ty),
+                source_type,
                 ..ir::Global::new(&source.name, source.span, ty, space)
             })),
         };

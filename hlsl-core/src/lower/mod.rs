@@ -5,6 +5,7 @@
 
 mod calls;
 mod convert;
+mod debug;
 mod entry;
 mod expr;
 mod function;
@@ -17,6 +18,7 @@ mod types;
 
 use rustc_hash::FxHashMap;
 
+use self::debug::Describer;
 use self::globals::Globals;
 use self::types::TypeMap;
 use crate::base::diagnostic::Reports;
@@ -29,7 +31,7 @@ use crate::interface::resources::Interface;
 use crate::interface::stage_io::EntryPoint;
 use crate::ir;
 use crate::language::types::Type;
-use crate::options::Options;
+use crate::options::{DebugInfo, Options};
 
 pub(crate) fn lower(
     program: &Program,
@@ -40,8 +42,10 @@ pub(crate) fn lower(
     reports: &mut Reports,
 ) -> ir::Module {
     let (mut module, mut types) = (ir::Module::default(), TypeMap::new(&program.types));
+    let mut debug = (options.debug != DebugInfo::None).then(|| Describer::new(program));
     let mut context = Context {
-        globals: Globals::new(program, interface, options, &mut types, &mut module),
+        globals: Globals::new(program, interface, options, &mut types, debug.as_mut(), &mut module),
+        debug,
         program,
         options,
         symbols,
@@ -84,6 +88,8 @@ struct Context<'p> {
     types: TypeMap<'p>,
     layouts: Layouts<'p>,
     globals: Globals<'p>,
+    /// Present where debug information is asked for.
+    debug: Option<Describer<'p>>,
     /// Of the module's entry points.
     stages: StageSet,
     has_one_entry_point: bool,

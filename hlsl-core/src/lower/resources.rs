@@ -1,12 +1,13 @@
 //! The interface's resources as IR globals.
 
+use super::debug::Describer;
 use super::types::TypeMap;
 use crate::base::handle::Handle;
-use crate::front::typed::{GlobalId, HeapUse, Program};
+use crate::front::typed::{Global, GlobalId, HeapUse, Program};
 use crate::gpu::raw::RawDecoration;
 use crate::gpu::resource::{Access, BufferKind, DescriptorPlace};
 use crate::interface::resources::{Interface, Resource, ResourceId, Role};
-use crate::ir::{self, Builder, Descriptor, Space, Value};
+use crate::ir::{self, Builder, DeclaredType, Descriptor, Space, Value};
 use crate::options::Options;
 
 pub(super) struct Resources<'p> {
@@ -22,6 +23,7 @@ impl<'p> Resources<'p> {
         interface: &'p Interface,
         options: &Options,
         types: &mut TypeMap,
+        mut debug: Option<&mut Describer>,
         module: &mut ir::Module,
     ) -> Self {
         let resources = Self { program, interface, first: module.globals.len() };
@@ -29,6 +31,12 @@ impl<'p> Resources<'p> {
             let ty = resources.variable_type(resource, types, &mut module.types);
             let mut global = resources.variable(resource, ty);
             global.keep = options.preserve_bindings && matches!(resource.place, DescriptorPlace::Slot { .. });
+            // A resource that was taken out of a struct has no declaration of its own.
+            let declaration = resources.declaration(resource).filter(|declaration| declaration.name == resource.name);
+            global.source_type = declaration.zip(debug.as_deref_mut()).map(|(declaration, debug)| DeclaredType {
+                ty: debug.ty(module, declaration.ty),
+                layout: resource.layout.clone(),
+            });
             module.globals.push(global);
         }
         resources
@@ -117,9 +125,12 @@ impl<'p> Resources<'p> {
         resource.dimensions.iter().rev().fold(element, |element, &length| types.array(element, length))
     }
 
+    fn declaration(&self, resource: &Resource) -> Option<&'p Global> {
+        resource.global.filter(|_| resource.role != Role::Counter).map(|id| &self.program.globals[id])
+    }
+
     fn variable(&self, resource: &Resource, ty: ir::Type) -> ir::Global {
-        let declaration =
-            resource.global.filter(|_| resource.role != Role::Counter).map(|id| &self.program.globals[id]);
+        let declaration = self.declaration(resource);
         let descriptor = Descriptor {
             place: resource.place,
             layout: resource.layout.clone(),
@@ -136,7 +147,6 @@ impl<'p> Resources<'p> {
                 literals: vec![index.value],
             });
             global.decorations.extend(declaration.attributes.decorations.iter().cloned().chain(attachment));
-            global.source_type = (declaration.name == resource.name).then_some(declaration.ty);
         }
         global
     }

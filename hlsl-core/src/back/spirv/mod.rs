@@ -24,7 +24,6 @@ use self::types::Declarations;
 use self::variables::Variables;
 use crate::base::diagnostic::Reports;
 use crate::base::source::{Sources, Span};
-use crate::front::typed;
 use crate::ir;
 use crate::options::{Options, Target};
 
@@ -40,7 +39,6 @@ pub(crate) struct Emitted {
 /// `module` has been through the passes. `None` after an error.
 pub(crate) fn emit(
     module: &ir::Module,
-    program: &typed::Program,
     sources: &Sources,
     options: &Options,
     reports: &mut Reports,
@@ -51,7 +49,7 @@ pub(crate) fn emit(
     loop {
         let mut attempt = Reports::default();
         let mut out = Declarations::new(module, Requirements::new(version));
-        let debug = Debug::new(&mut out, program, sources, options.debug);
+        let debug = Debug::new(&mut out, sources, options.debug);
         write(&mut out, debug, options, &mut attempt);
         // Much is spelled differently in each version, so with no target a newer one is written afresh.
         if let (Some(unmet), None) = (&out.requirements.unmet, options.target) {

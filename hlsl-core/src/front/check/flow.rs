@@ -8,10 +8,8 @@ use crate::base::diagnostic::{Lint, Reports};
 use crate::base::handle::Handle;
 use crate::base::source::Span;
 use crate::base::symbol::Symbols;
-use crate::front::typed::{
-    Body, Direction, ExprId, ExprKind, FunctionId, LocalId, Loop, Program, Stmt, StmtKind, SwitchCase,
-};
-use crate::language::types::{Type, TypeKind};
+use crate::front::typed::{Body, ExprId, ExprKind, FunctionId, LocalId, Loop, Program, Stmt, StmtKind, SwitchCase};
+use crate::language::types::{Direction, Type, TypeKind};
 
 pub(super) fn check(program: &Program, id: FunctionId, closing_brace: Span, symbols: &Symbols, reports: &mut Reports) {
     let function = &program.functions[id];
@@ -211,7 +209,7 @@ impl EarlyReads<'_> {
                     pending.extend(arguments.iter().copied().zip(directions).rev());
                 }
                 ExprKind::Intrinsic { row, arguments, .. } => {
-                    let slots = row.argument_slots(self.program, arguments);
+                    let slots = self.program.argument_slots(row, arguments);
                     pending.extend(arguments.iter().copied().zip(slots.into_iter().map(|slot| slot.direction())).rev());
                 }
                 other => other.visit_operands_backwards(|operand| pending.push((operand, Direction::In))),

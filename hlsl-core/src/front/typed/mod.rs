@@ -21,6 +21,8 @@ use crate::gpu::raw::RawRequirements;
 pub(crate) use crate::language::attributes::{Domain, EntryAttributes, Extent, OutputTopology, Partitioning};
 use crate::language::attributes::{Spanned, VariableAttributes};
 pub(crate) use crate::language::ids::{FunctionId, GlobalId};
+use crate::language::intrinsics::{Intrinsic, Slot};
+use crate::language::types::Direction;
 use crate::language::types::{Type, Types};
 
 handle!(LocalId);
@@ -114,24 +116,6 @@ pub(crate) struct Parameter {
     pub direction: Direction,
     pub role: ParameterRole,
     pub attributes: VariableAttributes,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Direction {
-    In,
-    Out,
-    InOut,
-}
-
-impl Direction {
-    /// What stands before the type of such a parameter.
-    pub fn prefix(self) -> &'static str {
-        match self {
-            Self::In => "",
-            Self::Out => "out ",
-            Self::InOut => "inout ",
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -229,6 +213,11 @@ pub(crate) struct Reach {
 }
 
 impl Program {
+    /// The slot that each argument of a checked call of `row` fills.
+    pub fn argument_slots(&self, row: &Intrinsic, arguments: &[ExprId]) -> Vec<Slot> {
+        row.argument_slots(&self.types, arguments.first().map(|&first| self.exprs[first].ty), arguments.len())
+    }
+
     /// A hull shader reaches its patch-constant function, and an entry point its `uniform` parameters.
     pub fn reach(&self, entry_points: &[FunctionId]) -> Reach {
         reach::from(self, entry_points)

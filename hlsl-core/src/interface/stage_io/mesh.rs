@@ -10,10 +10,10 @@ use super::system_values::{Meaning, Point};
 use super::{Argument, Flow, Mapping, Place, Rate, SharedData, Storage, Variable, modes};
 use crate::base::limits;
 use crate::base::stage::Stage;
-use crate::front::typed::{Direction, Function, OutputTopology, Parameter, ParameterRole};
+use crate::front::typed::{Function, OutputTopology, Parameter, ParameterRole};
 use crate::gpu::number::NumberKind;
 use crate::gpu::raw::ExecutionMode;
-use crate::language::types::{Type, TypeKind};
+use crate::language::types::{Direction, Type, TypeKind};
 
 #[derive(Clone, Copy)]
 struct Topology {

@@ -10,9 +10,9 @@ use crate::base::diagnostic::Reports;
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::stage::Stage;
-use crate::front::typed::{Direction, Function, FunctionId, ParameterRole, Program};
+use crate::front::typed::{Function, FunctionId, ParameterRole, Program};
 use crate::language::attributes::VariableAttributes;
-use crate::language::types::Type;
+use crate::language::types::{Direction, Type};
 use crate::options::Options;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

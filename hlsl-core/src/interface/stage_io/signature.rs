@@ -13,9 +13,9 @@ use super::system_values::{Meaning, Point, SYSTEM_VALUES, meaning_at};
 use super::{Argument, Call, Mapping, Rate, SharedData, mesh};
 use crate::base::diagnostic::Lint;
 use crate::base::stage::Stage;
-use crate::front::typed::{Direction, FunctionId, Parameter, ParameterRole};
+use crate::front::typed::{FunctionId, Parameter, ParameterRole};
 use crate::gpu::raw::ExecutionMode;
-use crate::language::types::{Object, Type};
+use crate::language::types::{Direction, Object, Type};
 
 /// The call of the entry point, and for a hull shader also the call of its patch-constant function.
 pub(super) fn calls(

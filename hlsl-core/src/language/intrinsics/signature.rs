@@ -1,9 +1,8 @@
 //! Makes a row's signature concrete for the arguments of one call.
 
 use super::{Class, Intrinsic, Receiver, Shapes, Slot};
-use crate::front::typed::{Direction, ExprId, Program};
 use crate::gpu::resource::{Dimension, TextureKind};
-use crate::language::types::{Numeric, Object, Scalar, Shape, Texture, Type, Types, rules};
+use crate::language::types::{Direction, Numeric, Object, Scalar, Shape, Texture, Type, Types, rules};
 
 /// What a call gives to choose a signature by.
 pub(crate) struct CallSite<'a> {
@@ -52,14 +51,13 @@ impl Intrinsic {
     }
 
     /// The slot of each argument of a checked call. A receiver, and what follows a format, is `Anything`.
-    pub fn argument_slots(&self, program: &Program, arguments: &[ExprId]) -> Vec<Slot> {
-        let receiver = arguments.first().filter(|_| self.receiver != Receiver::None);
-        let (mut slots, _) =
-            self.slots(receiver.and_then(|&receiver| program.types.as_object(program.exprs[receiver].ty)));
+    pub fn argument_slots(&self, types: &Types, first_argument: Option<Type>, count: usize) -> Vec<Slot> {
+        let receiver = first_argument.filter(|_| self.receiver != Receiver::None);
+        let (mut slots, _) = self.slots(receiver.and_then(|receiver| types.as_object(receiver)));
         if receiver.is_some() {
             slots.insert(0, Slot::Anything);
         }
-        slots.resize(arguments.len(), Slot::Anything);
+        slots.resize(count, Slot::Anything);
         slots
     }
 

@@ -5,6 +5,7 @@ use crate::gpu::resource::Access;
 use crate::gpu::resource::BufferKind;
 use crate::gpu::resource::Dimension;
 use crate::gpu::resource::TextureKind;
+use crate::gpu::resource_names::TEXTURE_NAMES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BuiltinType {
@@ -140,20 +141,6 @@ fn numeric(name: &str) -> Option<Numeric> {
     SCALAR_NAMES.iter().find(|(text, _)| text.as_bytes() == base).map(|&(_, scalar)| Numeric { scalar, shape })
 }
 
-const TEXTURE_NAMES: &[(&str, Dimension, bool, bool)] = &[
-    // Name, dimension, arrayed, multisampled.
-    ("Texture2D", Dimension::D2, false, false),
-    ("Texture2DArray", Dimension::D2, true, false),
-    ("Texture2DMS", Dimension::D2, false, true),
-    ("Texture2DMSArray", Dimension::D2, true, true),
-    ("Texture1D", Dimension::D1, false, false),
-    ("Texture1DArray", Dimension::D1, true, false),
-    ("Texture3D", Dimension::D3, false, false),
-    ("TextureCube", Dimension::Cube, false, false),
-    ("TextureCubeArray", Dimension::Cube, true, false),
-    ("Buffer", Dimension::Buffer, false, false),
-];
-
 fn resource(name: &str) -> Option<BuiltinType> {
     if !matches!(name.as_bytes(), [b'R' | b'T' | b'B' | b'S', ..]) {
         return None;
@@ -186,39 +173,4 @@ fn combined(texture: &str) -> Option<BuiltinType> {
 fn subpass_input(multisampled: bool) -> BuiltinType {
     let dimension = Dimension::Subpass;
     BuiltinType::Texture(TextureKind { dimension, arrayed: false, multisampled, access: Access::Read, combined: false })
-}
-
-impl Access {
-    fn prefix(self) -> &'static str {
-        match self {
-            Self::Read => "",
-            Self::ReadWrite => "RW",
-            Self::RasterizerOrdered => "RasterizerOrdered",
-        }
-    }
-}
-
-impl TextureKind {
-    pub fn name(self) -> String {
-        let row =
-            TEXTURE_NAMES.iter().find(|row| (row.1, row.2, row.3) == (self.dimension, self.arrayed, self.multisampled));
-        match row {
-            Some((name, ..)) if self.combined => format!("vk::Sampled{name}"),
-            Some((name, ..)) => format!("{}{name}", self.access.prefix()),
-            None => format!("SubpassInput{}", if self.multisampled { "MS" } else { "" }),
-        }
-    }
-}
-
-impl BufferKind {
-    pub fn name(self) -> String {
-        match self {
-            Self::Constant => "ConstantBuffer".into(),
-            Self::Texture => "TextureBuffer".into(),
-            Self::Structured(access) => format!("{}StructuredBuffer", access.prefix()),
-            Self::Append => "AppendStructuredBuffer".into(),
-            Self::Consume => "ConsumeStructuredBuffer".into(),
-            Self::ByteAddress(access) => format!("{}ByteAddressBuffer", access.prefix()),
-        }
-    }
 }

@@ -3,13 +3,14 @@
 //! `rules` says which types convert to which, and `builtin` which names the built-in ones have.
 
 mod builtin;
+mod direction;
 mod object;
 pub(crate) mod rules;
 mod scalar;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::{builtin::*, object::*, scalar::*};
+pub(crate) use self::{builtin::*, direction::*, object::*, scalar::*};
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::gpu::layout::MatrixOrder;

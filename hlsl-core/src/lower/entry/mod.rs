@@ -8,12 +8,13 @@ use spirv::BuiltIn;
 use self::variables::Variables;
 use super::Context;
 use crate::base::stage::Stage;
-use crate::front::typed::{self, Direction, Parameter};
+use crate::front::typed::{self, Parameter};
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::BinaryOp;
 use crate::gpu::operation::Command;
 use crate::interface::stage_io::{Argument, Call, EntryPoint, SharedData};
 use crate::ir::{self, Builder, MeshOutput, Op, Space, Value};
+use crate::language::types::Direction;
 
 /// An entry point whose variables are in the module.
 pub(super) struct Declared<'e> {
@@ -56,11 +57,12 @@ pub(super) fn wrap(context: &mut Context<'_>, module: &mut ir::Module, declared:
     }
     let workgroup_size = entry_point.workgroup_size.map(|size| size.map(|extent| wrapper.extent(extent)));
     let function = wrapper.builder.finish();
+    let source = context.debug.as_mut().map(|debug| debug.function(module, entry_point.function));
     module.entry_points.push(ir::EntryPoint {
         name: entry_point.name.clone(),
         stage: entry_point.stage,
         function,
-        source: entry_point.function,
+        source,
         workgroup_size,
         modes: entry_point.modes.clone(),
         kept_variables: declared.variables.kept,

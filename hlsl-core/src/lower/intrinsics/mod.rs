@@ -14,10 +14,10 @@ mod waves;
 use super::expr::precision_of;
 use super::function::Lowerer;
 use super::place::Place;
-use crate::front::typed::{Direction, ExprId};
+use crate::front::typed::ExprId;
 use crate::ir::{self, Builder, Precision, Value};
 use crate::language::intrinsics::{Action, Intrinsic, Lanewise, Slot};
-use crate::language::types::{Object, Type};
+use crate::language::types::{Direction, Object, Type};
 
 /// A call, with its arguments evaluated.
 struct Call<'e> {
@@ -50,7 +50,7 @@ impl Lowerer<'_, '_, '_> {
         let mut call =
             Call { id, arguments, inputs, slots, target: None, outputs: 0, receiver, generic, result: expr.ty };
         let mut outputs = Vec::new();
-        for (&argument, slot) in arguments.iter().zip(row.argument_slots(program, arguments)) {
+        for (&argument, slot) in arguments.iter().zip(program.argument_slots(row, arguments)) {
             match slot.direction() {
                 Direction::In => {
                     call.inputs.push(self.value(argument));

@@ -14,7 +14,7 @@ pub(in crate::passes) fn mirror(module: &mut Module, function: &mut Function) {
             continue;
         };
         if !module.types.summary(*ty).has_handle {
-            let twin = Global { source_type: *source_type, ..Global::new(name, *span, *ty, Space::Watched) };
+            let twin = Global { source_type: source_type.clone(), ..Global::new(name, *span, *ty, Space::Watched) };
             twins.insert(Value::Global(id), Value::Global(module.globals.push(twin)));
         }
     }

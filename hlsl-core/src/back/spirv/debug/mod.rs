@@ -14,26 +14,25 @@ use super::types::Declarations;
 use super::variables::Variables;
 use super::writer::{ids, with_literals};
 use crate::base::source::Sources;
-use crate::front::typed::Program;
 use crate::ir::{EntryPoint, Origin, Type, VariableId};
 use crate::options::DebugInfo;
 
 pub(super) struct Debug<'m> {
     files: Files<'m>,
     /// Absent for plain lines.
-    scopes: Option<Scopes<'m>>,
+    scopes: Option<Scopes>,
     /// What the block that is being marked has said last.
     place: Option<Place>,
     scope: Option<[Word; 2]>,
 }
 
 impl<'m> Debug<'m> {
-    pub fn new(out: &mut Declarations, program: &'m Program, sources: &'m Sources, level: DebugInfo) -> Option<Self> {
+    pub fn new(out: &mut Declarations, sources: &'m Sources, level: DebugInfo) -> Option<Self> {
         if level == DebugInfo::None {
             return None;
         }
         let files = Files::new(out, sources, level);
-        let scopes = (level != DebugInfo::Lines).then(|| Scopes::new(out, program, &files));
+        let scopes = (level != DebugInfo::Lines).then(|| Scopes::new(out, &files));
         Some(Self { files, scopes, place: None, scope: None })
     }
 
@@ -44,7 +43,7 @@ impl<'m> Debug<'m> {
         entry: &EntryPoint,
         function: Word,
     ) -> Option<dr::Instruction> {
-        let source = self.scopes.as_mut()?.enter(out, &mut self.files, entry);
+        let source = self.scopes.as_mut()?.enter(out, &mut self.files, entry.source?);
         Some(instruction(out, Info::DebugFunctionDefinition, &[source, function]))
     }
 

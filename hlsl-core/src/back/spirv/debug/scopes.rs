@@ -7,42 +7,40 @@ use super::declare;
 use super::files::Files;
 use super::types::Types;
 use crate::back::spirv::types::Declarations;
-use crate::front::typed::{FunctionId, Program};
-use crate::ir::{CallSiteId, EntryPoint, GlobalId, Origin, ScopeId, ScopeKind, Space, VariableId};
+use crate::ir::{CallSiteId, GlobalId, Origin, ScopeId, ScopeKind, SourceFunctionId, Space, VariableId};
 
 const IS_PUBLIC: u32 = 3;
 const IS_LOCAL: u32 = 1 << 2;
 const IS_DEFINITION: u32 = 1 << 3;
 
-pub(super) struct Scopes<'m> {
-    program: &'m Program,
-    types: Types<'m>,
+pub(super) struct Scopes {
+    types: Types,
     unit: Word,
     pub empty_expression: Word,
-    functions: FxHashMap<FunctionId, Word>,
+    functions: FxHashMap<SourceFunctionId, Word>,
     blocks: FxHashMap<ScopeId, Word>,
     variables: FxHashMap<VariableId, Word>,
     /// These two are of the entry point that is being emitted. `None` is the call that its wrapper makes.
     calls: FxHashMap<Option<CallSiteId>, Word>,
-    entry: FunctionId,
+    entry: SourceFunctionId,
 }
 
-impl<'m> Scopes<'m> {
-    pub fn new(out: &mut Declarations, program: &'m Program, files: &Files) -> Self {
+impl Scopes {
+    pub fn new(out: &mut Declarations, files: &Files) -> Self {
         // The versions of the format and of DWARF.
         let operands = [out.u32(1), out.u32(4), files.main, out.u32(SourceLanguage::HLSL as u32)];
         let unit = declare(out, Info::DebugCompilationUnit, &operands);
         let empty_expression = declare(out, Info::DebugExpression, &[]);
         let (functions, blocks, variables, calls) = Default::default();
-        let types = Types::new(&program.types, unit);
-        Self { program, types, unit, empty_expression, functions, blocks, variables, calls, entry: FunctionId(0) }
+        let types = Types::new(unit);
+        Self { types, unit, empty_expression, functions, blocks, variables, calls, entry: SourceFunctionId(0) }
     }
 
     /// Gives the source's function that the entry point's stands for.
-    pub fn enter(&mut self, out: &mut Declarations, files: &mut Files, entry: &EntryPoint) -> Word {
-        self.entry = entry.source;
+    pub fn enter(&mut self, out: &mut Declarations, files: &mut Files, entry: SourceFunctionId) -> Word {
+        self.entry = entry;
         self.calls.clear();
-        let function = self.function(out, files, entry.source);
+        let function = self.function(out, files, entry);
         let operands = [function, self.unit, out.writer.string("hlsl-rs"), out.writer.string("")];
         declare(out, Info::DebugEntryPoint, &operands);
         function
@@ -64,7 +62,7 @@ impl<'m> Scopes<'m> {
         if let Some(known) = self.calls.get(&site) {
             return *known;
         }
-        let origin = site.map_or(Origin::at(self.program.functions[self.entry].span), |site| out.ir.call_sites[site]);
+        let origin = site.map_or(Origin::at(out.ir.source_functions[self.entry].span), |site| out.ir.call_sites[site]);
         let ([_, line, _], [scope, outer]) = (files.operands(out, origin.span), self.of(out, files, origin));
         let call = declare(out, Info::DebugInlinedAt, &[line, scope, outer][..if outer == 0 { 2 } else { 3 }]);
         self.calls.insert(site, call);
@@ -86,14 +84,14 @@ impl<'m> Scopes<'m> {
         block
     }
 
-    fn function(&mut self, out: &mut Declarations, files: &mut Files, id: FunctionId) -> Word {
+    fn function(&mut self, out: &mut Declarations, files: &mut Files, id: SourceFunctionId) -> Word {
         if let Some(known) = self.functions.get(&id) {
             return *known;
         }
-        let function = &self.program.functions[id];
+        let function = &out.ir.source_functions[id];
         let flags = out.u32(IS_PUBLIC);
         let mut signature = vec![flags, self.types.result(out, files, function.result)];
-        signature.extend(function.parameters.iter().map(|parameter| self.types.get(out, files, parameter.ty, None).id));
+        signature.extend(function.parameters.iter().map(|&ty| self.types.get(out, files, ty, None).id));
         let ty = declare(out, Info::DebugTypeFunction, &signature);
         let (name, [source, line, column]) = (out.writer.string(&function.name), files.operands(out, function.span));
         let declared =
@@ -119,17 +117,19 @@ impl<'m> Scopes<'m> {
 
     pub fn global(&mut self, out: &mut Declarations, files: &mut Files, id: GlobalId, variable: Word) {
         let global = &out.ir.globals[id];
-        let Some(ty) = global.source_type.filter(|_| !matches!(global.space, Space::Specialization { .. })) else {
+        let Some(declared) =
+            global.source_type.as_ref().filter(|_| !matches!(global.space, Space::Specialization { .. }))
+        else {
             return;
         };
-        let layout = out.ir.descriptor(id).and_then(|descriptor| descriptor.layout.as_deref());
-        let (name, ty) = (out.writer.string(&global.name), self.types.get(out, files, ty, layout).id);
+        let (name, ty) =
+            (out.writer.string(&global.name), self.types.get(out, files, declared.ty, declared.layout.as_deref()).id);
         let ([source, line, column], flags) = (files.operands(out, global.span), out.u32(IS_DEFINITION));
         declare(out, Info::DebugGlobalVariable, &[name, ty, source, line, column, self.unit, name, variable, flags]);
     }
 }
 
-fn function_of(out: &Declarations, mut scope: ScopeId) -> FunctionId {
+fn function_of(out: &Declarations, mut scope: ScopeId) -> SourceFunctionId {
     loop {
         match out.ir.scopes[scope].kind {
             ScopeKind::Function(function) => return function,

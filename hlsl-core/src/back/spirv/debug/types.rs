@@ -9,8 +9,7 @@ use crate::back::spirv::types::Declarations;
 use crate::base::source::Span;
 use crate::gpu::layout::{Layout, LayoutKind};
 use crate::gpu::number::{Number, NumberKind};
-use crate::ir;
-use crate::language::types::{self, Numeric, Object, Scalar, Shape, Type, TypeKind};
+use crate::ir::{self, SourceField, SourceType, SourceTypeId};
 
 const IS_PUBLIC: u32 = 3;
 
@@ -42,106 +41,100 @@ struct Member<'t> {
     offset: u32,
 }
 
-pub(super) struct Types<'m> {
-    source: &'m types::Types,
+pub(super) struct Types {
     unit: Word,
-    known: FxHashMap<(Type, Option<*const Layout>), Described>,
+    known: FxHashMap<(SourceTypeId, Option<*const Layout>), Described>,
 }
 
-impl<'m> Types<'m> {
-    pub fn new(source: &'m types::Types, unit: Word) -> Self {
-        Self { source, unit, known: FxHashMap::default() }
+impl Types {
+    pub fn new(unit: Word) -> Self {
+        Self { unit, known: FxHashMap::default() }
     }
 
-    pub fn result(&mut self, out: &mut Declarations, files: &mut Files, ty: Type) -> Word {
-        if ty == Type::VOID { out.ty(ir::Type::VOID) } else { self.get(out, files, ty, None).id }
+    pub fn result(&mut self, out: &mut Declarations, files: &mut Files, ty: Option<SourceTypeId>) -> Word {
+        match ty {
+            Some(ty) => self.get(out, files, ty, None).id,
+            None => out.ty(ir::Type::VOID),
+        }
     }
 
     /// For a buffer, or an array of them, `layout` is that of the contents.
-    pub fn get(&mut self, out: &mut Declarations, files: &mut Files, ty: Type, layout: Option<&Layout>) -> Described {
-        let layout = layout.filter(|_| ty.numeric().is_none());
+    pub fn get(
+        &mut self,
+        out: &mut Declarations,
+        files: &mut Files,
+        ty: SourceTypeId,
+        layout: Option<&Layout>,
+    ) -> Described {
+        let source = &out.ir.source_types[ty];
+        let is_numeric =
+            matches!(source, SourceType::Scalar { .. } | SourceType::Vector { .. } | SourceType::Matrix { .. });
+        let layout = layout.filter(|_| !is_numeric);
         let key = (ty, layout.map(std::ptr::from_ref));
         if let Some(known) = self.known.get(&key) {
             return *known;
         }
-        let described = match self.source.kind(ty) {
-            TypeKind::Numeric(numeric) => self.numeric(out, files, numeric),
-            TypeKind::Enum(id) => self.get(out, files, Type::scalar(self.source.enums[id].underlying), None),
-            TypeKind::Array { element, length } if self.source.as_object(self.source.innermost(ty)).is_some() => {
+        let described = match *source {
+            SourceType::Scalar { name, kind } => scalar(out, name, kind),
+            SourceType::Vector { component, length } => {
+                let component = self.get(out, files, component, None);
+                let operands = [component.id, out.u32(length.into())];
+                Described {
+                    id: declare(out, Info::DebugTypeVector, &operands),
+                    bits: component.bits * u32::from(length),
+                }
+            }
+            SourceType::Matrix { row, rows } => {
+                // As in the code, the source's rows are SPIR-V's columns.
+                let row = self.get(out, files, row, None);
+                let operands = [row.id, out.u32(rows.into()), out.number(Number::bool(true))];
+                Described { id: declare(out, Info::DebugTypeMatrix, &operands), bits: row.bits * u32::from(rows) }
+            }
+            SourceType::Array { element, length } if holds_buffers(out.ir, element) => {
                 let element = self.get(out, files, element, layout);
                 array(out, element, length)
             }
-            TypeKind::Array { element, length } => self.array(out, files, element, length, layout),
-            TypeKind::Struct(id) => self.structure(out, files, &self.source.structs[id], layout),
-            TypeKind::Object(Object::Patch { element, length, .. }) => {
-                self.array(out, files, element, Some(length), None)
+            SourceType::Array { element, length } => self.array(out, files, element, length, layout),
+            SourceType::Struct { ref name, span, ref fields } => {
+                let (members, bits) = self.members(out, files, fields, layout);
+                self.composite(out, files, name, span, &members, Some(bits))
             }
-            TypeKind::Object(Object::BufferPointer { .. }) => self.get(out, files, Type::scalar(Scalar::Uint64), None),
-            TypeKind::Object(Object::Buffer(buffer)) if layout.is_some() && buffer.kind.is_array() => {
-                let elements = Member {
-                    name: "",
-                    span: Span::NONE,
-                    ty: self.array(out, files, buffer.element, None, layout),
-                    offset: 0,
-                };
-                self.composite(out, files, &self.source.name(ty), Span::NONE, &[elements], Some(0))
+            SourceType::Buffer { ref name, element, is_array: true } if layout.is_some() => {
+                let ty = self.array(out, files, element, None, layout);
+                self.composite(
+                    out,
+                    files,
+                    name,
+                    Span::NONE,
+                    &[Member { name: "", span: Span::NONE, ty, offset: 0 }],
+                    Some(0),
+                )
             }
-            TypeKind::Object(Object::Buffer(buffer)) if layout.is_some() => {
-                self.get(out, files, buffer.element, layout)
-            }
-            TypeKind::Object(Object::Texture(texture)) => {
-                let (opaque, texel) = (self.opaque(out, files, ty), self.get(out, files, texture.texel, None));
+            SourceType::Buffer { element, .. } if layout.is_some() => self.get(out, files, element, layout),
+            SourceType::Texture { ref name, texel } => {
+                let (opaque, texel) = (self.opaque(out, files, name), self.get(out, files, texel, None));
                 let [source, line, column] = files.operands(out, Span::NONE);
                 let operands =
                     [out.writer.string("T"), texel.id, declare(out, Info::DebugInfoNone, &[]), source, line, column];
                 let parameter = declare(out, Info::DebugTypeTemplateParameter, &operands);
                 Described { id: declare(out, Info::DebugTypeTemplate, &[opaque.id, parameter]), bits: 0 }
             }
-            _ => self.opaque(out, files, ty),
+            SourceType::Buffer { ref name, .. } | SourceType::Opaque { ref name } => self.opaque(out, files, name),
         };
         self.known.insert(key, described);
         described
     }
 
-    /// The `@` marks a type as opaque.
-    fn opaque(&self, out: &mut Declarations, files: &mut Files, ty: Type) -> Described {
-        self.composite(out, files, &format!("@{}", self.source.name(ty)), Span::NONE, &[], None)
-    }
-
-    fn numeric(&mut self, out: &mut Declarations, files: &mut Files, Numeric { scalar, shape }: Numeric) -> Described {
-        let kind = scalar.kind();
-        let id = match shape {
-            Shape::Matrix { rows, columns } if shape.is_true_matrix() => {
-                // As in the code, HLSL's rows are the columns.
-                let row = self.get(out, files, Type::vector(scalar, columns), None).id;
-                let operands = [row, out.u32(rows.into()), out.number(Number::bool(true))];
-                declare(out, Info::DebugTypeMatrix, &operands)
-            }
-            Shape::Scalar => {
-                let encoding = match kind {
-                    NumberKind::Bool => Encoding::Boolean,
-                    _ if kind.is_float() => Encoding::Float,
-                    _ if kind.is_signed() => Encoding::Signed,
-                    _ => Encoding::Unsigned,
-                };
-                let operands =
-                    [out.writer.string(scalar.name()), out.u32(kind.bits()), out.u32(encoding as u32), out.u32(0)];
-                declare(out, Info::DebugTypeBasic, &operands)
-            }
-            _ if shape.components() == 1 => self.get(out, files, Type::scalar(scalar), None).id,
-            _ => {
-                let operands = [self.get(out, files, Type::scalar(scalar), None).id, out.u32(shape.components())];
-                declare(out, Info::DebugTypeVector, &operands)
-            }
-        };
-        Described { id, bits: kind.bits() * shape.components() }
+    /// A name that starts with `@` marks a type as opaque.
+    fn opaque(&self, out: &mut Declarations, files: &mut Files, name: &str) -> Described {
+        self.composite(out, files, &format!("@{name}"), Span::NONE, &[], None)
     }
 
     fn array(
         &mut self,
         out: &mut Declarations,
         files: &mut Files,
-        element: Type,
+        element: SourceTypeId,
         length: Option<u32>,
         layout: Option<&Layout>,
     ) -> Described {
@@ -153,19 +146,20 @@ impl<'m> Types<'m> {
         array(out, element, length)
     }
 
-    fn structure(
+    /// Describes each field, and gives the size of them all in bits.
+    fn members<'t>(
         &mut self,
         out: &mut Declarations,
         files: &mut Files,
-        definition: &types::Struct,
+        fields: &'t [SourceField],
         layout: Option<&Layout>,
-    ) -> Described {
+    ) -> (Vec<Member<'t>>, u32) {
         let laid = match layout {
             Some(Layout { kind: LayoutKind::Struct { members, .. }, .. }) => &members[..],
             _ => &[],
         };
         let (mut members, mut end) = (Vec::new(), 0_u32);
-        for (index, field) in definition.fields.iter().enumerate() {
+        for (index, field) in fields.iter().enumerate() {
             let mut ty = self.get(out, files, field.ty, laid.get(index).map(|member| &*member.layout));
             let mut offset = end;
             if let Some(member) = laid.get(index) {
@@ -174,7 +168,7 @@ impl<'m> Types<'m> {
             end = end.max(offset.saturating_add(ty.bits));
             members.push(Member { name: &field.name, span: field.span, ty, offset });
         }
-        self.composite(out, files, &definition.name, definition.span, &members, Some(end))
+        (members, end)
     }
 
     /// With no size it is opaque.
@@ -201,6 +195,24 @@ impl<'m> Types<'m> {
             operands.push(declare(out, Info::DebugTypeMember, &fields));
         }
         Described { id: declare(out, Info::DebugTypeComposite, &operands), bits: bits.unwrap_or(0) }
+    }
+}
+
+fn scalar(out: &mut Declarations, name: &str, kind: NumberKind) -> Described {
+    let encoding = match kind {
+        NumberKind::Bool => Encoding::Boolean,
+        _ if kind.is_float() => Encoding::Float,
+        _ if kind.is_signed() => Encoding::Signed,
+        _ => Encoding::Unsigned,
+    };
+    let operands = [out.writer.string(name), out.u32(kind.bits()), out.u32(encoding as u32), out.u32(0)];
+    Described { id: declare(out, Info::DebugTypeBasic, &operands), bits: kind.bits() }
+}
+
+fn holds_buffers(module: &ir::Module, ty: SourceTypeId) -> bool {
+    match module.source_types[ty] {
+        SourceType::Array { element, .. } => holds_buffers(module, element),
+        ref other => matches!(other, SourceType::Buffer { .. }),
     }
 }
 

@@ -7,14 +7,14 @@ use rustc_hash::FxHashSet;
 use super::BodyChecker;
 use crate::base::source::Span;
 use crate::front::check::names::{Entity, Namespace, Wanted};
-use crate::front::check::overloads::{Call, Choice};
-use crate::front::check::resolve::{Callable, Found};
-use crate::front::check::{declare, overloads, require, resolve, templates};
+use crate::front::check::overloads::{self, Call, Choice};
+use crate::front::check::resolve::{self, Callable, Found};
+use crate::front::check::{declare, require, templates};
 use crate::front::syntax::ast;
-use crate::front::typed::{Direction, ExprId, ExprKind, FunctionId, ParameterRole};
+use crate::front::typed::{ExprId, ExprKind, FunctionId, ParameterRole};
 use crate::language::attributes::Spanned;
 use crate::language::intrinsics::Formal;
-use crate::language::types::{Type, rules};
+use crate::language::types::{Direction, Type, rules};
 
 impl<'a> BodyChecker<'_, 'a> {
     pub(super) fn call(&mut self, callee: &'a ast::Expr, arguments: &'a [ast::Expr], span: Span) -> ExprId {

@@ -6,9 +6,9 @@ use crate::front::check::names::{Entity, Overload, ScopeId, Wanted};
 use crate::front::check::templates::Instance;
 use crate::front::check::{attributes, body, require, resolve};
 use crate::front::syntax::ast::{self, Modifier, Modifiers};
-use crate::front::typed::{Direction, Function, FunctionId, InputPrimitive, Parameter, ParameterRole};
+use crate::front::typed::{Function, FunctionId, InputPrimitive, Parameter, ParameterRole};
 use crate::language::attributes::{Passing, Spanned};
-use crate::language::types::Type;
+use crate::language::types::{Direction, Type};
 
 /// A function as it is written, with the scope that its names are looked up in.
 #[derive(Clone, Copy)]

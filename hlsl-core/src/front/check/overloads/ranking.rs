@@ -1,9 +1,8 @@
 //! How well arguments fit parameters. Types come in and a cost goes out: nothing here knows scopes or syntax.
 
-use crate::front::typed::Direction;
 use crate::language::intrinsics::Formal;
-use crate::language::types::rules::Cost;
-use crate::language::types::{Type, Types, rules};
+use crate::language::types::rules::{self, Cost};
+use crate::language::types::{Direction, Type, Types};
 
 /// The lesser rank wins, and the fields are compared in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
