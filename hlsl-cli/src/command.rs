@@ -60,9 +60,10 @@ pub(crate) fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Reque
             ("--dump=ast", _) => command.job = Job::Dump(Dump::Ast),
             ("--dump=typed", _) => command.job = Job::Dump(Dump::Typed),
             ("--dump=lowered", _) => command.job = Job::Dump(Dump::Lowered),
+            ("--dump=passes", _) => command.job = Job::Dump(Dump::Passes),
             ("--dump=ir", _) => command.job = Job::Dump(Dump::Ir),
             _ if flag.starts_with("--dump") => {
-                return Err("write `--dump=` and one of `ast`, `typed`, `lowered` and `ir`".into());
+                return Err("write `--dump=` and one of `ast`, `typed`, `lowered`, `passes` and `ir`".into());
             }
             (_, Some(("-Fo", joined))) => command.object = Some(value(joined)?.into()),
             (_, Some(("-Fc", joined))) => command.listing = Some(value(joined)?.into()),

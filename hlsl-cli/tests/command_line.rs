@@ -43,7 +43,7 @@ fn it_writes_each_form_of_the_module() {
 fn it_prints_each_stage() {
     let folder = folder("stages");
     assert!(printed(&folder, "tint.frag -DGAIN=2 -P").contains("float4(tint, 2)"));
-    for stage in ["ast", "typed", "lowered", "ir"] {
+    for stage in ["ast", "typed", "lowered", "passes", "ir"] {
         assert!(printed(&folder, &format!("tint.frag -DGAIN=2 --dump={stage}")).contains("main"), "{stage}");
     }
 }

@@ -67,4 +67,6 @@ pub enum Dump {
     Lowered,
     /// The IR, as the emitter gets it.
     Ir,
+    /// The IR after each pass that changed it.
+    Passes,
 }

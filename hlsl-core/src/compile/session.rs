@@ -16,9 +16,9 @@ use crate::front::preprocess::{self, Preprocessed};
 use crate::front::syntax::{self, ast};
 use crate::front::typed::{self, Program};
 use crate::interface::stage_io;
-use crate::ir;
 use crate::options::Options;
 use crate::passes::target::wgpu::Usages;
+use crate::{ir, passes};
 
 pub(super) struct Session<'a> {
     pub options: &'a Options,
@@ -48,6 +48,11 @@ impl<'a> Session<'a> {
             Dump::Lowered => {
                 let unit = Unit::load(self, source, Unnamed::One)?;
                 Some(ir::print(&unit.lower(self, &unit.entry_points)?))
+            }
+            Dump::Passes => {
+                let unit = Unit::load(self, source, Unnamed::One)?;
+                let mut module = unit.lower(self, &unit.entry_points)?;
+                Some(passes::dump(&mut module, self.options, &mut self.reports))
             }
             Dump::Ir => {
                 let unit = Unit::load(self, source, Unnamed::One)?;

@@ -7,8 +7,13 @@ use super::{
     TypeKind, Value,
 };
 
-/// Every function that has a body.
+/// The globals, and every function that has a body.
 pub(crate) fn print(module: &Module) -> String {
+    let functions = module.functions.iter().filter(|(_, function)| !function.body.is_empty());
+    functions.fold(print_globals(module), |text, (_, function)| text + "\n" + &print_function(module, function))
+}
+
+pub(crate) fn print_globals(module: &Module) -> String {
     let mut text = String::new();
     for (_, global) in module.globals.iter() {
         let space = match &global.space {
@@ -20,10 +25,6 @@ pub(crate) fn print(module: &Module) -> String {
             other => format!("{other:?}").to_lowercase(),
         };
         let _ = writeln!(text, "{space} @{}: {}", global.name, type_name(module, global.ty));
-    }
-    for (_, function) in module.functions.iter().filter(|(_, function)| !function.body.is_empty()) {
-        text += "\n";
-        text += &print_function(module, function);
     }
     text
 }

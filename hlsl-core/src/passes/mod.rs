@@ -1,13 +1,87 @@
-//! From the IR that lowering makes to the IR that the emitter takes: one function for each entry point.
+//! The passes, in the order in which they run.
 //!
-//! Whatever decides whether a shader compiles is done at every `-O` level, and before anything that depends on it.
+//! In comes the IR that lowering makes, with calls, local variables and resources as ordinary values. Out goes one
+//! function for each entry point, which a back end can write instruction by instruction.
+//!
+//! - The `legalize` passes remove what no target can express, and report what cannot be removed. They run at every `-O`
+//!   level, so whether a shader compiles does not depend on it.
+//! - The `optimize` passes make the code smaller. Legalization depends on all of them but `fast_math`.
+//! - The `debug` passes keep source variables visible to a debugger.
+//! - The `target` passes adapt the code to what the target has. They run last, because `simplify` would undo their
+//!   work.
+//!
+//! To add a pass, write `pub(crate) fn run(context: &mut Context) -> Outcome` in a new file of one of these folders,
+//! give it a row in a list and a `mod` line below, and add `tests/passes/NAME.hlsl`.
 
-mod fold;
-mod rewrite;
+use self::context::{Budget, Context, LimitExceeded, Outcome};
+use self::runner::{ALWAYS, STOP_AFTER_ERRORS, Step, fixed_point, pass};
+pub(crate) use self::runner::{dump, run};
+use crate::base::stage::Stage;
+
+/// These run first, on every function, callees before their callers.
+const EACH_FUNCTION: &[Step] = &[
+    pass("early_exits", legalize::early_exits::run, ALWAYS),
+    pass("inline", legalize::inline::run, |it| it.is_shared_function()),
+    pass("simplify", optimize::simplify::run, |it| it.is_shared_function()),
+    DEAD_CODE,
+];
+
+/// These run next, on each entry point in turn.
+const EACH_ENTRY_POINT: &[Step] = &[
+    // Legalize.
+    pass("inline", legalize::inline::run, ALWAYS),
+    pass("shadow_variables", debug::shadow_variables::run, |it| it.shows_all_variables()),
+    pass("name_values", debug::name_values::run, |it| !it.shows_all_variables()),
+    pass("localize_statics", legalize::localize_statics::run, ALWAYS),
+    pass("propagate_precise", legalize::propagate_precise::run, ALWAYS),
+    CLEAN_UP,
+    fixed_point(ALWAYS, &[pass("switch_on_resources", legalize::switch_on_resources::run, ALWAYS), CLEAN_UP]),
+    pass("check_unrolling", legalize::check_unrolling::run, ALWAYS),
+    pass("mesh_outputs", adapters::mesh_outputs, |it| it.entry_point().stage == Stage::Mesh),
+    pass("narrow_loads", legalize::narrow_loads::run, ALWAYS),
+    DEAD_CODE,
+    pass("loop_large_copies", legalize::loop_large_copies::run, ALWAYS),
+    pass("resolve_descriptors", legalize::resolve_descriptors::run, ALWAYS),
+    pass("alias_wide_atomics", legalize::alias_wide_atomics::run, ALWAYS),
+    pass("trace_interpolants", legalize::trace_interpolants::run, ALWAYS),
+    pass("dynamic_texel_offsets", legalize::dynamic_texel_offsets::run, ALWAYS),
+    pass("check_stage", adapters::check_stage, ALWAYS),
+    STOP_AFTER_ERRORS,
+    // Optimize.
+    pass("dead_code", optimize::dead_code::run, |it| it.pending.simplify),
+    fixed_point(|it| it.wants_fast_math(), &[SCALAR_REPLACEMENT, FAST_MATH, DEAD_CODE]),
+    CLEAN_UP,
+    // Adapt to the target.
+    pass("check_mesh_counts", adapters::check_mesh_counts, |it| it.entry_point().stage == Stage::Mesh),
+    pass("check_support", adapters::check_support, |it| !it.target.native_spirv),
+    STOP_AFTER_ERRORS,
+    pass("interlock", adapters::interlock, |it| it.entry_point().stage == Stage::Fragment),
+    pass("dynamic_quad_reads", adapters::dynamic_quad_reads, ALWAYS),
+    pass("dynamic_indexing", target::dynamic_indexing::run, ALWAYS),
+    pass("wgpu_buffers", adapters::wgpu_buffers, |it| !it.target.native_spirv),
+    pass("split_stage_variables", target::wgpu::stage_variables::run, |it| !it.target.native_spirv),
+    pass("naga_operations", adapters::naga_operations, |it| !it.target.native_spirv),
+    pass("dead_code", optimize::dead_code::run, |it| !it.target.native_spirv),
+    pass("multilevel_exits", target::multilevel_exits::run, ALWAYS),
+];
+
+/// These run last, once, when the module holds only the finished entry points.
+const WHOLE_MODULE: &[Step] = &[
+    pass("unused_buffers", adapters::unused_buffers, |it| !it.target.native_spirv),
+    pass("vertex_builtins", target::vertex_builtins::run, |it| it.module.entry_points.len() > 1),
+];
+
+/// Each round can expose more: a counter becomes an SSA value, its loop unrolls, the array that it indexed is split.
+const CLEAN_UP: Step = fixed_point(|it| it.pending.simplify, &[SCALAR_REPLACEMENT, SIMPLIFY, DEAD_CODE]);
+const SCALAR_REPLACEMENT: Step = pass("scalar_replacement", optimize::scalar_replacement::run, ALWAYS);
+const SIMPLIFY: Step = pass("simplify", optimize::simplify::run, |it| it.pending.simplify);
+const FAST_MATH: Step = pass("fast_math", optimize::fast_math::run, |it| it.wants_fast_math());
+const DEAD_CODE: Step = pass("dead_code", optimize::dead_code::run, |it| it.pending.dead_code);
 
 mod legalize {
     pub mod alias_wide_atomics;
     pub mod check_stage;
+    pub mod check_unrolling;
     pub mod dynamic_texel_offsets;
     pub mod early_exits;
     pub mod inline;
@@ -20,18 +94,19 @@ mod legalize {
     pub mod switch_on_resources;
     pub mod trace_interpolants;
 }
+
 mod optimize {
     pub mod dead_code;
+    pub mod fast_math;
     pub mod scalar_replacement;
     pub mod simplify;
 }
-mod analysis {
-    pub mod components;
-    pub mod promotion;
-}
+
 mod debug {
-    pub mod debug_variables;
+    pub mod name_values;
+    pub mod shadow_variables;
 }
+
 pub(crate) mod target {
     pub mod dynamic_indexing;
     pub mod dynamic_quad_reads;
@@ -41,250 +116,15 @@ pub(crate) mod target {
     pub mod wgpu;
 }
 
-use self::debug::*;
-use self::legalize::*;
-use self::optimize::simplify::Goal;
-use self::optimize::*;
-use self::target::*;
-use crate::base::diagnostic::{Lint, Reports};
-use crate::base::limits;
-use crate::base::source::Span;
-use crate::base::stage::Stage;
-use crate::gpu::hints::LoopHint;
-use crate::gpu::raw::ExecutionMode;
-use crate::ir::{self, ConstructKind, Function, FunctionId, Module, Op};
-use crate::options::{DebugInfo, Options};
-
-/// Calls that are inlined into one another before the result is simplified. It bounds the inliner's recursion.
-const LONGEST_CHAIN: u32 = 256;
-
-/// After an error the module is not fit to emit.
-pub(crate) fn run(module: &mut Module, options: &Options, reports: &mut Reports) {
-    let source_size: usize = module.functions.iter().map(|(_, function)| function.size()).sum();
-    let instructions = (limits::GROWTH + limits::GROWTH_FACTOR * source_size).min(limits::MOST_GROWTH);
-    let budget = Budget { instructions, unrolled: limits::UNROLLED_INSTRUCTIONS };
-    let mut pipeline = Pipeline {
-        module,
-        options,
-        reports,
-        budget,
-        tables: dynamic_indexing::Tables::default(),
-        views: alias_wide_atomics::Views::default(),
-        wgpu: wgpu::Adapter::default(),
-    };
-    match pipeline.run() {
-        Ok(()) => {}
-        Err(Refusal::TooLarge(span)) => {
-            let message =
-                format!("the shader grows past {instructions} instructions once its calls and copies are expanded");
-            reports.error(span, message);
-        }
-        Err(Refusal::TooDeep(span)) => {
-            let depth = limits::CONSTRUCT_DEPTH;
-            reports
-                .error(span, format!("control flow nests deeper than SPIR-V's {depth} levels once calls are inlined"));
-        }
-    }
+/// Questions about the IR that passes ask. None of them changes it.
+mod analysis {
+    pub mod call_graph;
+    pub mod components;
+    pub mod promotion;
 }
 
-/// A limit that has been reached, and where.
-#[derive(Clone, Copy)]
-enum Refusal {
-    TooLarge(Span),
-    TooDeep(Span),
-}
-
-/// What is left of the limits on growth.
-struct Budget {
-    instructions: usize,
-    unrolled: usize,
-}
-
-impl Budget {
-    fn spend(&mut self, instructions: usize, span: Span) -> Result<(), Refusal> {
-        self.instructions = self.instructions.checked_sub(instructions).ok_or(Refusal::TooLarge(span))?;
-        Ok(())
-    }
-}
-
-struct Pipeline<'p> {
-    module: &'p mut Module,
-    options: &'p Options,
-    reports: &'p mut Reports,
-    budget: Budget,
-    tables: dynamic_indexing::Tables,
-    views: alias_wide_atomics::Views,
-    wgpu: wgpu::Adapter,
-}
-
-impl Pipeline<'_> {
-    fn run(&mut self) -> Result<(), Refusal> {
-        self.prepare_callees()?;
-        let mut finished = Vec::new();
-        for index in 0..self.module.entry_points.len() {
-            finished.push(match self.watched_entry_point(index)? {
-                Some(function) => function,
-                None => self.entry_point(index, debug_variables::name_values)?,
-            });
-            mesh_outputs::check_counts(self.module, &finished[index], &self.module.entry_points[index], self.reports);
-        }
-        if !self.options.target_features().native_spirv {
-            self.wgpu.finish(self.module, self.reports);
-        }
-        self.module.functions = Default::default();
-        for (entry, function) in self.module.entry_points.iter_mut().zip(finished) {
-            entry.function = self.module.functions.push(function);
-        }
-        vertex_builtins::run(self.module);
-        Ok(())
-    }
-
-    /// A function with one caller is inlined as it is. Any other is first made smaller, once.
-    fn prepare_callees(&mut self) -> Result<(), Refusal> {
-        let calls: Vec<_> = self.module.functions.iter().map(|(_, function)| callees(function)).collect();
-        let mut callers = vec![0_u32; calls.len()];
-        calls.iter().flatten().for_each(|callee| callers[callee.0 as usize] += 1);
-        let mut chains = vec![0; calls.len()];
-        for id in self.module.functions.handles() {
-            let mut function = std::mem::take(&mut self.module.functions[id]);
-            self.check("lowering", &function);
-            early_exits::run(&mut function);
-            self.check("early_exits", &function);
-            self.module.functions[id] = function;
-            let chain = calls[id.0 as usize].iter().map(|callee| chains[callee.0 as usize] + 1).max().unwrap_or(0);
-            if callers[id.0 as usize] < 2 && chain < LONGEST_CHAIN {
-                chains[id.0 as usize] = chain;
-                continue;
-            }
-            let mut function = self.inlined(id, chain > 0)?;
-            simplify::run(self.module, &mut function, Goal::Callee, &mut self.budget)?;
-            self.check("simplify", &function);
-            self.module.functions[id] = function;
-        }
-        Ok(())
-    }
-
-    fn inlined(&mut self, id: FunctionId, has_calls: bool) -> Result<Function, Refusal> {
-        if has_calls {
-            inline::run(self.module, id, &mut self.budget)
-        } else {
-            Ok(std::mem::take(&mut self.module.functions[id]))
-        }
-    }
-
-    /// With `-Od` and debug information, every variable is kept in memory. That keeps code alive which the shader
-    /// does not need, and if any of it is refused, this gives `None`.
-    fn watched_entry_point(&mut self, index: usize) -> Result<Option<Function>, Refusal> {
-        if !self.options.unoptimized || !matches!(self.options.debug, DebugInfo::NonSemantic { .. }) {
-            return Ok(None);
-        }
-        let before = self.reports.clone();
-        let function = self.entry_point(index, debug_variables::mirror)?;
-        if self.reports.error_count() > before.error_count() {
-            *self.reports = before;
-            return Ok(None);
-        }
-        Ok(Some(function))
-    }
-
-    fn entry_point(&mut self, index: usize, watch: fn(&mut Module, &mut Function)) -> Result<Function, Refusal> {
-        let errors = self.reports.error_count();
-        let mut function = self.inlined(self.module.entry_points[index].function, true)?;
-        watch(self.module, &mut function);
-        localize_statics::run(self.module, &mut function);
-        propagate_precise::run(self.module, &mut function, self.options.ieee_strict);
-        self.check("inline", &function);
-        let can_be_optimized = simplify::run(self.module, &mut function, Goal::Legal, &mut self.budget)?;
-        while switch_on_resources::run(self.module, &mut function) {
-            self.budget.spend(function.size(), function.span)?;
-            simplify::run(self.module, &mut function, Goal::Legal, &mut self.budget)?;
-        }
-        self.check("simplify", &function);
-        self.warn_of_loops(&function);
-
-        let has_changed = self.legalize(index, &mut function)?;
-        let derivatives = check_stage::run(self.module, &function, &self.module.entry_points[index], self.reports);
-        if self.reports.error_count() > errors {
-            return Ok(function);
-        }
-
-        if has_changed {
-            dead_code::run(self.module, &mut function);
-        }
-        if has_changed || (can_be_optimized && !self.options.unoptimized) {
-            let goal = if self.options.unoptimized { Goal::Legal } else { Goal::Optimized };
-            simplify::run(self.module, &mut function, goal, &mut self.budget)?;
-        }
-        self.check("legalization", &function);
-        self.finish(index, &mut function, derivatives);
-        Ok(function)
-    }
-
-    /// Returns whether anything is left to simplify.
-    fn legalize(&mut self, index: usize, function: &mut Function) -> Result<bool, Refusal> {
-        mesh_outputs::run(self.module, function, self.reports);
-        let mut has_changed = self.module.entry_points[index].stage == Stage::Mesh;
-        has_changed |= narrow_loads::run(self.module, function);
-        has_changed |= loop_large_copies::run(self.module, function, &mut self.budget)?;
-        has_changed |= resolve_descriptors::run(self.module, function, self.reports);
-        alias_wide_atomics::run(self.module, function, &mut self.views);
-        let kept = self.module.entry_points[index].kept_variables.clone();
-        has_changed |= trace_interpolants::run(self.module, function, &kept, self.reports);
-        has_changed |= dynamic_texel_offsets::run(self.module, function, self.reports);
-        Ok(has_changed)
-    }
-
-    /// The passes whose work folding would undo.
-    fn finish(&mut self, index: usize, function: &mut Function, derivatives: Option<spirv::ExecutionMode>) {
-        let entry = &self.module.entry_points[index];
-        let ordering = if entry.stage == Stage::Fragment { interlock::run(self.module, function, entry) } else { None };
-        dynamic_quad_reads::run(self.module, function);
-        dynamic_indexing::run(self.module, function, &mut self.tables);
-        if !self.options.target_features().native_spirv {
-            self.wgpu.run(self.module, function, index, self.reports);
-        }
-        multilevel_exits::run(self.module, function, !self.options.target_features().native_spirv);
-        self.check("exits", function);
-
-        let modes = derivatives.into_iter().chain(ordering).map(|mode| ExecutionMode { mode, literals: Vec::new() });
-        self.module.entry_points[index].modes.extend(modes);
-    }
-
-    fn warn_of_loops(&mut self, function: &Function) {
-        let asks_to_unroll = |label| matches!(function.constructs[label].kind, ConstructKind::Loop(LoopHint::Unroll));
-        if !function.constructs.handles().any(asks_to_unroll) {
-            return;
-        }
-        let mut warned = rustc_hash::FxHashSet::default();
-        for inst in function.order().into_iter().map(|inst| &function.insts[inst]) {
-            if let Op::Loop(label) = inst.op
-                && asks_to_unroll(label)
-                && warned.insert(inst.origin.span)
-            {
-                self.reports
-                    .warn(Lint::Unroll, inst.origin.span, "this loop is marked `[unroll]`, but stays a loop")
-                    .note(Span::NONE, "how often it runs is not a constant, or is too large");
-            }
-        }
-    }
-
-    /// A broken rule is a bug of the compiler.
-    fn check(&mut self, after: &str, function: &Function) {
-        if (self.options.validate_ir || cfg!(test))
-            && let Err(rule) = ir::validate(self.module, function)
-        {
-            panic!("invalid IR after {after}: {rule}\n{}", ir::print_function(self.module, function));
-        }
-    }
-}
-
-/// With one entry for each call.
-fn callees(function: &Function) -> Vec<FunctionId> {
-    let mut callees = Vec::new();
-    for index in 0..function.insts.len() as u32 {
-        if let Op::Call(callee) = function.insts[ir::InstId(index)].op {
-            callees.push(callee);
-        }
-    }
-    callees
-}
+mod adapters;
+mod context;
+mod fold;
+mod rewrite;
+mod runner;

@@ -4,10 +4,10 @@ use crate::base::handle::table;
 use crate::ir::{Function, InstId, Label, LocalId, Module, Op, Type, TypeKind, Value};
 
 /// The most leaves of an array, or members of a struct, that is rebuilt as a value whenever one part is stored.
-pub(in crate::passes) const WIDEST_VALUE: u32 = 128;
+pub(crate) const WIDEST_VALUE: u32 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::passes) enum Residence {
+pub(crate) enum Residence {
     Unused,
     Value,
     /// In memory, because of how a part of it is stored.
@@ -16,7 +16,7 @@ pub(in crate::passes) enum Residence {
     Pinned,
 }
 
-pub(in crate::passes) struct Locals {
+pub(crate) struct Promotion {
     uses: Vec<Uses>,
     /// For each pointer, the local that it points into.
     roots: Vec<Option<LocalId>>,
@@ -38,14 +38,14 @@ struct Uses {
     carrier: Option<Label>,
 }
 
-/// What decides [`Locals::changed`], in program order.
+/// What decides [`Promotion::changed`], in program order.
 enum Event {
     Open,
     Store(LocalId),
     Close(Label),
 }
 
-impl Locals {
+impl Promotion {
     /// A `precise` local stays until it has been inlined into an entry function, where its mark is passed on.
     pub fn analyze(module: &Module, function: &Function, is_entry: bool) -> Self {
         let unused = Uses {
@@ -157,7 +157,7 @@ impl Uses {
 struct Walk<'f> {
     module: &'f Module,
     function: &'f Function,
-    locals: Locals,
+    locals: Promotion,
     events: Vec<Event>,
     loops: Vec<Label>,
     position: u32,

@@ -6,16 +6,19 @@ use rustc_hash::FxHashMap;
 
 use crate::gpu::layout::{Layout, LayoutKind};
 use crate::gpu::raw::RawDecoration;
-use crate::ir::{Descriptor, Edit, Function, Global, GlobalId, Handle, Module, Op, Space, Type, TypeKind, Types, edit};
+use crate::ir::{Descriptor, Edit, Global, GlobalId, Handle, Module, Op, Space, Type, TypeKind, Types, edit};
+use crate::passes::{Context, Outcome};
 
 /// The views that have been made, by their buffer and the type of their contents.
 #[derive(Default)]
-pub(in crate::passes) struct Views(FxHashMap<(GlobalId, Type), GlobalId>);
+struct Views(FxHashMap<(GlobalId, Type), GlobalId>);
 
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, views: &mut Views) {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, state, .. } = context;
     if !function.may_hold(&|inst| matches!(inst.op, Op::Atomic(_)) && inst.ty.lane_kind().bits() == 64) {
-        return;
+        return Ok(false);
     }
+    let (views, mut has_changed) = (state.get::<Views>(), false);
     edit(module, function, &mut |builder, inst| {
         let Op::Contents = builder.function.insts[inst].op else { return Edit::Keep };
         let (buffer, wanted) =
@@ -33,8 +36,10 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, views
         let view = *views.0.entry((global, wanted)).or_insert_with(|| add_view(builder.module, global, handle, wanted));
         let index = builder.function.operands(descriptor).to_vec();
         let view = builder.emit(Op::Descriptor(view), handle, &index);
+        has_changed = true;
         Edit::Replace(builder.contents(view))
     });
+    Ok(has_changed)
 }
 
 fn add_view(module: &mut Module, buffer: GlobalId, handle: Type, contents: Type) -> GlobalId {

@@ -1,13 +1,14 @@
 //! Texel offsets that did not fold to constants. Vulkan takes one only for a gather, and four never.
 
-use crate::base::diagnostic::Reports;
-use crate::ir::{Builder, Edit, Function, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Value, edit};
+use crate::ir::{Builder, Edit, ImageOp, ImageOpKind, ImageOperand, InstId, Op, Value, edit};
+use crate::passes::{Context, Outcome};
 
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, reports, pending, .. } = context;
     let has_offset =
         |image: ImageOp| image.operands.has(ImageOperand::Offset) || image.operands.has(ImageOperand::Offsets);
     if !function.may_hold(&|inst| matches!(inst.op, Op::Image(image) if has_offset(image))) {
-        return false;
+        return Ok(false);
     }
     let mut has_changed = false;
     edit(module, function, &mut |builder, inst| {
@@ -27,7 +28,8 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, repor
         }
         Edit::Keep
     });
-    has_changed
+    pending.simplify |= has_changed;
+    Ok(has_changed)
 }
 
 /// Each lane comes from a gather at its own offset, and the status of a sparse one from the last.

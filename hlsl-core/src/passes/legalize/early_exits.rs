@@ -3,16 +3,23 @@
 //! Afterwards a function's only `Return` is its last instruction. This runs before constructs have results.
 
 use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Local, Op, Origin, Region, Type, Value};
+use crate::passes::{Context, Outcome};
 
 /// How much deeper this may nest a block's code.
 const DEEPEST: u32 = 32;
 
-pub(in crate::passes) fn run(function: &mut Function) {
-    if function.constructs.len() > 0 {
-        return_once(function);
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { function, .. } = context;
+    if function.constructs.len() == 0 {
+        return Ok(false);
+    }
+    return_once(function);
+    let has_blocks = function.constructs.iter().any(|(_, construct)| matches!(construct.kind, ConstructKind::Block));
+    if has_blocks {
         let body = std::mem::take(&mut function.body);
         function.body = dissolve_blocks(function, body);
     }
+    Ok(has_blocks)
 }
 
 /// Makes each `Return` an exit from a block around the body.

@@ -5,17 +5,17 @@ use rustc_hash::FxHashMap;
 use crate::base::handle::{Arena, table};
 use crate::base::limits;
 use crate::ir::{
-    CallSiteId, Construct, Function, FunctionId, Inst, InstId, Label, Module, Op, Operands, Origin, Region, Type, Value,
+    CallSiteId, Construct, Function, FunctionId, Inst, InstId, Label, Op, Operands, Origin, Region, Type, Value,
 };
-use crate::passes::{Budget, Refusal};
+use crate::passes::{Budget, LimitExceeded};
+use crate::passes::{Context, Outcome};
 
-/// `function` without calls.
-pub(in crate::passes) fn run(
-    module: &mut Module,
-    function: FunctionId,
-    budget: &mut Budget,
-) -> Result<Function, Refusal> {
-    let source = &module.functions[function];
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function: source, budget, pending, .. } = context;
+    pending.simplify = true;
+    if !source.may_hold(&|inst| matches!(inst.op, Op::Call(_))) {
+        return Ok(false);
+    }
     let mut inliner = Inliner {
         functions: &module.functions,
         call_sites: &mut module.call_sites,
@@ -28,7 +28,8 @@ pub(in crate::passes) fn run(
     let arguments = (0..source.parameters.len() as u32).map(Value::Parameter).collect();
     let mut body = Vec::with_capacity(source.body.len());
     inliner.region(&mut Instance::new(source, arguments, None, 0), &source.body, &mut body)?;
-    Ok(Function { body, ..inliner.out })
+    *source = Function { body, ..inliner.out };
+    Ok(true)
 }
 
 struct Inliner<'m> {
@@ -73,7 +74,12 @@ impl<'m> Instance<'m> {
 
 impl<'m> Inliner<'m> {
     /// Stops early after a call that never returns.
-    fn region(&mut self, copy: &mut Instance<'m>, mut region: &[InstId], into: &mut Region) -> Result<(), Refusal> {
+    fn region(
+        &mut self,
+        copy: &mut Instance<'m>,
+        mut region: &[InstId],
+        into: &mut Region,
+    ) -> Result<(), LimitExceeded> {
         while let [inst, rest @ ..] = region {
             region = rest;
             let value = match copy.source.insts[*inst].op {
@@ -99,7 +105,7 @@ impl<'m> Inliner<'m> {
         call: InstId,
         callee: FunctionId,
         into: &mut Region,
-    ) -> Result<Option<Value>, Refusal> {
+    ) -> Result<Option<Value>, LimitExceeded> {
         let callee = &self.functions[callee];
         let origin = self.origin(caller, call);
         self.budget.spend(callee.size(), origin.span)?;
@@ -113,7 +119,7 @@ impl<'m> Inliner<'m> {
         Ok(Some(result.unwrap_or_else(|| Value::Constant(self.constants.undefined(Type::VOID)))))
     }
 
-    fn instruction(&mut self, copy: &mut Instance<'m>, inst: InstId) -> Result<InstId, Refusal> {
+    fn instruction(&mut self, copy: &mut Instance<'m>, inst: InstId) -> Result<InstId, LimitExceeded> {
         let mut data = copy.source.insts[inst];
         let operands = Operands { start: self.out.operand_pool.len() as u32, count: data.operands.count };
         let mut index = 0;
@@ -131,9 +137,9 @@ impl<'m> Inliner<'m> {
         Ok(self.out.insts.push(Inst { operands, origin, ..data }))
     }
 
-    fn construct(&mut self, copy: &mut Instance<'m>, label: Label, head: &Inst) -> Result<Label, Refusal> {
+    fn construct(&mut self, copy: &mut Instance<'m>, label: Label, head: &Inst) -> Result<Label, LimitExceeded> {
         if self.depth == limits::CONSTRUCT_DEPTH {
-            return Err(Refusal::TooDeep(head.origin.span));
+            return Err(LimitExceeded::TooDeep(head.origin.span));
         }
         let source = &copy.source.constructs[label];
         let mut construct = Construct::new(source.kind.clone());

@@ -1,9 +1,11 @@
 //! Makes each `static` a local of the entry function, which by now holds all the code that can name it.
 
 use crate::base::handle::table;
-use crate::ir::{Function, Local, Module, Space, Value};
+use crate::ir::{Local, Space, Value};
+use crate::passes::{Context, Outcome};
 
-pub(in crate::passes) fn run(module: &Module, function: &mut Function) {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, .. } = context;
     let mut locals = table(None, module.globals.len());
     let mut pool = std::mem::take(&mut function.operand_pool);
     for operand in &mut pool {
@@ -16,4 +18,5 @@ pub(in crate::passes) fn run(module: &Module, function: &mut Function) {
         }
     }
     function.operand_pool = pool;
+    Ok(locals.iter().any(Option::is_some))
 }

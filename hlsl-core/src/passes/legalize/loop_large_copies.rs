@@ -3,17 +3,14 @@
 
 use crate::gpu::hints::LoopHint;
 use crate::gpu::number::BinaryOp;
-use crate::ir::{Builder, Edit, Function, Module, Op, Type, TypeKind, Value, edit};
-use crate::passes::{Budget, Refusal};
+use crate::ir::{Builder, Edit, Module, Op, Type, TypeKind, Value, edit};
+use crate::passes::{Context, Outcome};
 
 /// The most leaves that are converted without a loop.
 const LARGEST_DIRECT: u32 = 64;
 
-pub(in crate::passes) fn run(
-    module: &mut Module,
-    function: &mut Function,
-    budget: &mut Budget,
-) -> Result<bool, Refusal> {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, budget, pending, .. } = context;
     let points_to_large = |ty| matches!(module.types.kind(ty), TypeKind::Pointer(pointee) if is_large(module, pointee));
     if !function.may_hold(&|inst| points_to_large(inst.ty) || matches!(inst.op, Op::Dereference { .. })) {
         return Ok(false);
@@ -41,6 +38,7 @@ pub(in crate::passes) fn run(
         copy(builder, temporary, pointer);
         Edit::Remove
     });
+    pending.simplify |= outcome?;
     outcome
 }
 

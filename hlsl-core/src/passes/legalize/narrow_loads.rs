@@ -5,17 +5,19 @@
 use crate::base::handle::table;
 use crate::gpu::number::Number;
 use crate::ir::{Edit, Function, Insertions, InstId, Module, Op, Value, edit};
+use crate::passes::{Context, Outcome};
 
 /// Up to this many leaves, one load is as cheap as several.
 const SMALL: u32 = 8;
 
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bool {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, pending, .. } = context;
     let is_large = |module: &Module, function: &Function, inst: InstId| {
         module.types.summary(function.insts[inst].ty).leaves > SMALL
     };
     let order = function.order();
     if !order.iter().any(|inst| matches!(function.insts[*inst].op, Op::Load) && is_large(module, function, *inst)) {
-        return false;
+        return Ok(false);
     }
     let mut is_used_whole = vec![false; function.insts.len()];
     for &inst in order.iter().filter(|inst| !matches!(function.insts[**inst].op, Op::Extract(_) | Op::Watch(_))) {
@@ -49,14 +51,14 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bo
         };
     }
     if !insertions.apply(function) {
-        return false;
+        return Ok(false);
     }
     edit(module, function, &mut |_, inst| match narrowed.get(inst.0 as usize) {
         Some(&Some(Narrowed { load, .. })) if load != inst => Edit::Replace(Value::Inst(load)),
         _ => Edit::Keep,
     });
-    crate::passes::optimize::dead_code::run(module, function);
-    true
+    (pending.dead_code, pending.simplify) = (true, true);
+    Ok(true)
 }
 
 #[derive(Clone, Copy)]

@@ -2,19 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Function, Module, Op, Precision, Value};
+use crate::ir::{Function, Op, Precision, Value};
+use crate::passes::{Context, Outcome};
 
-/// With `everything`, as under `-Gis`, all arithmetic is precise.
-pub(in crate::passes) fn run(module: &Module, function: &mut Function, everything: bool) {
-    if everything {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, options, .. } = context;
+    if options.ieee_strict {
         function.insts.handles().for_each(|inst| function.insts[inst].precision = Precision::Precise);
-        return;
+        return Ok(true);
     }
     let mut pending: Vec<Value> = Vec::new();
     pending.extend(function.locals.iter().filter(|(_, local)| local.precise).map(|(id, _)| Value::Local(id)));
     pending.extend(module.globals.iter().filter(|(_, global)| global.precise).map(|(id, _)| Value::Global(id)));
     if pending.is_empty() {
-        return;
+        return Ok(false);
     }
     let mut sources = sources(function);
     let mut is_marked = vec![false; function.insts.len()];
@@ -27,6 +28,7 @@ pub(in crate::passes) fn run(module: &Module, function: &mut Function, everythin
             pending.extend_from_slice(function.operands(inst));
         }
     }
+    Ok(true)
 }
 
 /// For each variable the values that are stored to it, and for each phi those that are passed to it.

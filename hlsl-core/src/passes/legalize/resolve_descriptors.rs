@@ -11,16 +11,24 @@ use crate::ir::{
     Builder, Edit, Function, Global, GlobalId, InstId, Module, Op, Space, Type, TypeKind, Types, Value, edit,
 };
 use crate::passes::analysis::promotion::WIDEST_VALUE;
+use crate::passes::{Context, Outcome};
 
+<<<<<<< HEAD
 /// Returns whether there was any choice.
 pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
     if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || inst.op.uses_handles()) {
         return false;
+=======
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, reports, pending, .. } = context;
+    if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || takes_handles(inst.op)) {
+        return Ok(false);
+>>>>>>> cdb0544 (Run the passes from a flat list)
     }
     let order = function.order();
     let mut families = Families::trace(module, function, &order);
     if !families.check(module, function, &order, reports) {
-        return false;
+        return Ok(false);
     }
     let original_types = function.insts.iter().map(|(_, inst)| inst.ty).collect();
     let mut legalizer = Legalizer { families, original_types, has_choice: false };
@@ -28,7 +36,8 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, repor
         function.locals[local].ty = as_indices(&mut module.types, function.locals[local].ty);
     }
     edit(module, function, &mut |builder, inst| legalizer.instruction(builder, inst));
-    legalizer.has_choice
+    pending.simplify |= legalizer.has_choice;
+    Ok(true)
 }
 
 /// Whether `ty` is a handle or an array of them.

@@ -3,12 +3,13 @@
 
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::{Number, NumberKind};
-use crate::ir::{Builder, Case, Edit, Function, InstId, Module, Op, Type, Value, edit};
+use crate::ir::{Builder, Case, Edit, InstId, Op, Type, Value, edit};
+use crate::passes::{Context, Outcome};
 
-/// Resolves one choice of each use, so an image and its sampler take two runs. False if there was none.
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bool {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, budget, pending, .. } = context;
     if !function.may_hold(&|inst| matches!(inst.op, Op::Index) && module.types.summary(inst.ty).has_handle) {
-        return false;
+        return Ok(false);
     }
     let mut has_changed = false;
     edit(module, function, &mut |builder, inst| {
@@ -43,7 +44,11 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bo
         builder.end();
         result.map_or(Edit::Remove, |result| Edit::Replace(builder.load(result)))
     });
-    has_changed
+    if has_changed {
+        budget.spend(function.size(), function.span)?;
+        pending.simplify = true;
+    }
+    Ok(has_changed)
 }
 
 /// The instruction that `value` is, if it only derives a handle or a pointer from its first operand.

@@ -2,23 +2,20 @@
 
 use spirv::Decoration;
 
-use crate::base::diagnostic::Reports;
 use crate::gpu::raw::RawDecoration;
 use crate::ir::{
     Builder, Edit, Function, GlobalId, InstId, Interpolate, Module, Op, Space, StageVariable, Type, Value, edit,
 };
+use crate::passes::{Context, Outcome};
 
 /// The most instructions between an input and its evaluation.
 const STEPS: u32 = 256;
 
-pub(in crate::passes) fn run(
-    module: &mut Module,
-    function: &mut Function,
-    kept: &[GlobalId],
-    reports: &mut Reports,
-) -> bool {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let entry = context.entry_index();
+    let Context { module, function, reports, pending, .. } = context;
     if !function.may_hold(&|inst| matches!(inst.op, Op::Interpolate(_))) {
-        return false;
+        return Ok(false);
     }
     let mut per_vertex = Vec::new();
     edit(module, function, &mut |builder, inst| {
@@ -38,7 +35,7 @@ pub(in crate::passes) fn run(
     });
     if !per_vertex.is_empty() {
         // In DXC's interface, every flat float input is then given for each vertex.
-        for input in function.globals().chain(kept.iter().copied()) {
+        for input in function.globals().chain(module.entry_points[entry].kept_variables.iter().copied()) {
             let global = &module.globals[input];
             if matches!(global.space, Space::Input(StageVariable { builtin: None, .. }))
                 && global.decorations.iter().any(|raw| raw.decoration == Decoration::Flat)
@@ -50,7 +47,8 @@ pub(in crate::passes) fn run(
         }
         index_by_vertex(module, function, &per_vertex);
     }
-    true
+    pending.simplify = true;
+    Ok(true)
 }
 
 struct Tracer<'t> {

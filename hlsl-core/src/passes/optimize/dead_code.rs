@@ -5,9 +5,10 @@
 use crate::base::handle::table;
 use crate::ir::{Effect, Function, InstId, Label, Module, Op, Region, Value};
 use crate::passes::analysis::components::{self, ALL_LANES};
+use crate::passes::{Context, Outcome};
 
-/// Returns whether it left undefined operands, which folding can make use of.
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bool {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, pending, .. } = context;
     let mut liveness = Liveness {
         module,
         function,
@@ -21,7 +22,8 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bo
     liveness.survey(&function.body, None);
     liveness.spread();
     let Liveness { used, partly_used, .. } = liveness;
-    let mut has_undefined = false;
+    pending.dead_code = false;
+    let mut has_changed = false;
     for inst in partly_used {
         for index in 0..function.insts[inst].operands.count as usize {
             if let Value::Inst(operand) = function.operand(inst, index)
@@ -29,22 +31,25 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) -> bo
             {
                 function.operands_mut(inst)[index] =
                     Value::Constant(module.constants.undefined(function.insts[operand].ty));
-                has_undefined = true;
+                // An undefined operand often lets its instruction fold.
+                (pending.simplify, has_changed) = (true, true);
             }
         }
     }
     let mut body = std::mem::take(&mut function.body);
-    sweep(function, &mut body, &used);
+    has_changed |= sweep(function, &mut body, &used);
     function.body = body;
     for label in function.constructs.handles() {
         let construct = &mut function.constructs[label];
         for phis in [&mut construct.results, &mut construct.parameters] {
             if !phis.is_empty() {
+                let count = phis.len();
                 phis.retain(|phi| used[phi.0 as usize] != 0);
+                has_changed |= phis.len() < count;
             }
         }
     }
-    has_undefined
+    Ok(has_changed)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -196,7 +201,8 @@ impl Liveness<'_> {
     }
 }
 
-fn sweep(function: &mut Function, region: &mut Region, used: &[u8]) {
+fn sweep(function: &mut Function, region: &mut Region, used: &[u8]) -> bool {
+    let mut has_changed = false;
     let insts = region.as_mut_slice();
     let (mut read, mut kept) = (0, 0);
     while read < insts.len() {
@@ -209,6 +215,7 @@ fn sweep(function: &mut Function, region: &mut Region, used: &[u8]) {
             if matches!(function.operands(inst), [Value::Inst(watched)] if !components::is_whole(function.insts[*watched].ty, used[watched.0 as usize]))
             {
                 function.insts[inst].operands.count = 0;
+                has_changed = true;
             }
         }
         insts[kept] = inst;
@@ -219,11 +226,12 @@ fn sweep(function: &mut Function, region: &mut Region, used: &[u8]) {
         }
         if let Some(label) = op.construct() {
             let mut regions = std::mem::take(&mut function.constructs[label].regions);
-            regions.iter_mut().for_each(|inner| sweep(function, inner, used));
+            regions.iter_mut().for_each(|inner| has_changed |= sweep(function, inner, used));
             function.constructs[label].regions = regions;
         }
     }
     region.truncate(kept);
+    has_changed || kept < read
 }
 
 fn drop_dead_arguments(function: &mut Function, inst: InstId, used: &[u8]) {

@@ -1,10 +1,27 @@
 //! Gives each member of a struct its own local where one of them must stay in memory, so that the others need not.
 
 use crate::ir::{Edit, Function, Local, Module, Op, TypeKind, Value, edit};
-use crate::passes::analysis::promotion::{Locals, Residence};
+use crate::passes::analysis::promotion::{Promotion, Residence};
+use crate::passes::{Context, Outcome};
 
-/// Splits one level. False if there was nothing to split.
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, locals: &Locals) -> bool {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, budget, pending, promotion, .. } = context;
+    let mut has_changed = false;
+    while function.locals.len() > 0 {
+        let (locals, size) = (Promotion::analyze(module, function, true), function.size());
+        if !split_one_level(module, function, &locals) {
+            pending.simplify |= locals.any_becomes_value();
+            *promotion = Some(locals);
+            break;
+        }
+        budget.spend(function.size() - size, function.span)?;
+        has_changed = true;
+    }
+    Ok(has_changed)
+}
+
+/// Returns whether there was a struct to split.
+fn split_one_level(module: &mut Module, function: &mut Function, locals: &Promotion) -> bool {
     let mut members: Vec<Option<Vec<Value>>> = vec![None; function.locals.len()];
     for local in function.locals.handles() {
         if let Residence::Indexed = locals.residence(local)

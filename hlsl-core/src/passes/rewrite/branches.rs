@@ -4,9 +4,14 @@ use super::merge::{self, Edge, Phis, Target};
 use super::{Flow, Rewriter};
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::BinaryOp;
+<<<<<<< HEAD
 use crate::gpu::operation::Math;
 use crate::ir::{Construct, ConstructKind, InstId, Label, Op, Origin, Region, Type, Value};
 use crate::passes::Refusal;
+=======
+use crate::ir::{Construct, ConstructKind, Effect, InstId, Label, Op, Origin, Region, Type, Value};
+use crate::passes::LimitExceeded;
+>>>>>>> cdb0544 (Run the passes from a flat list)
 use crate::passes::fold::Checkpoint;
 
 /// The most instructions that an `if` may make every invocation run by becoming selections, and with `[flatten]`.
@@ -37,7 +42,7 @@ impl Rewriter<'_> {
         self.variables.undo_to(mark.changes);
     }
 
-    fn nested(&mut self, region: &[InstId]) -> Result<Region, Refusal> {
+    fn nested(&mut self, region: &[InstId]) -> Result<Region, LimitExceeded> {
         let (outer, origin) = (std::mem::take(&mut self.folder.region), self.folder.origin);
         let mark = self.mark();
         self.region(region)?;
@@ -117,7 +122,7 @@ impl Rewriter<'_> {
         }
     }
 
-    pub(super) fn branch(&mut self, inst: InstId, label: Label) -> Result<Flow, Refusal> {
+    pub(super) fn branch(&mut self, inst: InstId, label: Label) -> Result<Flow, LimitExceeded> {
         let source = &self.source.constructs[label];
         let mut arms = [&source.regions[0], &source.regions[1]];
         let mut condition = self.value(self.source.operand(inst, 0));
@@ -145,7 +150,13 @@ impl Rewriter<'_> {
     }
 
     /// An `if` with one arm, which never comes back. `side` is 0 if it runs when the condition holds.
-    fn guard(&mut self, condition: Value, kind: ConstructKind, side: usize, arm: &[InstId]) -> Result<(), Refusal> {
+    fn guard(
+        &mut self,
+        condition: Value,
+        kind: ConstructKind,
+        side: usize,
+        arm: &[InstId],
+    ) -> Result<(), LimitExceeded> {
         let arm = self.nested(arm)?;
         let function = &mut self.folder.function;
         let label = function.constructs.push(Construct::new(kind));
@@ -157,7 +168,7 @@ impl Rewriter<'_> {
     }
 
     /// Rewrites an arm of an `if` as part of the current region.
-    fn unconditional(&mut self, label: Label, arm: &[InstId]) -> Result<Flow, Refusal> {
+    fn unconditional(&mut self, label: Label, arm: &[InstId]) -> Result<Flow, LimitExceeded> {
         match self.until_end(arm)? {
             Some(end) if self.source.insts[end].op == Op::Exit(label) => {
                 self.bind_results(end, label);
@@ -225,7 +236,7 @@ impl Rewriter<'_> {
         }
     }
 
-    pub(super) fn switch(&mut self, inst: InstId, label: Label) -> Result<Flow, Refusal> {
+    pub(super) fn switch(&mut self, inst: InstId, label: Label) -> Result<Flow, LimitExceeded> {
         let source = &self.source.constructs[label];
         let ConstructKind::Switch { hint, cases } = &source.kind else { unreachable!("a switch has cases") };
         let selector = self.value(self.source.operand(inst, 0));
@@ -242,7 +253,7 @@ impl Rewriter<'_> {
         Ok(self.close(label, Op::Switch(label), &[selector], construct))
     }
 
-    pub(super) fn block(&mut self, label: Label, region: &[InstId]) -> Result<Flow, Refusal> {
+    pub(super) fn block(&mut self, label: Label, region: &[InstId]) -> Result<Flow, LimitExceeded> {
         let block = self.open_block(label);
         let end = self.until_end(region)?;
         Ok(self.close_block(label, block, end))

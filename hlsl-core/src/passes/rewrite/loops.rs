@@ -5,10 +5,10 @@ use super::trip_count::trip_count;
 use super::{Flow, Rewriter};
 use crate::gpu::hints::LoopHint;
 use crate::ir::{Construct, ConstructKind, InstId, Label, Op, Type, Value};
-use crate::passes::Refusal;
+use crate::passes::LimitExceeded;
 
 impl Rewriter<'_> {
-    pub(super) fn repeat(&mut self, head: InstId, label: Label) -> Result<Flow, Refusal> {
+    pub(super) fn repeat(&mut self, head: InstId, label: Label) -> Result<Flow, LimitExceeded> {
         let Some(back_edge) = self.source.back_edge(label) else { return self.unroll(head, label, 1) };
         if let ConstructKind::Loop(LoopHint::Unroll) = self.source.constructs[label].kind {
             let constants = &self.folder.module.constants;
@@ -24,7 +24,7 @@ impl Rewriter<'_> {
     }
 
     /// The loop's body is entered at most `trips` times.
-    fn unroll(&mut self, head: InstId, label: Label, trips: usize) -> Result<Flow, Refusal> {
+    fn unroll(&mut self, head: InstId, label: Label, trips: usize) -> Result<Flow, LimitExceeded> {
         let source = &self.source.constructs[label];
         let block = self.open_block(label);
         let mut edge = head;
@@ -41,7 +41,7 @@ impl Rewriter<'_> {
         Ok(self.close_block(label, block, None))
     }
 
-    fn keep_loop(&mut self, head: InstId, label: Label, back_edge: InstId) -> Result<Flow, Refusal> {
+    fn keep_loop(&mut self, head: InstId, label: Label, back_edge: InstId) -> Result<Flow, LimitExceeded> {
         let source = &self.source.constructs[label];
         let (mut varying, mut carried) = (Vec::new(), Vec::new());
         for (index, parameter) in source.parameters.iter().enumerate() {

@@ -9,26 +9,18 @@ mod variables;
 
 use self::merge::{Merger, Target};
 use self::variables::Variables;
-use super::analysis::promotion::Locals;
+use super::analysis::promotion::Promotion;
+use super::context::Pending;
 use super::fold::{Folder, Inexact};
-use super::{Budget, Refusal};
+use super::{Budget, Context, LimitExceeded, Outcome};
 use crate::base::handle::table;
-use crate::ir::{Function, InstId, Label, Local, Module, Op, Type, Value};
+use crate::ir::{Function, InstId, Label, Local, Op, Type, Value};
 
-pub(super) struct Rewritten {
-    pub function: Function,
-    pub inexact: Inexact,
-    /// It found something out too late to make use of it.
-    pub is_unfinished: bool,
-}
-
-pub(super) fn run(
-    module: &mut Module,
-    source: &Function,
-    locals: &Locals,
-    inexact: Inexact,
-    budget: &mut Budget,
-) -> Result<Rewritten, Refusal> {
+/// Replaces the function with a simpler copy, and notes in [`Context::pending`] what is worth doing next.
+pub(super) fn run(context: &mut Context, inexact: Inexact) -> Outcome {
+    let is_entry = context.is_entry_point();
+    let Context { module, function: source, budget, pending, promotion, .. } = context;
+    let locals = &promotion.take().unwrap_or_else(|| Promotion::analyze(module, source, is_entry));
     let mut rewriter = Rewriter {
         source,
         locals,
@@ -45,12 +37,18 @@ pub(super) fn run(
     };
     rewriter.region(&source.body)?;
     let Rewriter { folder: Folder { function, region: body, inexact, .. }, is_unfinished, .. } = rewriter;
-    Ok(Rewritten { function: Function { body, ..function }, inexact, is_unfinished })
+    *source = Function { body, ..function };
+    *pending = Pending {
+        simplify: is_unfinished,
+        dead_code: true,
+        fast_math: inexact == Inexact::Missed || (pending.fast_math && inexact == Inexact::Forbidden),
+    };
+    Ok(true)
 }
 
 struct Rewriter<'r> {
     source: &'r Function,
-    locals: &'r Locals,
+    locals: &'r Promotion,
     budget: &'r mut Budget,
     /// The size past which the new function is refused.
     largest: usize,
@@ -75,7 +73,7 @@ enum Flow {
 
 impl Rewriter<'_> {
     /// Rewrites `region` to the end of the current one.
-    fn region(&mut self, region: &[InstId]) -> Result<(), Refusal> {
+    fn region(&mut self, region: &[InstId]) -> Result<(), LimitExceeded> {
         if let Some(end) = self.until_end(region)? {
             self.end_region(end);
         }
@@ -83,7 +81,7 @@ impl Rewriter<'_> {
     }
 
     /// Rewrites all of `region` but its last instruction, which it returns unless control cannot reach it.
-    fn until_end(&mut self, mut region: &[InstId]) -> Result<Option<InstId>, Refusal> {
+    fn until_end(&mut self, mut region: &[InstId]) -> Result<Option<InstId>, LimitExceeded> {
         while let [inst, rest @ ..] = region {
             region = rest;
             let data = &self.source.insts[*inst];
@@ -100,7 +98,7 @@ impl Rewriter<'_> {
                 }
             };
             if self.folder.function.size() > self.largest {
-                return Err(Refusal::TooLarge(data.origin.span));
+                return Err(LimitExceeded::TooLarge(data.origin.span));
             }
             if let Flow::Ended = flow {
                 break;

@@ -3,7 +3,7 @@
 use crate::base::limits;
 use crate::gpu::number::{BinaryOp, Number, NumberKind};
 use crate::ir::{Constants, Function, InstId, Op, Value};
-use crate::passes::analysis::promotion::Locals;
+use crate::passes::analysis::promotion::Promotion;
 use crate::passes::fold::evaluate_lane;
 
 /// The most instructions that are looked at for one value.
@@ -14,7 +14,7 @@ const STEPS: u32 = 64;
 pub(super) fn trip_count(
     function: &Function,
     head: InstId,
-    locals: &Locals,
+    locals: &Promotion,
     outer_values: &[Value],
     constants: &Constants,
     fuel: &mut usize,
@@ -73,7 +73,7 @@ struct Known {
 struct Run<'f> {
     function: &'f Function,
     head: InstId,
-    locals: &'f Locals,
+    locals: &'f Promotion,
     outer_values: &'f [Value],
     constants: &'f Constants,
     /// Those whose value in this iteration is known.

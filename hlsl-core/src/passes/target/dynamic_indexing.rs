@@ -3,20 +3,22 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{
-    ConstantId, Edit, Function, Global, GlobalId, Insertions, Local, Module, Op, Space, Type, Value, edit,
-};
+use crate::ir::{ConstantId, Edit, Global, GlobalId, Insertions, Local, Op, Space, Type, Value, edit};
+use crate::passes::{Context, Outcome};
 
 /// The tables of a module, which its entry points share.
-pub(in crate::passes) type Tables = FxHashMap<ConstantId, GlobalId>;
+#[derive(Default)]
+struct Tables(FxHashMap<ConstantId, GlobalId>);
 
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, tables: &mut Tables) {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, state, .. } = context;
     if !function.may_hold(&|inst| {
         matches!(inst.op, Op::Index)
             && !module.value_type(function, function.operand_pool[inst.operands.start as usize]).is_vector()
     }) {
-        return;
+        return Ok(false);
     }
+    let Tables(tables) = state.get();
     // Where each value that has been spilled, or loaded from what has been, lies.
     let mut homes: FxHashMap<Value, Value> = FxHashMap::default();
     let mut insertions = Insertions::default();
@@ -51,4 +53,5 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, table
         Edit::Replace(part)
     });
     insertions.apply(function);
+    Ok(!homes.is_empty())
 }

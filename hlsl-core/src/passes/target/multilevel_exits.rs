@@ -6,12 +6,14 @@
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::Number;
 use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Module, Op, Region, Type, Value};
+use crate::passes::{Context, Outcome};
 
-/// With `nearest_only`, not even a loop is left from inside a switch: naga would leave just the switch.
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, nearest_only: bool) {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, target, .. } = context;
     if !function.may_hold(&|inst| matches!(inst.op, Op::Block(_) | Op::Switch(_) | Op::Loop(_))) {
-        return;
+        return Ok(false);
     }
+    let nearest_only = !target.native_spirv;
     let mut body = std::mem::take(&mut function.body);
     if let Op::Return = function.terminator(&body) {
         return_early(function, &mut body);
@@ -19,6 +21,7 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, neare
     absorb_blocks(function, &mut body);
     let depths = vec![0; function.insts.len()];
     function.body = Router { module, function, nearest_only, enclosing: Vec::new(), depths }.region(body);
+    Ok(true)
 }
 
 /// Nothing is left to run after `region`.

@@ -6,12 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::stage::Stage;
 use crate::ir::{Global, GlobalId, Module, Space, StageVariable, Value};
+use crate::passes::{Context, Outcome};
 
-pub(in crate::passes) fn run(module: &mut Module) {
-    let Module { entry_points, functions, globals, .. } = module;
-    if entry_points.len() < 2 {
-        return;
-    }
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Module { entry_points, functions, globals, .. } = context.module;
     let mut of_pixels = FxHashSet::default();
     for entry in entry_points.iter().filter(|entry| entry.stage == Stage::Fragment) {
         of_pixels.extend(functions[entry.function].globals().chain(entry.kept_variables.iter().copied()));
@@ -35,4 +33,5 @@ pub(in crate::passes) fn run(module: &mut Module) {
             }
         }
     }
+    Ok(!copies.is_empty())
 }

@@ -5,38 +5,32 @@
 mod buffers;
 mod check_support;
 mod operations;
-mod stage_variables;
+pub mod stage_variables;
 mod stored_types;
 mod usage;
 
 pub(crate) use self::usage::{Usage, Usages};
-use crate::base::diagnostic::Reports;
-use crate::ir::{Function, GlobalId, Module, Op, Value};
-use crate::passes::optimize::dead_code;
+use crate::ir::{Function, GlobalId, Op, Value};
+use crate::passes::{Context, Outcome};
 
-/// What the entry points of one module share.
-#[derive(Default)]
-pub(in crate::passes) struct Adapter {
-    buffers: buffers::Buffers,
+pub(crate) fn check_support(it: &mut Context) -> Outcome {
+    check_support::check(it.module, &it.function, &it.module.entry_points[it.entry_index()], it.reports);
+    Ok(false)
 }
 
-impl Adapter {
-    /// `function` is the legal and optimised body of entry point `index`. Nothing may fold it afterwards.
-    pub fn run(&mut self, module: &mut Module, function: &mut Function, index: usize, reports: &mut Reports) {
-        let errors = reports.error_count();
-        check_support::check(module, function, &module.entry_points[index], reports);
-        if reports.error_count() == errors {
-            self.buffers.run(module, function, reports);
-            stage_variables::run(module, function, index);
-            operations::run(module, function);
-            dead_code::run(module, function);
-        }
-    }
+pub(crate) fn wgpu_buffers(it: &mut Context) -> Outcome {
+    it.state.get::<buffers::Buffers>().run(it.module, &mut it.function, it.reports);
+    Ok(true)
+}
 
-    /// Comes after the last entry point.
-    pub fn finish(&mut self, module: &mut Module, reports: &mut Reports) {
-        self.buffers.replace_kept(module, reports);
-    }
+pub(crate) fn unused_buffers(it: &mut Context) -> Outcome {
+    it.state.get::<buffers::Buffers>().replace_kept(it.module, it.reports);
+    Ok(true)
+}
+
+pub(crate) fn naga_operations(it: &mut Context) -> Outcome {
+    operations::run(it.module, &mut it.function);
+    Ok(true)
 }
 
 /// The globals that live code names, with repeats.

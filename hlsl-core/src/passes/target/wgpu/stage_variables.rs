@@ -3,9 +3,8 @@
 use spirv::Decoration;
 
 use super::used_globals;
-use crate::ir::{
-    Builder, Edit, Function, Global, GlobalId, Module, Op, Origin, Space, StageVariable, Type, Value, edit,
-};
+use crate::ir::{Builder, Edit, Global, GlobalId, Module, Op, Origin, Space, StageVariable, Type, Value, edit};
+use crate::passes::{Context, Outcome};
 
 /// A variable that has been split, and the local that stands for it.
 struct Split {
@@ -15,14 +14,16 @@ struct Split {
     parts: Vec<(Vec<u32>, GlobalId)>,
 }
 
-pub(super) fn run(module: &mut Module, function: &mut Function, index: usize) {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let index = context.entry_index();
+    let Context { module, function, .. } = context;
     let mut wide: Vec<_> =
         used_globals(function).into_iter().chain(module.entry_points[index].kept_variables.iter().copied()).collect();
     wide.retain(|&id| is_wide(&module.globals[id]));
     wide.sort();
     wide.dedup();
     if wide.is_empty() {
-        return;
+        return Ok(false);
     }
     if !function.terminator(&function.body).ends_region() {
         let end = function.add(Op::Return, Type::VOID, &[], Origin::at(function.span));
@@ -46,6 +47,7 @@ pub(super) fn run(module: &mut Module, function: &mut Function, index: usize) {
         }
         Edit::Keep
     });
+    Ok(true)
 }
 
 fn is_wide(global: &Global) -> bool {

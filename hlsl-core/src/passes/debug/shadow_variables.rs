@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Builder, Edit, Function, Global, InstId, Local, Module, Op, Space, Value, VariableId, edit};
+use crate::ir::{Builder, Edit, Global, Local, Op, Space, Value, edit};
+use crate::passes::{Context, Outcome};
 
-/// Gives each variable a twin in memory, which gets every store and which only the debugger reads.
-pub(in crate::passes) fn mirror(module: &mut Module, function: &mut Function) {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, .. } = context;
     let mut twins: FxHashMap<Value, Value> = FxHashMap::default();
     for id in module.globals.handles() {
         let Global { name, span, ty, space: Space::Private, source_type: source_type @ Some(_), .. } =
@@ -43,6 +44,7 @@ pub(in crate::passes) fn mirror(module: &mut Module, function: &mut Function) {
         }
         _ => Edit::Keep,
     });
+    Ok(true)
 }
 
 /// What `pointer` is in the twin of each variable that it points into.
@@ -56,42 +58,4 @@ fn twin_pointers(builder: &mut Builder, twins: &FxHashMap<Value, Value>, pointer
     }
     pointers.extend(twins.get(&pointer));
     pointers
-}
-
-/// Names the value of each variable that is assigned only once. Of the others, optimised code says nothing.
-pub(in crate::passes) fn name_values(module: &mut Module, function: &mut Function) {
-    if !function.may_hold(&|inst| matches!(inst.op, Op::Declare(_))) {
-        return;
-    }
-    let mut stores = vec![0_u32; function.locals.len()];
-    for inst in function.order().into_iter().filter(|inst| matches!(function.insts[*inst].op, Op::Store)) {
-        if let Value::Local(local) = function.root(function.operand(inst, 0)) {
-            stores[local.0 as usize] += 1;
-        }
-    }
-    let mut declarations: FxHashMap<Value, Declaration> = FxHashMap::default();
-    edit(module, function, &mut |builder, inst| {
-        let op @ (Op::Declare(_) | Op::Store) = builder.function.insts[inst].op else { return Edit::Keep };
-        let pointer = builder.function.operand(inst, 0);
-        if let Op::Declare(variable) = op {
-            let ty = builder.pointee(pointer);
-            if matches!(pointer, Value::Local(local) if stores[local.0 as usize] == 1)
-                && !builder.module.types.summary(ty).has_handle
-            {
-                declarations.entry(pointer).or_insert(Declaration { variable, inst });
-            }
-            return Edit::Remove;
-        }
-        if let Some(declaration) = declarations.get(&pointer)
-            && builder.function.insts[declaration.inst].origin.inlined_at == builder.inlined_at
-        {
-            builder.effect(Op::Watch(declaration.variable), &[builder.function.operand(inst, 1)]);
-        }
-        Edit::Keep
-    });
-}
-
-struct Declaration {
-    variable: VariableId,
-    inst: InstId,
 }
