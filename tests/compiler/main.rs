@@ -7,6 +7,7 @@ mod fuzzed;
 mod generated;
 mod growth;
 mod language;
+mod layering;
 mod layouts;
 mod legalization;
 mod oversized;
