@@ -1,3 +1,4 @@
+// flags: -T cs_6_0
 // A loop and an array go when nothing depends on them.
 RWStructuredBuffer<uint> data;
 

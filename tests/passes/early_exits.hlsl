@@ -1,4 +1,5 @@
-// Returns become the arms of an `if`, and those become selections.
+// flags: -T cs_6_0
+// Returns become the arms of an `if`.
 RWStructuredBuffer<uint> data;
 
 uint classify(uint x) {

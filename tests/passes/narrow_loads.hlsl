@@ -1,3 +1,4 @@
+// flags: -T cs_6_0
 // Only the parts that are used are loaded, and from writable memory before it changes.
 struct Scene { uint lights[100]; uint count; };
 ConstantBuffer<Scene> scene;

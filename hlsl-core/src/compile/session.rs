@@ -17,7 +17,7 @@ use crate::front::syntax::{self, ast};
 use crate::front::typed::{self, Program};
 use crate::interface::stage_io;
 use crate::options::Options;
-use crate::passes::target::wgpu::Usages;
+use crate::passes::target::texture_usage::Usages;
 use crate::{ir, passes};
 
 pub(super) struct Session<'a> {

@@ -17,7 +17,7 @@ use crate::base::diagnostic::Reports;
 use crate::base::limits;
 use crate::base::source::{Files, Span};
 use crate::options::{Define, Options};
-use crate::passes::target::wgpu::Usages;
+use crate::passes::target::texture_usage::Usages;
 use crate::reflect;
 
 /// What all threads work from.

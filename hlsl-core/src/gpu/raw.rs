@@ -33,3 +33,9 @@ pub(crate) struct ExecutionMode {
     pub mode: spirv::ExecutionMode,
     pub literals: Vec<u32>,
 }
+
+impl From<spirv::ExecutionMode> for ExecutionMode {
+    fn from(mode: spirv::ExecutionMode) -> Self {
+        Self { mode, literals: Vec::new() }
+    }
+}

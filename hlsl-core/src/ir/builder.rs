@@ -126,7 +126,7 @@ impl Builder<'_> {
         let variable = local.variable;
         let pointer = Value::Local(self.function.add_local(local, self.loop_depth));
         if let Some(variable) = variable {
-            self.effect(Op::Declare(variable), &[pointer]);
+            self.effect(Op::DebugAddress(variable), &[pointer]);
         }
         pointer
     }

@@ -262,6 +262,22 @@ impl Function {
             .filter_map(|value| if let Value::Global(global) = value { Some(*global) } else { None })
     }
 
+    /// The globals that live code names, as operands or as descriptors, with repeats.
+    pub fn used_globals(&self) -> Vec<GlobalId> {
+        let mut globals = Vec::new();
+        for inst in self.order() {
+            if let Op::Descriptor(global) = self.insts[inst].op {
+                globals.push(global);
+            }
+            for operand in self.operands(inst) {
+                if let Value::Global(global) = operand {
+                    globals.push(*global);
+                }
+            }
+        }
+        globals
+    }
+
     /// Whether some instruction passes `test`. It may be one that is in no region any more.
     pub fn may_hold(&self, test: &dyn Fn(&Inst) -> bool) -> bool {
         let mut index = 0;

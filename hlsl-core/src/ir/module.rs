@@ -106,7 +106,7 @@ pub(crate) enum Space {
     /// A `static`. Each entry point stores its initial value.
     Private,
     /// A copy of a `static`, which only a debugger reads.
-    Watched,
+    DebugCopy,
     /// A constant that is indexed at run time.
     Table(ConstantId),
     Workgroup,
@@ -140,6 +140,8 @@ pub(crate) struct Descriptor {
     pub place: DescriptorPlace,
     /// Of a buffer's contents.
     pub layout: Option<Rc<Layout>>,
+    /// The type that `layout` describes, where `convert_layouts` has made it differ from the shader's own.
+    pub stored: Option<Type>,
     pub format: spirv::ImageFormat,
     pub globally_coherent: bool,
     /// Whether a texture is compared against. Only wgpu must be told.

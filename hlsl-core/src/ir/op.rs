@@ -93,10 +93,11 @@ pub(crate) enum Op {
     /// Does not end its region: from Vulkan 1.3 the invocation goes on as a helper.
     Discard,
 
-    /// `[pointer]`: it holds this variable of the source, for a debugger.
-    Declare(VariableId),
-    /// `[value]`: this variable has it, for a debugger. It does not keep the value alive, and is left with no operand.
-    Watch(VariableId),
+    /// `[pointer]`: tells a debugger that this variable of the source lies there.
+    DebugAddress(VariableId),
+    /// `[value]`: tells a debugger that this variable now has that value. It does not keep the value alive, and loses
+    /// its operand if the value is deleted.
+    DebugValue(VariableId),
 
     /// A construct's result or a loop's parameter. It is in no region.
     Phi,

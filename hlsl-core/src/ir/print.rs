@@ -24,7 +24,13 @@ pub(crate) fn print_globals(module: &Module) -> String {
             Space::Output(_) => "output".into(),
             other => format!("{other:?}").to_lowercase(),
         };
-        let _ = writeln!(text, "{space} @{}: {}", global.name, type_name(module, global.ty));
+        _ = write!(text, "{space} @{}: {}", global.name, type_name(module, global.ty));
+        if let Space::Resource(descriptor) = &global.space
+            && let Some(stored) = descriptor.stored
+        {
+            _ = write!(text, ", stored as {}", type_name(module, stored));
+        }
+        text.push('\n');
     }
     text
 }
@@ -163,8 +169,8 @@ impl Printer<'_> {
             Op::Descriptor(global) => format!("Descriptor @{}", self.module.globals[global].name),
             Op::Call(function) => format!("Call {}", self.module.functions[function].name),
             Op::Printf(format) => format!("Printf {:?}", self.module.strings[format]),
-            Op::Declare(variable) => format!("Declare {}", self.module.variables[variable].name),
-            Op::Watch(variable) => format!("Watch {}", self.module.variables[variable].name),
+            Op::DebugAddress(variable) => format!("DebugAddress {}", self.module.variables[variable].name),
+            Op::DebugValue(variable) => format!("DebugValue {}", self.module.variables[variable].name),
             Op::If(label) => format!("If #{}", self.labels.of(label.0)),
             Op::Switch(label) => format!("Switch #{}", self.labels.of(label.0)),
             Op::Loop(label) => format!("Loop #{}", self.labels.of(label.0)),

@@ -117,8 +117,8 @@ impl Op {
 
             Op::Call(_) => (Write, Rule(typing::call)),
             Op::Inline(_) | Op::Printf(_) => (Write, Typing::Unchecked),
-            Op::Declare(_) => (Write, Patterns(&[Pointer], VOID)),
-            Op::Watch(_) => (Read, Typing::Unchecked),
+            Op::DebugAddress(_) => (Write, Patterns(&[Pointer], VOID)),
+            Op::DebugValue(_) => (Read, Typing::Unchecked),
 
             Op::If(_) | Op::BreakIf(_) => (Control, Patterns(&[BOOL], VOID)),
             Op::Switch(_) => (Control, Patterns(&[Pattern::Integer], VOID)),

@@ -82,7 +82,7 @@ impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
                 _ => {
                     self.variable(local)
                         .into_iter()
-                        .for_each(|variable| self.builder.effect(Op::Declare(variable), &[value]));
+                        .for_each(|variable| self.builder.effect(Op::DebugAddress(variable), &[value]));
                     self.locals[index] = Some(Place::Memory { pointer: value, is_private: false });
                 }
             }

@@ -132,6 +132,7 @@ impl<'p> Resources<'p> {
     fn variable(&self, resource: &Resource, ty: ir::Type) -> ir::Global {
         let declaration = self.declaration(resource);
         let descriptor = Descriptor {
+            stored: None,
             place: resource.place,
             layout: resource.layout.clone(),
             format: resource.format,

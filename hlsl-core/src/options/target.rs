@@ -33,6 +33,8 @@ pub(crate) struct TargetFeatures {
     pub formatless_storage_images: bool,
     /// A vote within a quad is one instruction.
     pub quad_votes: bool,
+    /// A buffer's type states its offsets and strides. Otherwise they follow from WGSL's rules.
+    pub explicit_layouts: bool,
     /// A driver reads the SPIR-V. Otherwise naga translates it, and takes only a subset.
     pub native_spirv: bool,
 }
@@ -44,6 +46,7 @@ impl TargetFeatures {
         aliased_bindings: true,
         formatless_storage_images: true,
         quad_votes: true,
+        explicit_layouts: true,
         native_spirv: true,
     };
 
@@ -56,6 +59,7 @@ impl TargetFeatures {
         aliased_bindings: false,
         formatless_storage_images: false,
         quad_votes: false,
+        explicit_layouts: false,
         native_spirv: false,
     };
 

@@ -37,7 +37,7 @@ const EACH_ENTRY_POINT: &[Step] = &[
     CLEAN_UP,
     fixed_point(ALWAYS, &[pass("switch_on_resources", legalize::switch_on_resources::run, ALWAYS), CLEAN_UP]),
     pass("check_unrolling", legalize::check_unrolling::run, ALWAYS),
-    pass("mesh_outputs", adapters::mesh_outputs, |it| it.entry_point().stage == Stage::Mesh),
+    pass("mesh_outputs", legalize::mesh_outputs::run, |it| it.entry_point().stage == Stage::Mesh),
     pass("narrow_loads", legalize::narrow_loads::run, ALWAYS),
     DEAD_CODE,
     pass("loop_large_copies", legalize::loop_large_copies::run, ALWAYS),
@@ -45,29 +45,30 @@ const EACH_ENTRY_POINT: &[Step] = &[
     pass("alias_wide_atomics", legalize::alias_wide_atomics::run, ALWAYS),
     pass("trace_interpolants", legalize::trace_interpolants::run, ALWAYS),
     pass("dynamic_texel_offsets", legalize::dynamic_texel_offsets::run, ALWAYS),
-    pass("check_stage", adapters::check_stage, ALWAYS),
+    pass("check_stage", legalize::check_stage::run, ALWAYS),
+    pass("group_quads", legalize::group_quads::run, ALWAYS),
     STOP_AFTER_ERRORS,
     // Optimize.
     pass("dead_code", optimize::dead_code::run, |it| it.pending.simplify),
     fixed_point(|it| it.wants_fast_math(), &[SCALAR_REPLACEMENT, FAST_MATH, DEAD_CODE]),
     CLEAN_UP,
     // Adapt to the target.
-    pass("check_mesh_counts", adapters::check_mesh_counts, |it| it.entry_point().stage == Stage::Mesh),
-    pass("check_support", adapters::check_support, |it| !it.target.native_spirv),
+    pass("check_mesh_counts", legalize::check_mesh_counts::run, |it| it.entry_point().stage == Stage::Mesh),
+    pass("check_support", target::check_support::run, |it| !it.target.native_spirv),
     STOP_AFTER_ERRORS,
-    pass("interlock", adapters::interlock, |it| it.entry_point().stage == Stage::Fragment),
-    pass("dynamic_quad_reads", adapters::dynamic_quad_reads, ALWAYS),
+    pass("interlock", target::interlock::run, |it| it.entry_point().stage == Stage::Fragment),
+    pass("dynamic_quad_reads", target::dynamic_quad_reads::run, ALWAYS),
     pass("dynamic_indexing", target::dynamic_indexing::run, ALWAYS),
-    pass("wgpu_buffers", adapters::wgpu_buffers, |it| !it.target.native_spirv),
-    pass("split_stage_variables", target::wgpu::stage_variables::run, |it| !it.target.native_spirv),
-    pass("naga_operations", adapters::naga_operations, |it| !it.target.native_spirv),
-    pass("dead_code", optimize::dead_code::run, |it| !it.target.native_spirv),
+    pass("convert_layouts", target::convert_layouts::run, ALWAYS),
+    pass("split_stage_variables", target::split_stage_variables::run, |it| !it.target.native_spirv),
+    pass("naga_operations", target::naga_operations::run, |it| !it.target.native_spirv),
+    pass("dead_code", optimize::dead_code::run, |it| it.pending.dead_code || !it.target.native_spirv),
     pass("multilevel_exits", target::multilevel_exits::run, ALWAYS),
 ];
 
 /// These run last, once, when the module holds only the finished entry points.
 const WHOLE_MODULE: &[Step] = &[
-    pass("unused_buffers", adapters::unused_buffers, |it| !it.target.native_spirv),
+    pass("convert_unused_layouts", target::convert_unused_layouts::run, ALWAYS),
     pass("vertex_builtins", target::vertex_builtins::run, |it| it.module.entry_points.len() > 1),
 ];
 
@@ -80,10 +81,12 @@ const DEAD_CODE: Step = pass("dead_code", optimize::dead_code::run, |it| it.pend
 
 mod legalize {
     pub mod alias_wide_atomics;
+    pub mod check_mesh_counts;
     pub mod check_stage;
     pub mod check_unrolling;
     pub mod dynamic_texel_offsets;
     pub mod early_exits;
+    pub mod group_quads;
     pub mod inline;
     pub mod localize_statics;
     pub mod loop_large_copies;
@@ -108,12 +111,17 @@ mod debug {
 }
 
 pub(crate) mod target {
+    pub mod check_support;
+    pub mod convert_layouts;
+    pub mod convert_unused_layouts;
     pub mod dynamic_indexing;
     pub mod dynamic_quad_reads;
     pub mod interlock;
     pub mod multilevel_exits;
+    pub mod naga_operations;
+    pub mod split_stage_variables;
+    pub mod texture_usage;
     pub mod vertex_builtins;
-    pub mod wgpu;
 }
 
 /// Questions about the IR that passes ask. None of them changes it.
@@ -123,8 +131,8 @@ mod analysis {
     pub mod promotion;
 }
 
-mod adapters;
 mod context;
 mod fold;
 mod rewrite;
 mod runner;
+mod stored;

@@ -244,10 +244,13 @@ impl Dump {
 
 /// The globals, the function that is being worked on, and the functions that it calls.
 fn print(Context { module, function, subject, .. }: &Context) -> String {
-    if let Subject::Module = subject {
-        return ir::print(module);
-    }
+    let modes = match subject {
+        Subject::Module => return ir::print(module),
+        Subject::EntryPoint { index, .. } => &module.entry_points[*index].modes[..],
+        Subject::Function { .. } => &[],
+    };
+    let modes: String = modes.iter().map(|it| format!("mode {:?}\n", it.mode)).collect();
     let callees = call_graph::reached_from(module, function).into_iter().map(|id| &module.functions[id]);
     let functions = callees.chain([function]).map(|function| format!("\n{}", ir::print_function(module, function)));
-    ir::print_globals(module) + &functions.collect::<String>()
+    ir::print_globals(module) + &modes + &functions.collect::<String>()
 }

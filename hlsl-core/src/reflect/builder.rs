@@ -20,7 +20,7 @@ use crate::interface::layout::{Layouts, Rule};
 use crate::interface::resources::{self, Interface};
 use crate::interface::stage_io::{EntryPoint, Flow};
 use crate::options::{Options, Slot};
-use crate::passes::target::wgpu::Usages;
+use crate::passes::target::texture_usage::Usages;
 
 #[derive(Default)]
 pub(crate) struct Builder {

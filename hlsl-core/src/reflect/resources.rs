@@ -11,7 +11,7 @@ use crate::gpu::layout::{Layout, LayoutKind};
 use crate::gpu::resource::{self, BufferKind};
 use crate::interface::resources::{self, Interface, Role};
 use crate::language::types::{Object, Texture};
-use crate::passes::target::wgpu::Usage;
+use crate::passes::target::texture_usage::Usage;
 
 impl<'a> Describer<'a> {
     pub fn resource(&mut self, declared: &'a resources::Resource, interface: &Interface) -> Resource {

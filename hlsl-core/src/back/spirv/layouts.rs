@@ -1,13 +1,12 @@
-//! SPIR-V's types for data in buffers, which carry their offsets and strides.
-
-use std::rc::Rc;
+//! Declares SPIR-V's types for data in buffers, which carry their offsets and strides.
+//!
+//! The pass `convert_layouts` has made every layout here match its type member for member.
 
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, StorageClass, Word};
 
 use super::types::Declarations;
-use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
-use crate::gpu::number::NumberKind;
+use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder};
 use crate::ir::Type;
 
 /// What the outermost struct of some memory is declared as.
@@ -24,72 +23,24 @@ pub(super) enum Role {
 #[derive(Default)]
 pub(super) struct Layouts {
     structs: FxHashMap<(*const Layout, Role), Word>,
-    arrangements: FxHashMap<*const Member, Rc<Arrangement>>,
     has_16_bits: FxHashMap<*const Layout, bool>,
-}
-
-/// How a number of this kind is held in a buffer.
-pub(super) fn stored(kind: NumberKind) -> NumberKind {
-    if kind == NumberKind::Bool { NumberKind::U32 } else { kind }
-}
-
-/// Whether it is left out of the SPIR-V type that holds it.
-pub(super) fn is_opaque(layout: &Layout) -> bool {
-    match &layout.kind {
-        LayoutKind::Array { element, .. } => is_opaque(element),
-        kind => matches!(kind, LayoutKind::Opaque),
-    }
-}
-
-/// How a struct's members lie in its SPIR-V type: by their offsets, and without those that are opaque.
-pub(super) struct Arrangement {
-    /// The member at each place.
-    pub members: Vec<usize>,
-    /// The place of each member.
-    pub places: Vec<u32>,
-}
-
-impl Arrangement {
-    fn new(all: &[Member]) -> Self {
-        let mut members: Vec<_> = (0..all.len()).filter(|member| !is_opaque(&all[*member].layout)).collect();
-        members.sort_by_key(|member| all[*member].offset);
-        let mut places = vec![0; all.len()];
-        members.iter().zip(0..).for_each(|(member, place)| places[*member] = place);
-        Self { members, places }
-    }
 }
 
 /// The order and stride that a member's decorations must give to the matrices in it.
 pub(super) fn matrix_format(layout: &Layout) -> Option<(MatrixOrder, u32)> {
     match &layout.kind {
         LayoutKind::Array { element, .. } => matrix_format(element),
-        LayoutKind::Matrix { order, stride, is_array: false, .. } => Some((*order, *stride)),
+        LayoutKind::Matrix { order, stride, .. } => Some((*order, *stride)),
         _ => None,
     }
 }
 
 impl Layouts {
-    pub fn arrangement(&mut self, members: &[Member]) -> Rc<Arrangement> {
-        self.arrangements.entry(members.as_ptr()).or_insert_with(|| Rc::new(Arrangement::new(members))).clone()
-    }
-
-    /// `layout` must not be opaque.
     pub fn ty(&mut self, out: &mut Declarations, layout: &Layout) -> Word {
         match layout.kind {
-            LayoutKind::Scalar(kind) => out.ty(Type::scalar(stored(kind))),
-            LayoutKind::Vector { component, length, stride } if stride > component.bytes() => {
-                let lane = out.ty(Type::scalar(stored(component)));
-                out.array(lane, Some(length.into()), Some(stride))
-            }
-            LayoutKind::Vector { component, length, .. } => out.ty(Type::vector(stored(component), length)),
-            LayoutKind::Matrix { component, rows, columns, is_array: false, .. } => {
-                out.matrix(Type::vector(component, columns), rows)
-            }
-            LayoutKind::Matrix { component, rows, columns, order, stride, .. } => {
-                let (count, length) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
-                let vector = out.ty(Type::vector(stored(component), length));
-                out.array(vector, Some(count.into()), Some(stride))
-            }
+            LayoutKind::Scalar(kind) => out.ty(Type::scalar(kind)),
+            LayoutKind::Vector { component, length, .. } => out.ty(Type::vector(component, length)),
+            LayoutKind::Matrix { component, rows, columns, .. } => out.matrix(Type::vector(component, columns), rows),
             LayoutKind::Array { ref element, length, stride } => {
                 let element = self.ty(out, element);
                 out.array(element, length, Some(stride))
@@ -111,14 +62,8 @@ impl Layouts {
         }
         let (name, members): (&str, Vec<Field>) = match &layout.kind {
             LayoutKind::Struct { name, members } => {
-                let arrangement = self.arrangement(members);
-                let members = arrangement.members.iter().map(|member| &members[*member]);
-                (
-                    name,
-                    members
-                        .map(|member| Field { name: &member.name, offset: member.offset, layout: &member.layout })
-                        .collect(),
-                )
+                let fields = members.iter().map(|it| Field { name: &it.name, offset: it.offset, layout: &it.layout });
+                (name, fields.collect())
             }
             _ => (wrapper, vec![Field { name: "", offset: 0, layout }]),
         };

@@ -91,7 +91,7 @@ impl<'m> Variables<'m> {
                     image: None,
                 };
             }
-            Space::Private | Space::Watched | Space::Table(_) => StorageClass::Private,
+            Space::Private | Space::DebugCopy | Space::Table(_) => StorageClass::Private,
             Space::Workgroup => StorageClass::Workgroup,
             Space::Input(_) => StorageClass::Input,
             Space::Output(_) => StorageClass::Output,

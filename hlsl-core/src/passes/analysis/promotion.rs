@@ -180,7 +180,7 @@ impl Walk<'_> {
                 }
             } else if let Some(label) = op.construct() {
                 self.construct(label, matches!(op, Op::Loop(_)));
-            } else if let Op::Atomic(_) | Op::Inline(_) | Op::Command(_) | Op::Terminate(_) | Op::Declare(_) = op {
+            } else if let Op::Atomic(_) | Op::Inline(_) | Op::Command(_) | Op::Terminate(_) | Op::DebugAddress(_) = op {
                 for operand in self.function.operands(*inst) {
                     if let Some(local) = self.locals.root(*operand) {
                         self.locals.uses[local.0 as usize].reside(Residence::Pinned);

@@ -1,12 +1,12 @@
 //! Tells the debugger the value of each variable that is assigned only once, and drops the other variables'
 //! declarations.
 //!
-//! A `Declare` takes a variable's address, which would keep it in memory. A `Watch` names an SSA value instead, and
+//! A `DebugAddress` takes a variable's address, which would keep it in memory. A `DebugValue` names an SSA value instead, and
 //! costs nothing at run time. So debug information does not change the optimized code.
 //!
 //! ```text
-//! Declare x $0
-//! Store $0, %1      =>      Watch x %1
+//! DebugAddress x $0
+//! Store $0, %1      =>      DebugValue x %1
 //!                           Store $0, %1
 //! ```
 
@@ -17,7 +17,7 @@ use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
     let Context { module, function, .. } = context;
-    if !function.may_hold(&|inst| matches!(inst.op, Op::Declare(_))) {
+    if !function.may_hold(&|inst| matches!(inst.op, Op::DebugAddress(_))) {
         return Ok(false);
     }
     let mut stores = vec![0_u32; function.locals.len()];
@@ -28,9 +28,9 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     }
     let mut declarations: FxHashMap<Value, Declaration> = FxHashMap::default();
     edit(module, function, &mut |builder, inst| {
-        let op @ (Op::Declare(_) | Op::Store) = builder.function.insts[inst].op else { return Edit::Keep };
+        let op @ (Op::DebugAddress(_) | Op::Store) = builder.function.insts[inst].op else { return Edit::Keep };
         let pointer = builder.function.operand(inst, 0);
-        if let Op::Declare(variable) = op {
+        if let Op::DebugAddress(variable) = op {
             let ty = builder.pointee(pointer);
             if matches!(pointer, Value::Local(local) if stores[local.0 as usize] == 1)
                 && !builder.module.types.summary(ty).has_handle
@@ -42,7 +42,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         if let Some(declaration) = declarations.get(&pointer)
             && builder.function.insts[declaration.inst].origin.inlined_at == builder.inlined_at
         {
-            builder.effect(Op::Watch(declaration.variable), &[builder.function.operand(inst, 1)]);
+            builder.effect(Op::DebugValue(declaration.variable), &[builder.function.operand(inst, 1)]);
         }
         Edit::Keep
     });

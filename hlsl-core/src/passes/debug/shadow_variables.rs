@@ -15,12 +15,12 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
             continue;
         };
         if !module.types.summary(*ty).has_handle {
-            let twin = Global { source_type: source_type.clone(), ..Global::new(name, *span, *ty, Space::Watched) };
+            let twin = Global { source_type: source_type.clone(), ..Global::new(name, *span, *ty, Space::DebugCopy) };
             twins.insert(Value::Global(id), Value::Global(module.globals.push(twin)));
         }
     }
     edit(module, function, &mut |builder, inst| match builder.function.insts[inst].op {
-        Op::Declare(_) => {
+        Op::DebugAddress(_) => {
             let pointer = builder.function.operand(inst, 0);
             let ty = builder.pointee(pointer);
             let is_own = matches!(builder.function.root(pointer), Value::Local(_));

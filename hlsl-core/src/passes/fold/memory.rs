@@ -198,7 +198,7 @@ impl Folder<'_> {
 
     /// Called before appending any other operation that writes.
     pub(super) fn note_effect(&mut self, op: Op, operands: &[Value]) {
-        if let Op::Declare(_) = op {
+        if let Op::DebugAddress(_) = op {
             return;
         }
         let now = self.now();

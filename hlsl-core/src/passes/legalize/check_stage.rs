@@ -1,16 +1,15 @@
 //! Refuses what an entry point's stage cannot run. Only code that survives folding counts.
 
-use spirv::{BuiltIn, ExecutionMode};
+use spirv::BuiltIn;
 
 use crate::base::diagnostic::Reports;
 use crate::base::source::Span;
 use crate::base::stage::Stage::{self, *};
 use crate::base::stage::StageSet;
-use crate::gpu::operation::{Barrier, Command, MemoryScope, Terminator, Wave};
+use crate::gpu::operation::{Barrier, Command, MemoryScope, Terminator};
 use crate::gpu::resource::{Access, BufferKind, Dimension};
-use crate::ir::{
-    AtomicOp, EntryPoint, Extent, Function, Global, Handle, InstId, Module, Op, Space, StageVariable, Value,
-};
+use crate::ir::{AtomicOp, Function, Global, Handle, InstId, Module, Op, Space, StageVariable, Value};
+use crate::passes::{Context, Outcome};
 
 const PIXEL: StageSet = StageSet::of(&[Fragment]);
 const GROUPS: StageSet = StageSet::of(&[Compute, Amplification, Mesh]);
@@ -23,49 +22,30 @@ struct Rule {
     stages: StageSet,
 }
 
-/// Gives the mode that derivatives and quad reads need outside a pixel shader, if they are used.
-pub(in crate::passes) fn run(
-    module: &Module,
-    function: &Function,
-    entry: &EntryPoint,
-    reports: &mut Reports,
-) -> Option<ExecutionMode> {
-    let (mut derivative, mut reads_quad) = (None, false);
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let stage = context.entry_point().stage;
+    let Context { module, function, reports, .. } = context;
     let mut refused = Vec::new();
     for inst in function.order() {
         let data = &function.insts[inst];
         let span = data.origin.span;
         if let Op::Atomic(op) = data.op {
             check_atomic(module, function, inst, op, reports);
-        } else if data.op.takes_derivatives() {
-            derivative.get_or_insert(span);
         }
-        reads_quad |= matches!(data.op, Op::Wave(Wave::QuadReadAcross(_) | Wave::QuadReadLane));
         if let Some(Rule { what, stages }) = rule(module, function, inst)
-            && !stages.contains(entry.stage)
+            && !stages.contains(stage)
             && !refused.contains(&what)
         {
             refused.push(what);
             reports
-                .error(span, format!("{what} cannot be used in a {} shader", entry.stage))
+                .error(span, format!("{what} cannot be used in a {stage} shader"))
                 .note(Span::NONE, format!("only {stages} shaders can"));
         }
     }
-    if entry.stage == Amplification {
+    if stage == Amplification {
         check_payloads(module, function, reports);
     }
-    let size = entry.workgroup_size.filter(|_| derivative.is_some() || reads_quad)?;
-    let [x, y, z] = size.map(|extent| if let Extent::Fixed(size) = extent { u64::from(size) } else { 4 });
-    let mode = quad_grouping([x, y, z]);
-    if let (None, Some(span)) = (mode, derivative) {
-        reports
-            .error(
-                span,
-                format!("derivatives need quads of threads, which `[numthreads({x}, {y}, {z})]` does not form"),
-            )
-            .help("make the first two sizes even, or their product a multiple of 4");
-    }
-    mode
+    Ok(false)
 }
 
 fn check_payloads(module: &Module, function: &Function, reports: &mut Reports) {
@@ -177,14 +157,5 @@ fn check_atomic(module: &Module, function: &Function, inst: InstId, op: AtomicOp
         reports
             .error(data.origin.span, "Vulkan has no such atomic operation on a float")
             .help("declare the memory as `uint`");
-    }
-}
-
-/// As in Direct3D, a group of one row forms quads from runs of four, and any other from squares.
-fn quad_grouping([x, y, z]: [u64; 3]) -> Option<ExecutionMode> {
-    if x % 2 == 0 && y % 2 == 0 {
-        Some(ExecutionMode::DerivativeGroupQuadsKHR)
-    } else {
-        (x * y).wrapping_mul(z).is_multiple_of(4).then_some(ExecutionMode::DerivativeGroupLinearKHR)
     }
 }

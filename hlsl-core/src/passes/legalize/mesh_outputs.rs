@@ -3,15 +3,13 @@
 //! The invocations write different elements, so the array can be no local that is copied out at the end. This runs
 //! after inlining, when every pointer into the array shows where it comes from.
 
-use spirv::ExecutionMode;
+use crate::ir::{Builder, Edit, InstId, MeshOutput, Op, Value, edit};
+use crate::passes::{Context, Outcome};
 
-use crate::base::diagnostic::Reports;
-use crate::gpu::operation::Command;
-use crate::ir::{Builder, Edit, EntryPoint, Function, InstId, MeshOutput, Module, Op, Value, edit};
-
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, reports, pending, .. } = context;
     if module.mesh_outputs.is_empty() {
-        return;
+        return Ok(false);
     }
     let outputs = std::mem::take(&mut module.mesh_outputs);
     edit(module, function, &mut |builder, inst| {
@@ -34,6 +32,8 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, repor
         Edit::Remove
     });
     module.mesh_outputs = outputs;
+    pending.simplify = true;
+    Ok(true)
 }
 
 fn store(builder: &mut Builder, output: &MeshOutput, inst: InstId) {
@@ -51,30 +51,5 @@ fn store(builder: &mut Builder, output: &MeshOutput, inst: InstId) {
     for index in 0..builder.module.types.part_count(array) {
         let (part, index) = (builder.extract(value, index), builder.u32(index));
         output.wiring.write(builder, Some(index), part);
-    }
-}
-
-/// Reports a `SetMeshOutputCounts` that is known to ask for more than the arrays hold.
-pub(in crate::passes) fn check_counts(
-    module: &Module,
-    function: &Function,
-    entry_point: &EntryPoint,
-    reports: &mut Reports,
-) {
-    if module.mesh_outputs.is_empty() {
-        return;
-    }
-    let counts = [(ExecutionMode::OutputVertices, "vertices"), (ExecutionMode::OutputPrimitivesEXT, "primitives")];
-    for inst in function.order() {
-        if function.insts[inst].op != Op::Command(Command::SetMeshOutputs) {
-            continue;
-        }
-        for (&operand, (mode, noun)) in function.operands(inst).iter().zip(counts) {
-            let room = entry_point.modes.iter().find(|it| it.mode == mode).map_or(0, |it| it.literals[0]);
-            if let Some(count) = module.constants.as_number(operand).filter(|count| count.bits > room.into()) {
-                let message = format!("this asks for {count} {noun}, but the shader's array has room for {room}");
-                reports.error(function.insts[inst].origin.span, message);
-            }
-        }
     }
 }

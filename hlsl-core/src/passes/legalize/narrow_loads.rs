@@ -20,7 +20,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         return Ok(false);
     }
     let mut is_used_whole = vec![false; function.insts.len()];
-    for &inst in order.iter().filter(|inst| !matches!(function.insts[**inst].op, Op::Extract(_) | Op::Watch(_))) {
+    for &inst in order.iter().filter(|inst| !matches!(function.insts[**inst].op, Op::Extract(_) | Op::DebugValue(_))) {
         for operand in function.operands(inst) {
             if let Value::Inst(used) = operand {
                 is_used_whole[used.0 as usize] = true;

@@ -13,17 +13,10 @@ use crate::ir::{
 use crate::passes::analysis::promotion::WIDEST_VALUE;
 use crate::passes::{Context, Outcome};
 
-<<<<<<< HEAD
-/// Returns whether there was any choice.
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function, reports: &mut Reports) -> bool {
-    if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || inst.op.uses_handles()) {
-        return false;
-=======
 pub(crate) fn run(context: &mut Context) -> Outcome {
     let Context { module, function, reports, pending, .. } = context;
-    if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || takes_handles(inst.op)) {
+    if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || inst.op.uses_handles()) {
         return Ok(false);
->>>>>>> cdb0544 (Run the passes from a flat list)
     }
     let order = function.order();
     let mut families = Families::trace(module, function, &order);

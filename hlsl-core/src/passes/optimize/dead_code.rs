@@ -209,7 +209,7 @@ fn sweep(function: &mut Function, region: &mut Region, used: &[u8]) -> bool {
         let inst = insts[read];
         read += 1;
         if used[inst.0 as usize] == 0 && read < insts.len() {
-            if !matches!(function.insts[inst].op, Op::Watch(_)) {
+            if !matches!(function.insts[inst].op, Op::DebugValue(_)) {
                 continue;
             }
             if matches!(function.operands(inst), [Value::Inst(watched)] if !components::is_whole(function.insts[*watched].ty, used[watched.0 as usize]))

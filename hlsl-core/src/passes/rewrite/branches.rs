@@ -4,14 +4,9 @@ use super::merge::{self, Edge, Phis, Target};
 use super::{Flow, Rewriter};
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::BinaryOp;
-<<<<<<< HEAD
 use crate::gpu::operation::Math;
 use crate::ir::{Construct, ConstructKind, InstId, Label, Op, Origin, Region, Type, Value};
-use crate::passes::Refusal;
-=======
-use crate::ir::{Construct, ConstructKind, Effect, InstId, Label, Op, Origin, Region, Type, Value};
 use crate::passes::LimitExceeded;
->>>>>>> cdb0544 (Run the passes from a flat list)
 use crate::passes::fold::Checkpoint;
 
 /// The most instructions that an `if` may make every invocation run by becoming selections, and with `[flatten]`.
@@ -213,7 +208,7 @@ impl Rewriter<'_> {
                 let divisor = self.folder.module.constants.splat(function.operand(inst, 1))?;
                 (divisor.as_i64() > 0).then_some(2)
             }
-            Op::Watch(_) => Some(0),
+            Op::DebugValue(_) => Some(0),
             Op::Math(Math::Transpose | Math::MatrixTimesScalar | Math::VectorTimesMatrix | Math::MatrixTimesMatrix) => {
                 None
             }
@@ -225,7 +220,7 @@ impl Rewriter<'_> {
 
     fn select_instead(&mut self, label: Label, condition: Value, regions: &[Region]) {
         for inst in regions.iter().flat_map(|region| &region[..region.len() - 1]) {
-            if !matches!(self.folder.function.insts[*inst].op, Op::Watch(_)) {
+            if !matches!(self.folder.function.insts[*inst].op, Op::DebugValue(_)) {
                 self.folder.adopt(*inst);
             }
         }

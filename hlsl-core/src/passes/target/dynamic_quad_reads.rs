@@ -1,15 +1,18 @@
-//! Reads from a quad's lane that is no constant. Vulkan takes one only with a feature, and only if it is uniform.
+//! Turns a read from a quad's lane that is chosen at run time into a selection among all four lanes.
+//!
+//! Vulkan takes such a lane only with a device feature, and only if it is the same across the quad.
 
 use crate::gpu::number::BinaryOp;
 use crate::gpu::operation::Wave;
-use crate::ir::{Edit, Function, Module, Op, Value, edit};
+use crate::ir::{Edit, Op, Value, edit};
+use crate::passes::{Context, Outcome};
 
 const READ_LANE: Op = Op::Wave(Wave::QuadReadLane);
 
-/// Each becomes a choice among the four lanes.
-pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let Context { module, function, .. } = context;
     if !function.may_hold(&|inst| matches!(inst.op, Op::Wave(Wave::QuadReadLane))) {
-        return;
+        return Ok(false);
     }
     edit(module, function, &mut |builder, inst| {
         let (op, ty) = (builder.function.insts[inst].op, builder.function.insts[inst].ty);
@@ -27,4 +30,5 @@ pub(in crate::passes) fn run(module: &mut Module, function: &mut Function) {
         }
         Edit::Replace(chosen)
     });
+    Ok(true)
 }

@@ -3,10 +3,19 @@
 use spirv::{BuiltIn, Decoration, ExecutionMode};
 
 use crate::gpu::operation::Command;
+use crate::gpu::raw;
 use crate::ir::{EntryPoint, Function, InstId, Module, Op, Space, StageVariable, Type};
+use crate::passes::{Context, Outcome};
 
-/// Gives the mode that the section needs, if there is one.
-pub(in crate::passes) fn run(module: &Module, function: &mut Function, entry: &EntryPoint) -> Option<ExecutionMode> {
+pub(crate) fn run(context: &mut Context) -> Outcome {
+    let index = context.entry_index();
+    let mode = enclose(context.module, &mut context.function, &context.module.entry_points[index]);
+    context.module.entry_points[index].modes.extend(mode.map(raw::ExecutionMode::from));
+    Ok(mode.is_some())
+}
+
+/// Adds the critical section if one is needed, and returns its execution mode.
+fn enclose(module: &Module, function: &mut Function, entry: &EntryPoint) -> Option<ExecutionMode> {
     if !function.may_hold(&|inst| module.types.is_ordered_view(inst.ty)) {
         return None;
     }
@@ -28,7 +37,7 @@ pub(in crate::passes) fn run(module: &Module, function: &mut Function, entry: &E
     Some(mode(module, function, entry))
 }
 
-/// The section is as fine as the shader's inputs say that it runs.
+/// The section orders samples, pixels or coarse pixels, whichever the shader's inputs say that it runs for.
 fn mode(module: &Module, function: &Function, entry: &EntryPoint) -> ExecutionMode {
     let mut mode = ExecutionMode::PixelInterlockOrderedEXT;
     for global in function.globals().chain(entry.kept_variables.iter().copied()).map(|global| &module.globals[global]) {

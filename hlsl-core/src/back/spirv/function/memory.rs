@@ -4,7 +4,7 @@ use rspirv::dr::Operand;
 use spirv::{Capability, GlslStd450Op, MemoryAccess, Op as Core, Scope, StorageClass, Word};
 
 use super::Emitter;
-use super::pointers::{Memory, Path, Pointee, Pointer};
+use super::pointers::{Memory, Pointee, Pointer};
 use crate::back::spirv::entry::is_volatile;
 use crate::back::spirv::writer::ids;
 use crate::ir::{AtomicOp, Interpolate, Space, StageVariable, Type, Value};
@@ -17,72 +17,26 @@ impl Emitter<'_, '_> {
         let is_volatile = self.options.vulkan_memory_model
             && matches!(pointer, Value::Global(global) if matches!(self.out.ir.globals[global].space,
                 Space::Input(StageVariable { builtin: Some(builtin), .. }) if is_volatile(builtin, self.stage, self.out.requirements.version)));
+        let access = if is_volatile { MemoryAccess::VOLATILE } else { MemoryAccess::NONE };
         let pointer = self.pointer(pointer);
-        self.load_from(pointer, ty, if is_volatile { MemoryAccess::VOLATILE } else { MemoryAccess::NONE })
-    }
-
-    fn load_from(&mut self, pointer: usize, ty: Type, access: MemoryAccess) -> Word {
         let Pointer { pointee, memory, .. } = self.pointers.as_slice()[pointer];
-        match pointee {
-            Pointee::Absent => return self.zero(ty),
-            Pointee::Row { .. } => {
-                let mut lanes = Vec::new();
-                for lane in self.lanes_of_row(pointer, ty) {
-                    lanes.push(self.load_from(lane, Type::scalar(ty.lane_kind()), access));
-                }
-                return self.compute_from(Core::CompositeConstruct, ty, &lanes);
-            }
-            _ => {}
-        }
         let mut operands = vec![Operand::IdRef(self.pointer_id(pointer))];
         self.add_access(&mut operands, memory, access, MemoryAccess::MAKE_POINTER_VISIBLE);
         let stored = self.pointee_type(pointee);
         let value = self.compute(Core::Load, stored, operands);
         match pointee {
             Pointee::Laid(layout) | Pointee::Block(layout, _) => self.unpack(value, layout, ty),
-            Pointee::Plain(stored) if stored.0 != ty.0 => self.convert(value, stored, ty),
             _ => value,
         }
     }
 
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
-        let (pointer, id) = (self.pointer(pointer), self.id(value));
-        self.store_to(pointer, id, self.type_of(value));
-    }
-
-    fn store_to(&mut self, pointer: usize, value: Word, ty: Type) {
+        let (pointer, id, ty) = (self.pointer(pointer), self.id(value), self.type_of(value));
         let Pointer { pointee, memory, .. } = self.pointers.as_slice()[pointer];
-        let value = match pointee {
-            Pointee::Absent => return,
-            Pointee::Row { .. } => {
-                let scalar = Type::scalar(ty.lane_kind());
-                for (lane, index) in self.lanes_of_row(pointer, ty).into_iter().zip(0..) {
-                    let part = self.part_of(value, scalar, index);
-                    self.store_to(lane, part, scalar);
-                }
-                return;
-            }
-            Pointee::Laid(layout) => self.pack(value, layout, ty),
-            Pointee::Plain(stored) if stored.0 != ty.0 => self.convert(value, ty, stored),
-            _ => value,
-        };
+        let value = if let Pointee::Laid(layout) = pointee { self.pack(id, layout, ty) } else { id };
         let mut operands = ids(&[self.pointer_id(pointer), value]);
         self.add_access(&mut operands, memory, MemoryAccess::NONE, MemoryAccess::MAKE_POINTER_AVAILABLE);
         self.statement(Core::Store, operands);
-    }
-
-    /// The pointer to each lane of a [`Pointee::Row`] of type `ty`.
-    fn lanes_of_row(&mut self, row: usize, ty: Type) -> Vec<usize> {
-        let Pointer { pointee: Pointee::Row { index, column }, mut memory, .. } = self.pointers[row] else {
-            return Vec::new();
-        };
-        memory.alignment = memory.alignment.min(column.lane_kind().bytes());
-        let lane = |number: u8| {
-            let path = Path::Part { of: row, index: self.out.u32(number.into()) };
-            let of = self.add_pointer(path, Pointee::Plain(column), memory);
-            self.add_pointer(Path::Part { of, index }, Pointee::Plain(Type::scalar(column.lane_kind())), memory)
-        };
-        (0..ty.lane_count()).map(lane).collect()
     }
 
     /// `publish` is what makes this kind of access coherent under the Vulkan memory model.

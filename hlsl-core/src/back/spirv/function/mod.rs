@@ -163,8 +163,8 @@ impl Emitter<'_, '_> {
                 let operands = [vec![format], self.operands(operands)].concat();
                 self.extended("NonSemantic.DebugPrintf", 1, ty, operands)
             }
-            Op::Declare(variable) => return self.locate(Info::DebugDeclare, variable, operands),
-            Op::Watch(variable) => return self.locate(Info::DebugValue, variable, operands),
+            Op::DebugAddress(variable) => return self.locate(Info::DebugDeclare, variable, operands),
+            Op::DebugValue(variable) => return self.locate(Info::DebugValue, variable, operands),
             other => unreachable!("{other:?} is left after the passes"),
         };
         self.slots.as_mut_slice()[inst.0 as usize] = Slot::Id(id);

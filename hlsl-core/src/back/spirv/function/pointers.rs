@@ -5,8 +5,8 @@ use spirv::{Capability, Decoration, Op as Core, Scope, StorageClass, Word};
 
 use super::control::Scoped;
 use super::{Emitter, Slot};
-use crate::back::spirv::layouts::{Role, is_opaque, matrix_format, stored};
-use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder};
+use crate::back::spirv::layouts::{Role, matrix_format};
+use crate::gpu::layout::{Layout, LayoutKind};
 use crate::ir::{Op, Space, Type, Value};
 
 #[derive(Clone, Copy)]
@@ -25,20 +25,13 @@ pub(super) enum Path {
 
 #[derive(Clone, Copy)]
 pub(super) enum Pointee<'m> {
-    /// With no layout of its own. In a buffer it is a scalar or vector, of the kind that is stored.
+    /// A value with no layout of its own. In a buffer that is a scalar or vector.
     Plain(Type),
     Laid(&'m Layout),
     /// The struct that is a constant buffer's contents, with its own type.
     Block(&'m Layout, Word),
     /// A type that only SPIR-V has: a descriptor, or the struct around a buffer's contents.
     Other(Word),
-    /// One row of a matrix that is an array of its columns. The path leads to the matrix.
-    Row {
-        index: Word,
-        column: Type,
-    },
-    /// A resource among a buffer's data.
-    Absent,
 }
 
 /// What is the same for all the parts of a variable, but for the alignment.
@@ -108,39 +101,20 @@ impl<'m> Emitter<'_, 'm> {
 
     /// `part` is the IR's type for what the new pointer points to.
     fn part(&mut self, of: usize, index: Value, part: Type) -> usize {
-        let Pointer { pointee, memory, path, .. } = self.pointers.as_slice()[of];
-        let lanes = |part: Type| Pointee::Plain(part.with_kind(stored(part.lane_kind())));
-        let laid = |layout: &'m Layout| if is_opaque(layout) { Pointee::Absent } else { Pointee::Laid(layout) };
+        let Pointer { pointee, memory, .. } = self.pointers.as_slice()[of];
         let (pointee, step) = match pointee {
-            Pointee::Plain(whole) if whole.has_lanes() => {
-                (Pointee::Plain(Type::scalar(whole.lane_kind())), whole.lane_kind().bytes())
-            }
+            Pointee::Plain(whole) if whole.has_lanes() => (Pointee::Plain(part), whole.lane_kind().bytes()),
             Pointee::Plain(_) => (Pointee::Plain(part), 0),
-            Pointee::Row { index: row, column } => {
-                let (index, memory) = (self.id(index), memory.after(column.lane_kind().bytes()));
-                let column = self.add_pointer(Path::Part { of, index }, Pointee::Plain(column), memory);
-                return self.add_pointer(Path::Part { of: column, index: row }, lanes(part), memory);
-            }
             Pointee::Laid(layout) | Pointee::Block(layout, _) => match &layout.kind {
                 LayoutKind::Struct { members, .. } => {
-                    let number = self.out.ir.constants.as_number(index).expect("a member's number").bits as usize;
-                    let place = self.variables.layouts.arrangement(members).places[number];
-                    let index = if place as usize == number { self.id(index) } else { self.out.u32(place) };
-                    let member = &members[number];
-                    return self.add_pointer(
-                        Path::Part { of, index },
-                        laid(&member.layout),
-                        memory.after(member.offset),
-                    );
+                    let member =
+                        &members[self.out.ir.constants.as_number(index).expect("a member's number").bits as usize];
+                    (Pointee::Laid(&member.layout), member.offset)
                 }
-                LayoutKind::Array { element, stride, .. } => (laid(element), *stride),
-                &LayoutKind::Matrix { component, rows, order: MatrixOrder::ColumnMajor, is_array: true, .. } => {
-                    let row = Pointee::Row { index: self.id(index), column: Type::vector(stored(component), rows) };
-                    return self.add_pointer(path, row, memory);
-                }
-                _ => (lanes(part), part.lane_kind().bytes()),
+                LayoutKind::Array { element, stride, .. } => (Pointee::Laid(element), *stride),
+                _ => (Pointee::Plain(part), part.lane_kind().bytes()),
             },
-            Pointee::Other(_) | Pointee::Absent => return of,
+            Pointee::Other(_) => return of,
         };
         let index = self.id(index);
         self.add_pointer(Path::Part { of, index }, pointee, memory.after(step))
@@ -181,7 +155,6 @@ impl<'m> Emitter<'_, 'm> {
             Pointee::Plain(ty) => self.out.ty(ty),
             Pointee::Laid(layout) => self.variables.layouts.ty(self.out, layout),
             Pointee::Other(ty) | Pointee::Block(_, ty) => ty,
-            Pointee::Row { .. } | Pointee::Absent => self.out.ty(Type::U32),
         }
     }
 
