@@ -180,7 +180,6 @@ fn each_mistake_gets_one_message() {
         ("void f() { this->x = 1; }", "use `.`", "this"),
         ("float in;", "is a keyword", "in"),
         ("struct S { S(int a) {} };", "no constructors", "S"),
-        ("struct S { uint a : 2; uint : 6; };", "needs a name", ":"),
         ("int a = 09;", "octal", "09"),
         ("int a = 99999999999999999999;", "64 bits", "99999999999999999999"),
         ("Texture2D t : register(0);", "such as `t0`", "0"),

@@ -89,7 +89,10 @@ impl<'a> Describer<'a> {
         for (field, placed) in definition.fields.iter().zip(placed_members(layout)) {
             let Some(mut member) = self.member(field.ty, field.span, placed) else { continue };
             if let FieldKind::Bits(parts) = &field.kind {
-                for part in parts.iter().filter(|part| part.bits.width > 0 && !part.name.is_empty()) {
+                if parts.iter().all(|part| part.is_padding()) {
+                    continue;
+                }
+                for part in parts.iter().filter(|part| !part.is_padding()) {
                     let (offset, width) = (part.bits.offset, part.bits.width);
                     member.bit_fields.push(BitField { name: part.name.clone(), offset, width });
                 }

@@ -5,6 +5,7 @@ mod calls;
 mod control_flow;
 mod conversions;
 mod dialects;
+mod grammar;
 mod intrinsics;
 mod mistakes;
 mod structs;

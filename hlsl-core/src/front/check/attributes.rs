@@ -18,6 +18,7 @@ use crate::language::attributes::{
     self, Arguments, Effect, Extent, FunctionAttributes, Interpolation, Markings, Meaning, Parameter, Register,
     RegisterClass, RegisterSlot, Row, Semantic, Site, Spanned, StatementHints, Value, VariableAttributes,
 };
+use crate::language::types::Type;
 
 /// What each spelling means, so that the table is searched once for it. The key is the namespace and the name.
 #[derive(Default)]
@@ -79,6 +80,21 @@ pub(super) fn of_statement<'a>(
     hints
 }
 
+/// An alias is only another name, so what its attributes require is required wherever `ty` is used. A number already
+/// brings what it needs.
+pub(super) fn of_alias<'a>(cx: &mut Context<'a>, attributes: &'a [ast::Attribute], ty: Type) {
+    for attribute in attributes {
+        if let Some(Evaluated::Row(Effect::Requirement(apply), arguments)) = evaluate(cx, attribute, Site::Alias) {
+            if ty.numeric().is_some() {
+                cx.warn(Lint::IgnoredAttributes, attribute.span, "this is ignored on an alias of a built-in number")
+                    .help("put it on the entry point");
+            } else {
+                apply(cx.program.types.requirements.entry(ty).or_default(), &arguments);
+            }
+        }
+    }
+}
+
 /// Applies an attribute that may stand on a variable.
 fn mark(cx: &mut Context, markings: &mut Markings, evaluated: Evaluated) {
     match evaluated {
@@ -104,7 +120,7 @@ fn evaluate<'a>(cx: &mut Context<'a>, attribute: &'a ast::Attribute, site: Site)
     let symbols = cx.symbols;
     let search = || attributes::find(namespace.map(|namespace| symbols.text(namespace)), symbols.text(name));
     match *cx.attribute_rows.0.entry((namespace, name)).or_insert_with(search) {
-        Some(Meaning::ImageFormat(value)) if site != Site::Statement => {
+        Some(Meaning::ImageFormat(value)) if matches!(site, Site::Variable | Site::Function) => {
             Some(Evaluated::ImageFormat(Spanned { value, span: attribute.span }))
         }
         Some(Meaning::Row(row)) if row.may_stand_on(site) => {
@@ -124,6 +140,7 @@ fn warn_of_unknown(cx: &mut Context, attribute: &ast::Attribute, site: Site) {
         Site::Variable => "a variable",
         Site::Function => "a function",
         Site::Statement => "a statement",
+        Site::Alias => "a type",
     };
     let known = attributes::ROWS.iter().filter(|row| row.may_stand_on(site)).map(|row| row.spelling);
     let message = format!("`{name}` is not an attribute of {what}, and is ignored");
@@ -168,6 +185,7 @@ fn argument<'a>(
 ) -> Option<Value> {
     match parameter {
         Parameter::Uint => uint(cx, source).map(Value::Uint),
+        Parameter::Integer => body::constant_integer(cx, source, "an attribute's argument").map(|_| Value::Uint(0)),
         Parameter::Text => text(cx, source).map(Value::Text),
         Parameter::ThreadCount => thread_count(cx, source).map(Value::Extent),
         Parameter::Ignored => None,

@@ -195,6 +195,7 @@ pub(crate) struct RegisterSlot {
 pub(crate) struct Declarator {
     /// The `S<T>` of a static member that is defined outside its struct, as `S<T>::name`.
     pub owner: Option<Box<Path>>,
+    /// It is `word::NONE` for an unnamed bit-field.
     pub name: Name,
     pub dimensions: Vec<Dimension>,
     pub annotations: Vec<Annotation>,
@@ -207,9 +208,10 @@ pub(crate) enum Decl {
     /// Variables or fields. With no declarator, this only declares its struct or enum.
     Variables(Variables),
     Typedef(Variables),
-    /// `using Name = type;`
+    /// `using Name [[attributes]] = type;`
     Alias {
         name: Name,
+        attributes: Vec<Attribute>,
         ty: TypeName,
     },
     Function(Box<Function>),

@@ -7,8 +7,8 @@ use nom::combinator::{cut, opt};
 use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded};
 
-use super::annotation::annotations;
-use super::ast::{Attribute, Buffer, Decl, Declarator, Modifiers, TemplateParameter, TypeSpecKind, Variables};
+use super::annotation::{annotations, attributes_into};
+use super::ast::{Attribute, Buffer, Decl, Declarator, Modifiers, Name, TemplateParameter, TypeSpecKind, Variables};
 use super::error::{Error, Expected, close_brace, items, recover};
 use super::expression::{conditional, initializer, list};
 use super::function::{Head, conversion, function};
@@ -172,7 +172,10 @@ fn declarator<'a>(
 ) -> Parsed<'a, Declarator> {
     let scopes = &input.context.scopes;
     if input.is(TokenKind::Colon) && place == Place::Struct {
-        return input.refuse(input.span(), "a bit-field needs a name, even if it is only padding");
+        return unnamed_bit_field(input);
+    }
+    if is_type_keyword(input) {
+        return input.refuse(input.span(), format!("`{}` is a type, so it cannot be a name", input.text()));
     }
     let (input, owner, name) = if matches!(input.next().kind(), TokenKind::ColonColon | TokenKind::Less) {
         let (rest, named) = path(input, AngleMeaning::Annotation)?;
@@ -207,6 +210,20 @@ fn declarator<'a>(
     };
     declarator.initializer = Some(value.1);
     Ok((value.0, declarator))
+}
+
+/// Parses padding, such as the `: 5` of `uint : 5;`.
+fn unnamed_bit_field(colon: Input<'_>) -> Parsed<'_, Declarator> {
+    let (rest, width) = colon.next().nested(conditional)?;
+    let (name, bit_width) = (Name { symbol: word::NONE, span: colon.span() }, Some(Box::new(width)));
+    let (owner, dimensions, annotations, initializer) = Default::default();
+    Ok((rest, Declarator { owner, name, dimensions, annotations, bit_width, initializer }))
+}
+
+/// Whether this is one of the types that C++ has as keywords. The other built-in types are typedefs, and a name may
+/// hide them.
+pub(super) fn is_type_keyword(input: Input<'_>) -> bool {
+    matches!(input.symbol(), word::FLOAT | word::INT | word::BOOL | word::DOUBLE | word::VOID)
 }
 
 fn typedef(start: Input<'_>, earlier: Modifiers, mut setting: DeclarationContext) -> Parsed<'_, Decl> {
@@ -270,14 +287,14 @@ fn using(start: Input<'_>, is_template: bool) -> Parsed<'_, Decl> {
     let (scopes, input) = (&start.context.scopes, start.next());
     let (rest, declaration) = if input.is_word(word::NAMESPACE) {
         using_namespace(input.next())?
-    } else if input.next().is(TokenKind::OpenBracket) {
-        return input.refuse(input.next().span(), "attributes on an alias are not supported");
-    } else if input.next().is(TokenKind::Assign) {
-        let (value, name) = name(input)?;
-        let scope = skip_path(value.next()).1.scope();
-        let (rest, ty) = value.next().nested(type_name)?;
+    } else if matches!(input.next().kind(), TokenKind::Assign | TokenKind::OpenBracket) {
+        let (rest, name) = name(input)?;
+        let mut attributes = Vec::new();
+        let value = attributes_into(rest, &mut attributes)?.0.consume(TokenKind::Assign)?;
+        let scope = skip_path(value).1.scope();
+        let (rest, ty) = value.nested(type_name)?;
         scopes.declare(name.symbol, if is_template { Meaning::TypeTemplate(scope) } else { Meaning::Type(scope) });
-        (rest, Decl::Alias { name, ty })
+        (rest, Decl::Alias { name, attributes, ty })
     } else {
         let (rest, NamedPath { path, meaning }) = type_path(input)?;
         path.segments.last().inspect(|last| scopes.declare(last.name.symbol, meaning));

@@ -4,7 +4,7 @@
 
 use super::annotation::annotations;
 use super::ast::{Decl, Function, Modifiers, Name, Parameter, Path, Segment, TypeName, TypeSpec, TypeSpecKind};
-use super::declaration::{DeclarationContext, Place};
+use super::declaration::{DeclarationContext, Place, is_type_keyword};
 use super::error::{Error, Expected};
 use super::expression::initializer;
 use super::input::{Input, Parsed, any_word};
@@ -161,6 +161,9 @@ fn parameter(start: Input<'_>) -> Parsed<'_, Parameter> {
     let (input, modifiers) = modifiers(start, &mut attributes)?;
     let (mut input, specified) = type_after(input, Prefix { start, modifiers, is_template: false })?;
     let mut name = None;
+    if is_type_keyword(input) {
+        return input.refuse(input.span(), format!("`{}` is a type, so it cannot be a name", input.text()));
+    }
     if input.is_name() {
         input.context.scopes.declare_value(input.symbol());
         (name, input) = (Some(Name { symbol: input.symbol(), span: input.span() }), input.next());

@@ -16,6 +16,7 @@ pub(super) fn number(input: Input<'_>) -> Parsed<'_, ExprKind> {
             is_decimal: true,
         }),
         _ if is_float(text) => float(text),
+        _ if is_hexadecimal_float(text) => hexadecimal_float(text),
         _ => literal::integer(text).map(|integer| ExprKind::Int {
             value: integer.value,
             suffix: IntSuffix { unsigned: integer.is_unsigned, longs: integer.longs },
@@ -50,6 +51,37 @@ fn float(text: &str) -> Result<ExprKind, String> {
         Ok(value) => Ok(ExprKind::Float { value, suffix: float_suffix(suffix)? }),
         Err(_) => Err(format!("`{text}` is not a number")),
     }
+}
+
+fn is_hexadecimal_float(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0', b'x' | b'X', rest @ ..] if rest.iter().any(|byte| b".pP".contains(byte)))
+}
+
+/// Reads a literal such as `0x1.8p-3f`: hexadecimal digits, times two to a decimal power.
+fn hexadecimal_float(text: &str) -> Result<ExprKind, String> {
+    let malformed = || format!("`{text}` is not a number: a hexadecimal float has the form `0x1.8p-3`");
+    let (digits, rest) = text[2..].split_once(['p', 'P']).ok_or_else(malformed)?;
+    let (power, suffix) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mut exponent = i64::from(power.parse::<i32>().map_err(|_| malformed())?) - 4 * fraction.len() as i64;
+    if whole.is_empty() && fraction.is_empty() {
+        return Err(malformed());
+    }
+    let mut mantissa = 0u64;
+    for digit in whole.chars().chain(fraction.chars()) {
+        let digit = u64::from(digit.to_digit(16).ok_or_else(malformed)?);
+        if mantissa >> 60 == 0 {
+            mantissa = mantissa << 4 | digit;
+        } else {
+            // A digit that does not fit can still break a tie in rounding.
+            mantissa |= u64::from(digit != 0);
+            exponent += 4;
+        }
+    }
+    // The scale is applied in halves, since the whole of it may lie outside the range of a double.
+    let exponent = exponent.clamp(-2000, 2000) as i32;
+    let value = mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2);
+    Ok(ExprKind::Float { value, suffix: float_suffix(suffix)? })
 }
 
 fn float_suffix(suffix: &str) -> Result<FloatSuffix, String> {

@@ -170,7 +170,7 @@ impl Printer<'_> {
         match declaration {
             Decl::Variables(variables) => self.variables(variables),
             Decl::Typedef(variables) => self.put("typedef ").variables(variables),
-            Decl::Alias { name, ty } => {
+            Decl::Alias { name, ty, .. } => {
                 self.put("using ").name(name);
                 self.put(" = ").type_name(ty);
             }

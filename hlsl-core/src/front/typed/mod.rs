@@ -89,6 +89,8 @@ pub(crate) struct Function {
     pub span: Span,
     /// Whether it is neither a method nor an instance of a template, so that it can be an entry point.
     pub is_free: bool,
+    /// Whether it stands in no namespace and no struct.
+    pub is_global: bool,
     /// Whether it is a method that is not `static`. Its first parameter is then `this`, which is `inout`.
     pub has_this: bool,
     pub parameters: Vec<Parameter>,

@@ -75,9 +75,13 @@ fn candidates(program: &Program) -> impl Iterator<Item = (FunctionId, &Function)
     program.functions.iter().filter(|(_, function)| function.is_free && function.body.is_some())
 }
 
-/// Finds the entry point called `name`. Among overloads, one whose stage can be inferred is preferred.
+/// Finds the entry point called `name`. One outside any namespace is preferred, and among overloads one whose
+/// stage can be inferred.
 fn named(program: &Program, name: &str, reports: &mut Reports) -> Option<FunctionId> {
     let mut found: Vec<_> = candidates(program).filter(|(_, function)| function.name == name).collect();
+    if found.iter().any(|(_, function)| function.is_global) {
+        found.retain(|(_, function)| function.is_global);
+    }
     if found.len() > 1 && found.iter().any(|(_, function)| inferred_stage(program, function).is_some()) {
         found.retain(|(_, function)| inferred_stage(program, function).is_some());
     }

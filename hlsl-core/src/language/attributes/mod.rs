@@ -28,6 +28,8 @@ pub(crate) struct Row {
 pub(crate) enum Parameter {
     /// A constant that fits a `uint`.
     Uint,
+    /// Any constant integer, whose value is dropped.
+    Integer,
     /// A string literal.
     Text,
     /// A string that is one of the words which the function lists, in any letter case.
@@ -63,6 +65,8 @@ pub(crate) enum Site {
     Variable,
     Function,
     Statement,
+    /// A typedef or a `using` alias.
+    Alias,
 }
 
 /// One evaluated argument.
@@ -111,7 +115,9 @@ pub(crate) fn find(namespace: Option<&str>, name: &str) -> Option<Meaning> {
 impl Row {
     pub fn may_stand_on(&self, site: Site) -> bool {
         match self.effect {
-            Effect::Variable(_) | Effect::Storage(_) | Effect::Unsupported => site != Site::Statement,
+            Effect::Variable(_) | Effect::Storage(_) | Effect::Unsupported => {
+                matches!(site, Site::Variable | Site::Function)
+            }
             Effect::Function(_) | Effect::Modes(_) => site == Site::Function,
             Effect::Statement(_) => site == Site::Statement,
             Effect::Requirement(_) => true,

@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode as Mode};
 
 use super::Effect::{self, Function, Modes, Requirement, Statement, Unsupported, Variable};
-use super::Parameter::{self, Choice, Enumerant, Ignored, Text, ThreadCount, Uint};
+use super::Parameter::{self, Choice, Enumerant, Ignored, Integer, Text, ThreadCount, Uint};
 use super::values::*;
 use super::{Arguments, Row, image_format};
 use crate::base::source::Span;
@@ -75,7 +75,7 @@ pub(crate) static ROWS: &[Row] = &[
     row("noinline", &[], Function(|_, _| ())),
 
     // Statements.
-    row("unroll", &[], Statement(|on| on.repeat = LoopHint::Unroll)).then(&[Uint]),
+    row("unroll", &[], Statement(|on| on.repeat = LoopHint::Unroll)).then(&[Integer]),
     row("loop", &[], Statement(|on| on.repeat = LoopHint::DontUnroll)),
     row("fastopt", &[], Statement(|on| on.repeat = LoopHint::DontUnroll)),
     row("branch", &[], Statement(|on| on.branch = BranchHint::Branch)),

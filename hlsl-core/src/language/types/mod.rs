@@ -14,6 +14,7 @@ pub(crate) use self::{builtin::*, direction::*, object::*, scalar::*};
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::gpu::layout::MatrixOrder;
+use crate::gpu::raw::RawRequirements;
 use crate::gpu::resource::BufferKind;
 use crate::language::attributes::VariableAttributes;
 
@@ -96,6 +97,8 @@ pub(crate) struct Summary {
     pub parts: u64,
     pub depth: u32,
     pub has_precise: bool,
+    /// Whether it holds an unnamed bit-field, which counts as a leaf.
+    pub has_padding: bool,
     pub has_ray_query: bool,
     pub has_resource: bool,
     pub has_object: bool,
@@ -134,7 +137,7 @@ pub(crate) enum FieldKind {
     Plain,
     /// The struct that this one derives from. It is field 0, named after its type.
     Base,
-    /// One integer that neighbouring bit-fields share. It is named after the first.
+    /// One integer that neighbouring bit-fields share. It is named after the first that has a name.
     Bits(Vec<BitField>),
 }
 
@@ -143,6 +146,12 @@ pub(crate) struct BitField {
     pub name: String,
     pub ty: Type,
     pub bits: BitRange,
+}
+
+impl BitField {
+    pub fn is_padding(&self) -> bool {
+        self.name.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,6 +172,8 @@ pub(crate) struct Types {
     interned: FxHashMap<TypeKind, Type>,
     pub structs: Arena<StructId, Struct>,
     pub enums: Arena<EnumId, Enum>,
+    /// What the attributes on a type's aliases ask of a module that uses the type.
+    pub requirements: FxHashMap<Type, RawRequirements>,
     /// Before HLSL 2021 a struct converts, with no cast, to another that holds the same scalars.
     pub alike_structs_convert: bool,
 }
@@ -181,6 +192,7 @@ impl Default for Types {
             interned: FxHashMap::default(),
             structs: Arena::default(),
             enums: Arena::default(),
+            requirements: FxHashMap::default(),
             alike_structs_convert: false,
         }
     }
@@ -224,6 +236,8 @@ impl Types {
             summary.leaves = summary.leaves.saturating_add(leaves);
             summary.parts = summary.parts.saturating_add(inner.parts).saturating_add(1);
             summary.has_precise |= inner.has_precise || field.attributes.precise;
+            summary.has_padding |= inner.has_padding
+                || matches!(&field.kind, FieldKind::Bits(parts) if parts.iter().any(BitField::is_padding));
             summary.has_ray_query |= inner.has_ray_query;
             summary.depth = summary.depth.max(inner.depth + 1);
             summary.has_resource |= inner.has_resource;

@@ -163,18 +163,18 @@ pub(crate) fn implicit(types: &Types, from: Type, to: Type) -> Option<Cost> {
         (TypeKind::Struct(_), TypeKind::Struct(_)) if derives(types, from, to) => {
             Some(Cost::RENAME + implicit(types, base_of(types, from)?, to)?)
         }
-        (TypeKind::Struct(_), TypeKind::Struct(_)) => {
-            let (have, need) = (types.summary(from), types.summary(to));
-            let is_alike = have.leaves == need.leaves
-                && have.is_numbers()
-                && need.is_numbers()
-                && types.first_scalar(from) == types.first_scalar(to);
-            (types.alike_structs_convert && is_alike).then_some(Cost::NARROWING_CAST)
+        (TypeKind::Struct(have), TypeKind::Struct(need)) => {
+            let is_unnamed = types.structs[have].name.is_empty() || types.structs[need].name.is_empty();
+            flat_cost(types, from, to).filter(|_| types.alike_structs_convert || is_unnamed)
         }
-        (TypeKind::Array { element: from, length }, TypeKind::Array { element: to, length: wanted }) => {
-            let same_leaves = types.summary(from).leaves == types.summary(to).leaves;
-            implicit(types, from, to).filter(|_| length == wanted && length.is_some() && same_leaves)
+        (TypeKind::Array { element: have, length }, TypeKind::Array { element: need, length: wanted }) => {
+            let same_leaves = types.summary(have).leaves == types.summary(need).leaves;
+            length.and(wanted)?;
+            let by_element = implicit(types, have, need).filter(|_| length == wanted && same_leaves);
+            by_element.or_else(|| flat_cost(types, from, to))
         }
+        (TypeKind::Array { length: Some(_), .. }, TypeKind::Struct(_))
+        | (TypeKind::Struct(_), TypeKind::Array { length: Some(_), .. }) => flat_cost(types, from, to),
         (TypeKind::Object(Object::Buffer(buffer)), TypeKind::Struct(_))
             if matches!(buffer.kind, BufferKind::Constant | BufferKind::Texture) =>
         {
@@ -186,6 +186,13 @@ pub(crate) fn implicit(types: &Types, from: Type, to: Type) -> Option<Cost> {
         }
         _ => None,
     }
+}
+
+/// The cost of converting one array or struct to another that holds the same scalars in another shape.
+fn flat_cost(types: &Types, from: Type, to: Type) -> Option<Cost> {
+    let (have, need) = (types.summary(from), types.summary(to));
+    let is_alike = have.leaves == need.leaves && have.is_numbers() && need.is_numbers();
+    (is_alike && types.first_scalar(from) == types.first_scalar(to)).then_some(Cost::NARROWING_CAST)
 }
 
 /// Whether a cast converts. Beyond [`implicit`], it splats one scalar over anything, or takes the first leaves.

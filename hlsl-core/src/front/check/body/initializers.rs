@@ -90,6 +90,12 @@ impl<'a> BodyChecker<'_, 'a> {
             return self
                 .fail(span, format!("too many values: `{}` takes {need}, and this has {have}", self.cx.type_name(ty)));
         }
+        if have < need && self.types().summary(ty).has_padding {
+            let (values, count) = self.with_padding(&values, ty, span);
+            if count == need {
+                return self.compose(values, ty, span);
+            }
+        }
         if have < need {
             let message = format!(
                 "too few values: `{}` takes {need}, and this has {have}, so the rest are zero",
@@ -99,6 +105,24 @@ impl<'a> BodyChecker<'_, 'a> {
             return self.padded_list(list, ty, span);
         }
         self.compose(values, ty, span)
+    }
+
+    /// Adds a zero for each unnamed bit-field that `values` skip, as a list in C does. Also returns the new number of
+    /// leaves. DXC wants a value for these too, so a full list is left as it is.
+    fn with_padding(&mut self, values: &[ExprId], ty: Type, span: Span) -> (Vec<ExprId>, u64) {
+        let mut leaves = Vec::new();
+        leaf_types(self.types(), ty, &mut leaves);
+        let (mut padded, mut count) = (Vec::new(), 0);
+        for value in values.iter().copied().map(Some).chain([None]) {
+            let is_whole = value.is_some_and(|value| self.types().summary(self.type_of(value)).has_padding);
+            while !is_whole && leaves.get(count as usize) == Some(&PADDING) {
+                padded.push(self.zero(Type::UINT, span));
+                count += 1;
+            }
+            count += value.map_or(0, |value| self.types().summary(self.type_of(value)).leaves);
+            padded.extend(value);
+        }
+        (padded, count)
     }
 
     /// Where only data is wanted, a `ConstantBuffer` stands for its contents.
@@ -168,10 +192,13 @@ impl<'a> BodyChecker<'_, 'a> {
     fn match_objects(&mut self, values: &mut [ExprId], ty: Type) -> bool {
         let mut wanted = Vec::new();
         leaf_types(self.types(), ty, &mut wanted);
+        let as_number = |leaf: &mut Type| *leaf = if *leaf == PADDING { Type::FLOAT } else { *leaf };
+        wanted.iter_mut().for_each(as_number);
         let mut next = 0;
         for value in values {
             let mut given = Vec::new();
             leaf_types(self.types(), self.type_of(*value), &mut given);
+            given.iter_mut().for_each(as_number);
             let expected = wanted.get(next..next + given.len()).unwrap_or_default();
             next += given.len();
             match expected {
@@ -240,10 +267,13 @@ fn part_type(types: &Types, ty: Type, index: usize) -> Option<Type> {
     }
 }
 
+/// What [`leaf_types`] gives for an unnamed bit-field.
+const PADDING: Type = Type::VOID;
+
 /// The type of each leaf, with `float` standing for every number.
 fn leaf_types(types: &Types, ty: Type, leaves: &mut Vec<Type>) {
     match types.kind(ty) {
-        _ if types.summary(ty).is_numbers() => {
+        _ if types.summary(ty).is_numbers() && !types.summary(ty).has_padding => {
             leaves.resize(leaves.len() + types.summary(ty).leaves as usize, Type::FLOAT)
         }
         TypeKind::Array { element, length } => {
@@ -252,7 +282,9 @@ fn leaf_types(types: &Types, ty: Type, leaves: &mut Vec<Type>) {
         TypeKind::Struct(id) => {
             for field in &types.structs[id].fields {
                 match &field.kind {
-                    FieldKind::Bits(parts) => leaves.extend(parts.iter().map(|_| Type::FLOAT)),
+                    FieldKind::Bits(parts) => {
+                        leaves.extend(parts.iter().map(|part| if part.is_padding() { PADDING } else { Type::FLOAT }))
+                    }
                     _ => leaf_types(types, field.ty, leaves),
                 }
             }

@@ -78,7 +78,10 @@ impl<'a> BodyChecker<'_, 'a> {
     pub(super) fn local_declaration(&mut self, declaration: &'a Decl, out: &mut Vec<Stmt>) {
         let (span, what) = match declaration {
             Decl::Variables(variables) => return self.local_variables(variables, out),
-            Decl::Function(function) => (function.name.name.span, "a function"),
+            Decl::Function(function) => match &function.owner {
+                None => return declare::declare_prototype(self.cx, function),
+                Some(owner) => (owner.span, "a member of a struct or namespace"),
+            },
             Decl::Buffer(buffer) => (buffer.span, "a `cbuffer`"),
             Decl::Template { span, .. } => (*span, "a template"),
             Decl::Namespace { name, .. } => (name.map_or(Span::NONE, |name| name.span), "a namespace"),

@@ -53,8 +53,9 @@ pub(super) fn add_block_member<'a>(cx: &mut Context<'a>, block: StructId, mut fi
         cx.error(width.span, "a bit-field must stand in a struct");
         field.ty = Type::ERROR;
     }
-    let (index, _) = structs::add_field(cx, block, field);
-    namespaces::bind(cx, declarator.name, Entity::BlockMember { block, index });
+    if let Some((index, _)) = structs::add_field(cx, block, field) {
+        namespaces::bind(cx, declarator.name, Entity::BlockMember { block, index });
+    }
 }
 
 /// The global of `block`, which is added to the program now if it has not been yet.

@@ -87,6 +87,23 @@ pub(super) fn declare_function<'a>(cx: &mut Context<'a>, source: &'a ast::Functi
     source.body.as_ref().map(|_| id)
 }
 
+/// Declares a function from inside another. It belongs to the nearest namespace, and hides the block's outer names.
+pub(in crate::front::check) fn declare_prototype<'a>(cx: &mut Context<'a>, source: &'a ast::Function) {
+    let name = source.name.name;
+    let home = cx.scopes.outwards().find(|scope| cx.declarations.namespaces.contains(scope)).unwrap_or(ScopeId::ROOT);
+    let scope = cx.scopes.capture();
+    let signature = check_signature(cx, Definition { function: source, scope }, home);
+    if let Some(earlier) = same_function(cx, home, name, &signature) {
+        redeclare(cx, earlier, signature);
+    } else {
+        let id = add_function(cx, signature);
+        cx.in_scope(home, |cx| namespaces::add_overload(cx, name, Overload::Function(id)));
+    }
+    if let Some(binding) = cx.scopes.own(home, name.symbol, Wanted::Anything) {
+        namespaces::bind(cx, name, binding.entity);
+    }
+}
+
 /// The scope in which the names of a member are looked up, when it is defined outside its struct or namespace `home`.
 pub(super) fn definition_scope(cx: &mut Context, home: ScopeId) -> ScopeId {
     if !cx.templates.is_instantiating() {
@@ -159,6 +176,7 @@ fn signature_here<'a>(cx: &mut Context<'a>, definition: Definition<'a>, home: Sc
         name: cx.text(name.symbol).into(),
         span: name.span,
         is_free: owner.is_none() && !info.awaits_call,
+        is_global: home == ScopeId::ROOT,
         has_this: this.is_some(),
         parameters,
         result,

@@ -12,13 +12,15 @@ mod namespaces;
 mod structs;
 mod variables;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::blocks::BlockState;
 pub(super) use self::blocks::block_global;
 pub(super) use self::entry_points::resolve_patch_constant_functions;
 pub(super) use self::enums::enum_spec;
-pub(super) use self::functions::{Definition, FunctionInfo, add_function, check_signature, redeclare};
+pub(super) use self::functions::{
+    Definition, FunctionInfo, add_function, check_signature, declare_prototype, redeclare,
+};
 pub(super) use self::globals::report_undefined_statics;
 pub(super) use self::namespaces::{add_overload, bind, check_all, check_one, report_redefinition};
 pub(super) use self::structs::{define_struct, members_of, struct_spec};
@@ -37,6 +39,8 @@ pub(super) struct Declarations<'a> {
     enum_scopes: FxHashMap<EnumId, ScopeId>,
     /// The `cbuffer`s and `tbuffer`s, by the struct of their members.
     blocks: FxHashMap<StructId, BlockState>,
+    /// The scopes of the namespaces that the shader declares.
+    namespaces: FxHashSet<ScopeId>,
     /// The `const` static members that were declared without a value.
     undefined_statics: Vec<GlobalId>,
 }

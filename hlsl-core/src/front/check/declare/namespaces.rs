@@ -6,7 +6,7 @@ use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Declared, Entity, Overload, Wanted};
 use crate::front::check::resolve::Found;
-use crate::front::check::{body, resolve, templates};
+use crate::front::check::{attributes, body, resolve, templates};
 use crate::front::syntax::ast::{self, Decl};
 
 /// Binds `name` in the innermost scope, and reports it if it is already taken there.
@@ -42,8 +42,8 @@ pub(in crate::front::check) fn check_one<'a>(cx: &mut Context<'a>, declaration: 
             }
         }
         Decl::Typedef(typedef) => check_typedef(cx, typedef),
-        Decl::Alias { name, ty } => {
-            let declared = resolve::type_name(cx, ty);
+        Decl::Alias { name, attributes, ty } => {
+            let declared = resolve::alias(cx, attributes, ty);
             declare_type(cx, *name, declared);
         }
         Decl::Buffer(buffer) => blocks::check_block(cx, buffer),
@@ -67,6 +67,7 @@ fn check_typedef<'a>(cx: &mut Context<'a>, typedef: &'a ast::Variables) {
     let mut declared = resolve::type_spec(cx, &typedef.spec);
     declared.order =
         declared.order.or(typedef.spec.pragma_order.filter(|_| cx.types().is_made_of_matrices(declared.ty)));
+    attributes::of_alias(cx, &typedef.attributes, declared.ty);
     for declarator in &typedef.declarators {
         structs::name_anonymous(cx, declared.ty, declarator.name);
         let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);
@@ -89,6 +90,7 @@ fn check_namespace<'a>(cx: &mut Context<'a>, name: Option<ast::Name>, members: &
         _ => {
             let scope = cx.scopes.add(cx.scopes.current(), None);
             bind(cx, name, Entity::Namespace(scope));
+            cx.declarations.namespaces.insert(scope);
             scope
         }
     };

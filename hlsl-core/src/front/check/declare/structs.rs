@@ -177,48 +177,61 @@ fn check_fields<'a>(cx: &mut Context<'a>, id: StructId, owner: Type, source: &'a
         let markings = attributes::of_variable(cx, &source.attributes, source.spec.modifiers, &declarator.annotations);
         let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);
         let field = NewField { declarator, ty, order: resolve::matrix_order(cx, &source.spec, declared), markings };
-        let (index, part) = add_field(cx, id, field);
-        namespaces::bind(cx, declarator.name, Entity::Field { owner, index, part });
+        if let Some((index, part)) = add_field(cx, id, field) {
+            namespaces::bind(cx, declarator.name, Entity::Field { owner, index, part });
+        }
     }
 }
 
-/// Adds a field. Returns its index, and its position among the bit-fields that share that index.
-pub(super) fn add_field<'a>(cx: &mut Context<'a>, id: StructId, field: NewField<'a>) -> (u32, u32) {
+/// Adds a field. Returns its index, and its position among the bit-fields that share that index, unless it has no name.
+pub(super) fn add_field<'a>(cx: &mut Context<'a>, id: StructId, field: NewField<'a>) -> Option<(u32, u32)> {
     let NewField { declarator, ty, order, markings } = field;
     let (name, span) = (cx.text(declarator.name.symbol).to_string(), declarator.name.span);
     if let Some(storage) = markings.storage {
         cx.error(storage.span, "this attribute is only for a global variable");
     }
-    let mut ty = require::sized(cx, ty, span);
-    let mut kind = FieldKind::Plain;
-    if let Some((word, width)) = declarator.bit_width.as_ref().and_then(|width| bit_width(cx, ty, width)) {
-        let mut part = BitField { name: name.clone(), ty, bits: BitRange { offset: 0, width } };
-        let fields = &mut cx.program.types.structs[id].fields;
-        let index = fields.len().saturating_sub(1) as u32;
-        if let Some(Field { ty: last, kind: FieldKind::Bits(parts), .. }) = fields.last_mut() {
-            let used: u8 = parts.iter().map(|part| part.bits.width).sum();
-            if *last == Type::scalar(word) && u32::from(used + width) <= word.kind().bits() {
-                part.bits.offset = used;
-                parts.push(part);
-                return (index, parts.len() as u32 - 1);
-            }
-        }
-        (ty, kind) = (Type::scalar(word), FieldKind::Bits(vec![part]));
-    }
+    let (ty, is_named) = (require::sized(cx, ty, span), !name.is_empty());
+    let bits = declarator.bit_width.as_ref().and_then(|width| bit_width(cx, ty, width, is_named));
+    let (order, attributes) = (markings.order.unwrap_or(order), markings.attributes);
+    let field = Field { name, span, ty, order, kind: FieldKind::Plain, attributes };
     let fields = &mut cx.program.types.structs[id].fields;
-    fields.push(Field {
-        name,
-        span,
-        ty,
-        order: markings.order.unwrap_or(order),
-        kind,
-        attributes: markings.attributes,
-    });
-    (fields.len() as u32 - 1, 0)
+    let part = match bits {
+        Some((word, width)) => add_bit_field(fields, field, word, width),
+        None => {
+            fields.push(field);
+            0
+        }
+    };
+    is_named.then(|| (fields.len() as u32 - 1, part))
+}
+
+/// Puts a bit-field into the last of `fields` if it fits there, and otherwise into a new `word`. Returns its position
+/// in that word. As in C, a width of 0 pads the last word out.
+fn add_bit_field(fields: &mut Vec<Field>, field: Field, word: Scalar, width: u8) -> u32 {
+    let part = |offset, width| BitField { name: field.name.clone(), ty: field.ty, bits: BitRange { offset, width } };
+    if let Some(Field { name, ty, kind: FieldKind::Bits(parts), .. }) = fields.last_mut()
+        && *ty == Type::scalar(word)
+    {
+        let used: u8 = parts.iter().map(|part| part.bits.width).sum();
+        let free = word.kind().bits() as u8 - used;
+        if free > 0 && width <= free {
+            if parts.iter().all(BitField::is_padding) && !field.name.is_empty() {
+                name.clone_from(&field.name);
+            }
+            parts.push(part(used, if width == 0 { free } else { width }));
+            return parts.len() as u32 - 1;
+        }
+    }
+    if width > 0 {
+        let kind = FieldKind::Bits(vec![part(0, width)]);
+        let name = if field.name.is_empty() { "padding".into() } else { field.name };
+        fields.push(Field { name, ty: Type::scalar(word), kind, ..field });
+    }
+    0
 }
 
 /// Checks a bit-field of `ty`. Returns the integer type that stores it, and its width.
-fn bit_width<'a>(cx: &mut Context<'a>, ty: Type, width: &'a ast::Expr) -> Option<(Scalar, u8)> {
+fn bit_width<'a>(cx: &mut Context<'a>, ty: Type, width: &'a ast::Expr, is_named: bool) -> Option<(Scalar, u8)> {
     let bits = body::constant_integer(cx, width, "a bit-field's width")?;
     let numeric =
         cx.types().arithmetic(ty).filter(|numeric| numeric.shape == Shape::Scalar && !numeric.scalar.is_float());
@@ -227,8 +240,9 @@ fn bit_width<'a>(cx: &mut Context<'a>, ty: Type, width: &'a ast::Expr) -> Option
         require::refuse_type(cx, ty, width.span, format!("a bit-field must be an integer, not `{}`", cx.type_name(ty)));
         return None;
     };
-    if !(1..=word.kind().bits().into()).contains(&bits) {
-        cx.error(width.span, format!("this bit-field's width must be from 1 to {}", word.kind().bits()));
+    let (least, most) = (i64::from(is_named), i64::from(word.kind().bits()));
+    if !(least..=most).contains(&bits) {
+        cx.error(width.span, format!("this bit-field's width must be from {least} to {most}"));
         return None;
     }
     Some((word, bits as u8))

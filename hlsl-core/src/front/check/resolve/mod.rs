@@ -11,5 +11,6 @@ pub(super) use self::paths::{
     report_unknown_name, try_find_name,
 };
 pub(super) use self::types::{
-    argument_as_integer, argument_as_type, expect_type, is_auto, matrix_order, type_name, type_spec, with_dimensions,
+    alias, argument_as_integer, argument_as_type, expect_type, is_auto, matrix_order, type_name, type_spec,
+    with_dimensions,
 };

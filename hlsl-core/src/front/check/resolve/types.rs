@@ -7,7 +7,7 @@ use super::paths::Found;
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Builtin, Declared, Entity, Namespace, Wanted};
-use crate::front::check::{body, declare, require};
+use crate::front::check::{attributes, body, declare, require};
 use crate::front::syntax::ast::{self, Modifier};
 use crate::gpu::layout::MatrixOrder;
 use crate::language::types::{BuiltinType, Numeric, Scalar, Type, TypeKind, rules};
@@ -47,6 +47,17 @@ pub(in crate::front::check) fn matrix_order(cx: &Context, spec: &ast::TypeSpec, 
 pub(in crate::front::check) fn type_name<'a>(cx: &mut Context<'a>, name: &'a ast::TypeName) -> Declared {
     let declared = type_spec(cx, &name.spec);
     Declared { ty: with_dimensions(cx, declared.ty, &name.dimensions), ..declared }
+}
+
+/// The type that `using Name [[attributes]] = name;` stands for.
+pub(in crate::front::check) fn alias<'a>(
+    cx: &mut Context<'a>,
+    attributes: &'a [ast::Attribute],
+    name: &'a ast::TypeName,
+) -> Declared {
+    let declared = type_name(cx, name);
+    attributes::of_alias(cx, attributes, declared.ty);
+    declared
 }
 
 pub(in crate::front::check) fn expect_type(cx: &mut Context, found: Found, span: Span) -> Declared {

@@ -153,7 +153,7 @@ pub(in crate::front::check) fn instantiate_named<'a>(
         return known;
     }
     let entity = instantiating(cx, &instance, name.span, |cx| match primary.declaration {
-        Decl::Alias { ty, .. } => Entity::Type(cx.in_scope(scope, |cx| resolve::type_name(cx, ty))),
+        Decl::Alias { attributes, ty, .. } => Entity::Type(cx.in_scope(scope, |cx| resolve::alias(cx, attributes, ty))),
         _ => cx.outside_trial(|cx| instantiate_definition(cx, &instance, primary, scope)),
     });
     entity.unwrap_or(Entity::Error)

@@ -1,0 +1,72 @@
+//! The rarer forms of the grammar: literals, declarators and conversions that few shaders use.
+
+use hlsl_tests::{compile, expect_error, reflect};
+
+use super::{evaluates, puts};
+
+#[test]
+fn hexadecimal_floats_are_exact() {
+    let table = [
+        ("0x1.8p1", 3.0),
+        ("0X.8P+2f", 2.0),
+        ("0xAp-2h", 2.5),
+        ("0x1.p4l", 16.0),
+        ("asuint(0x1.fffffep-1f) == 0x3f7fffff", 1.0),
+        ("asuint(0x1p-149f)", 1.0),
+        ("0x1.00000000000008000001p0l > 1.0l", 1.0),
+        ("0x1.00000000000008p0l > 1.0l", 0.0),
+    ];
+    evaluates("", "", &table);
+    for literal in ["0x1.8", "0x1p", "0x.p1"] {
+        expect_error("-T ps_6_0", &format!("float main() : SV_Target {{ return {literal}; }}"), "hexadecimal float");
+    }
+}
+
+#[test]
+fn unnamed_bit_fields_are_padding() {
+    let declarations = "
+        struct Packed { uint : 1; uint a : 3; uint : 4, b : 8; uint : 0; uint c : 2; uint : 32; };";
+    let body = "
+        Packed p = { one, 2, 3 }; put(p.a); put(p.b); put(p.c); put(sizeof(Packed));
+        Packed full = { 0, 4, 0, 5, 0, one, 0 }; put(full.a); put(full.b); put(full.c);";
+    puts(declarations, body, &[1.0, 2.0, 3.0, 12.0, 4.0, 5.0, 1.0]);
+    let source = format!("{declarations} StructuredBuffer<Packed> b; uint main() : SV_Target {{ return b[0].b; }}");
+    let reflection = reflect("-T ps_6_0", &source);
+    let fields = reflection.structs[0].members.iter().flat_map(|member| &member.bit_fields);
+    let fields: Vec<_> = fields.map(|field| (field.name.as_str(), field.offset, field.width)).collect();
+    assert_eq!(fields, [("a", 1, 3), ("b", 8, 8), ("c", 0, 2)]);
+}
+
+#[test]
+fn a_prototype_in_a_function_declares_one_of_the_namespace() {
+    let declarations = "
+        int later(int x) { return -1; }
+        namespace inner {
+            int outer(int later) { { typedef int T; T later(T x); return later(2); } }
+            int later(int x) { return x + 40; }
+        }";
+    puts(declarations, "put(inner::outer(one));", &[42.0]);
+}
+
+#[test]
+fn only_the_types_of_cpp_are_keywords() {
+    puts("", "float float4 = 2, uint = 3; put(float4 * uint);", &[6.0]);
+    for source in ["void main() { float float = 1; }", "void f(int bool) {}", "struct S { float int; };"] {
+        expect_error("-T vs_6_0", source, "cannot be a name");
+    }
+}
+
+#[test]
+fn aggregates_of_the_same_scalars_convert() {
+    let body = "
+        float2 pairs[2] = { one, 2, 3, 4 }; Four four = pairs; float flat[4] = four; Four again[1] = flat;
+        struct { int x; } a = { 5 }; struct { int y; } b = a;
+        put(four.b.x); put(flat[3]); put(again[0].a); put(b.y);";
+    puts("struct Four { float a; float3 b; };", body, &[2.0, 4.0, 1.0, 5.0]);
+}
+
+#[test]
+fn the_entry_point_is_the_function_outside_any_namespace() {
+    let source = "namespace n { float main() { return 1; } } float main() : SV_Target { return n::main() + 1; }";
+    compile("-T ps_6_0", source).assert_has("OpConstant %float 2");
+}
