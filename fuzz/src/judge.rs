@@ -29,7 +29,8 @@ pub fn compile(input: &Seed) -> Result<Option<Vec<u32>>, Failure> {
         }
     }
     // Inline SPIR-V goes into the module as it is written, right or wrong.
-    let is_ours = || !String::from_utf8_lossy(&input.text).contains("::ext_");
+    let is_ours =
+        || !["::ext_", "::Spirv", "vk/"].iter().any(|mark| String::from_utf8_lossy(&input.text).contains(mark));
     Ok(output.value.map(|shader| shader.words).filter(|_| is_ours()))
 }
 

@@ -6,6 +6,7 @@ mod emitter;
 mod fuzzed;
 mod generated;
 mod growth;
+mod inline_spirv;
 mod language;
 mod layering;
 mod layouts;

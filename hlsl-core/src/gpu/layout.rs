@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::number::NumberKind;
+use super::raw::RawTypeId;
 
 /// How a matrix lies in a buffer, in HLSL's words. SPIR-V's are the opposite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,6 +55,8 @@ pub(crate) enum LayoutKind {
     },
     /// A `vk::BufferPointer`: a `u64` to the IR, and a pointer in memory.
     Address,
+    /// A type that inline SPIR-V declares, of which only the size and alignment are known.
+    Raw(RawTypeId),
     /// A resource among a struct's data. It takes no bytes, and loads as undefined.
     Opaque,
 }
@@ -115,6 +118,7 @@ impl Layout {
                 members.iter().map(|member| member.layout.scalar_alignment()).max().unwrap_or(1)
             }
             LayoutKind::Address => 8,
+            LayoutKind::Raw(_) => self.alignment,
             LayoutKind::Opaque => 1,
         }
     }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::{
     CallSiteId, ConstantId, Constants, DeclaredType, Function, InlineId, LayoutId, MeshOutput, Origin, Scope, ScopeId,
     SourceFunction, SourceFunctionId, SourceType, SourceTypeId, StringId, Type, Types, Value, Variable, VariableId,
@@ -12,7 +14,7 @@ use crate::base::stage::Stage;
 use crate::gpu::layout::Layout;
 use crate::gpu::number::Number;
 use crate::gpu::raw::ExecutionMode;
-use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements};
+use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements, RawType, RawTypeId};
 use crate::gpu::resource::DescriptorPlace;
 
 handle!(FunctionId);
@@ -30,6 +32,7 @@ pub(crate) struct Module {
     pub strings: Arena<StringId, String>,
     pub layouts: Arena<LayoutId, Rc<Layout>>,
     pub inline_instructions: Arena<InlineId, InlineInstruction>,
+    pub raw_types: FxHashMap<RawTypeId, RawDeclaration>,
     /// What the source asks for by name. All other requirements follow from the final IR.
     pub requirements: RawRequirements,
     pub source_functions: Arena<SourceFunctionId, SourceFunction>,
@@ -67,6 +70,13 @@ impl Module {
     pub fn descriptor(&self, global: GlobalId) -> Option<&Descriptor> {
         if let Space::Resource(descriptor) = &self.globals[global].space { Some(descriptor) } else { None }
     }
+}
+
+/// How a type of inline SPIR-V is declared.
+pub(crate) struct RawDeclaration {
+    pub instruction: RawType<Type>,
+    /// The layout of what it points to, if it is a pointer to device memory.
+    pub pointee: Option<Rc<Layout>>,
 }
 
 #[derive(Debug)]
@@ -125,6 +135,23 @@ pub(crate) enum Space {
     HitAttribute,
     CallableData,
     IncomingCallableData,
+    /// Any other storage class that inline SPIR-V names by its number.
+    Raw(u32),
+}
+
+impl Space {
+    /// The space for a storage class of SPIR-V.
+    pub fn of_class(class: u32) -> Self {
+        use spirv::StorageClass as Class;
+        match Class::from_u32(class) {
+            Some(Class::Private) => Self::Private,
+            Some(Class::Workgroup) => Self::Workgroup,
+            Some(Class::Input) => Self::Input(StageVariable::default()),
+            Some(Class::Output) => Self::Output(StageVariable::default()),
+            Some(Class::TaskPayloadWorkgroupEXT) => Self::TaskPayload,
+            _ => Self::Raw(class),
+        }
+    }
 }
 
 #[derive(Debug, Default)]

@@ -68,6 +68,7 @@ pub(crate) fn type_name(module: &Module, ty: Type) -> String {
         TypeKind::Handle(Handle::Buffer { kind, contents }) => {
             format!("{}<{}>", kind.name(), type_name(module, contents))
         }
+        TypeKind::Raw(id) => format!("raw{}", id.0),
         TypeKind::Handle(other) => format!("{other:?}"),
     }
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::handle::{Arena, handle};
 use crate::gpu::number::NumberKind;
+use crate::gpu::raw::RawTypeId;
 use crate::gpu::resource::{Access, BufferKind, TextureKind};
 
 handle!(
@@ -88,6 +89,9 @@ pub(crate) enum TypeKind {
     Struct(StructId),
     Pointer(Type),
     Handle(Handle),
+    /// A type that inline SPIR-V declares, in [`super::Module::raw_types`]. It has no parts, and only [`super::Op::Inline`]
+    /// computes with it.
+    Raw(RawTypeId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -185,6 +189,10 @@ impl Types {
 
     pub fn handle(&mut self, handle: Handle) -> Type {
         self.intern(TypeKind::Handle(handle))
+    }
+
+    pub fn raw(&mut self, id: RawTypeId) -> Type {
+        self.intern(TypeKind::Raw(id))
     }
 
     /// A new type at each call.

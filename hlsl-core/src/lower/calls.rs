@@ -4,7 +4,7 @@ use super::function::Lowerer;
 use super::place::Place;
 use crate::front::typed::{ExprId, ExprKind, FunctionId, GlobalKind, LocalId, Parameter, ParameterRole};
 use crate::ir::{Op, Value};
-use crate::language::types::Direction;
+use crate::language::types::{Direction, Object};
 
 /// What a place is a part of.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,9 +29,18 @@ impl Lowerer<'_, '_, '_> {
         let (mut values, mut copies, mut lent) = (Vec::with_capacity(arguments.len()), Vec::new(), Vec::new());
         for (index, &argument) in arguments.iter().enumerate() {
             let parameter = &callee.parameters[index];
-            values.push(match (parameter.direction, parameter.role, &self.expr(argument).kind) {
+            let value = match (parameter.direction, parameter.role, &self.expr(argument).kind) {
                 (_, ParameterRole::Literal, ExprKind::Literal(number)) if callee.inline_instruction.is_some() => {
-                    Value::Literal(number.bits as u32)
+                    if number.kind.bits() == 64 {
+                        values.push(Value::Literal(number.bits as u32));
+                    }
+                    Value::Literal((number.bits >> if number.kind.bits() == 64 { 32 } else { 0 }) as u32)
+                }
+                // The handle of a ray query is its pointer already.
+                _ if callee.inline_instruction.is_some()
+                    && matches!(self.context.program.types.as_object(parameter.ty), Some(Object::RayQuery { .. })) =>
+                {
+                    self.value(argument)
                 }
                 (Direction::In, ..) => self.value(argument),
                 _ => {
@@ -54,7 +63,8 @@ impl Lowerer<'_, '_, '_> {
                         }
                     }
                 }
-            });
+            };
+            values.push(value);
         }
         let result = self.invoke(id, function, &values);
         for (Copied { argument, place, copy }, ty) in copies {
@@ -70,6 +80,9 @@ impl Lowerer<'_, '_, '_> {
         let op = match &callee.inline_instruction {
             Some(instruction) => {
                 self.builder.module.requirements.extend(&callee.requirements);
+                for parameter in &callee.parameters {
+                    self.builder.module.requirements.extend(&parameter.attributes.requirements);
+                }
                 Op::Inline(self.builder.module.inline_instructions.push(instruction.clone()))
             }
             None if callee.body.is_none() => {

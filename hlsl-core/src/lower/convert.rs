@@ -85,7 +85,8 @@ impl<'c, 'p, 'm> Converter<'c, 'p, 'm> {
             let row = self.builder.splat(lane, columns);
             return self.builder.construct(lowered, &[row; 4][..rows.into()]);
         }
-        if self.builder.as_number(value).is_some_and(|number| number.bits == 0) || !self.types.summary(ty).has_data {
+        let takes_numbers = self.types.summary(ty).has_data && !matches!(self.types.kind(ty), TypeKind::Spirv(_));
+        if !takes_numbers || self.builder.as_number(value).is_some_and(|number| number.bits == 0) {
             return self.fresh(ty);
         }
         self.assemble(ty, &mut |this, part| this.fill(value, part))

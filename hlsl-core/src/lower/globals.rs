@@ -7,7 +7,7 @@ use super::function::Lowerer;
 use super::resources::Resources;
 use super::types::TypeMap;
 use crate::base::handle::Handle;
-use crate::front::typed::{ConstantId, FunctionId, GlobalId, GlobalKind, Program};
+use crate::front::typed::{ConstantId, FunctionId, GlobalId, GlobalKind, InClass, Program};
 use crate::interface::resources::Interface;
 use crate::ir::{self, Builder, DeclaredType, Space, StageVariable, Value};
 use crate::options::Options;
@@ -39,6 +39,7 @@ impl Context<'_> {
             return Value::Global(known);
         }
         let source = &self.program.globals[id];
+        builder.module.requirements.extend(&source.attributes.requirements);
         let builtin = |builtin| StageVariable { builtin: Some(builtin), ..StageVariable::default() };
         let space = match source.kind {
             GlobalKind::Uniform | GlobalKind::Block | GlobalKind::PushConstant | GlobalKind::ShaderRecord => {
@@ -47,11 +48,11 @@ impl Context<'_> {
             GlobalKind::Static { .. } => Space::Private,
             GlobalKind::GroupShared => Space::Workgroup,
             GlobalKind::SpecializationConstant { id, default } => Space::Specialization { id, default },
+            GlobalKind::InClass(variable) => Space::of_class(variable.class),
             GlobalKind::BuiltinInput(which) => Space::Input(builtin(which)),
             GlobalKind::BuiltinOutput(which) => Space::Output(builtin(which)),
         };
         let ty = self.ty(builder.module, source.ty);
-        builder.module.requirements.extend(&source.attributes.requirements);
         let source_type =
             self.debug.as_mut().map(|debug| DeclaredType { ty: debug.ty(builder.module, source.ty), layout: None });
         let global = match (source.kind, source.attributes.decorations.is_empty()) {
@@ -79,12 +80,31 @@ impl Context<'_> {
         value
     }
 
+    /// The built-in variables of inline SPIR-V that `entry_point` names.
+    pub(super) fn named_builtins(&mut self, builder: &mut Builder, entry_point: FunctionId) -> Vec<ir::GlobalId> {
+        let mut named = Vec::new();
+        for id in self.program.reach(&[entry_point]).globals {
+            if let GlobalKind::BuiltinInput(_) | GlobalKind::BuiltinOutput(_) = self.program.globals[id].kind
+                && let Value::Global(global) = self.global(builder, id)
+            {
+                named.push(global);
+            }
+        }
+        named
+    }
+
     /// Gives the statics that `entry_point` reaches their first values. A wrapper starts with this.
     pub(super) fn initialize_statics(&mut self, builder: &mut Builder, entry_point: FunctionId) {
         let program = self.program;
         for id in program.reach(&[entry_point]).globals {
             let global = &program.globals[id];
-            let GlobalKind::Static { initializer, .. } = global.kind else { continue };
+            let initializer = match global.kind {
+                // An opaque type may have no zero.
+                GlobalKind::Static { initializer: None, .. } if program.types.summary(global.ty).has_opaque => continue,
+                GlobalKind::Static { initializer, .. } => initializer,
+                GlobalKind::InClass(InClass { initializer: Some(value), .. }) => Some(value),
+                _ => continue,
+            };
             let mut lowerer = Lowerer::outside_functions(self, builder);
             lowerer.builder.span = global.span;
             let value = match initializer {

@@ -10,6 +10,7 @@ mod entry;
 mod expr;
 mod function;
 mod globals;
+mod inline_spirv;
 mod intrinsics;
 mod place;
 mod resources;
@@ -75,6 +76,7 @@ pub(crate) fn lower(
             context.asked_modes.iter().filter(|mode| !entry_point.modes.contains(mode)).cloned().collect();
         entry_point.modes.extend(asked);
     }
+    context.declare_used_types(&mut module);
     context.layouts.report_faults(context.reports);
     module
 }

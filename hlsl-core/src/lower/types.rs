@@ -10,11 +10,13 @@ use crate::language::types::{Numeric, Object, Shape, Texture, Type, TypeKind, Ty
 pub(super) struct TypeMap<'p> {
     pub source: &'p Types,
     known: Vec<Option<ir::Type>>,
+    /// The types that have been translated, in order.
+    pub used: Vec<Type>,
 }
 
 impl<'p> TypeMap<'p> {
     pub fn new(source: &'p Types) -> Self {
-        Self { source, known: vec![None; source.len()] }
+        Self { source, known: vec![None; source.len()], used: Vec::new() }
     }
 
     pub fn get(&mut self, types: &mut ir::Types, ty: Type) -> ir::Type {
@@ -23,6 +25,7 @@ impl<'p> TypeMap<'p> {
         }
         let lowered = self.translate(types, ty);
         self.known[ty.index()] = Some(lowered);
+        self.used.push(ty);
         lowered
     }
 
@@ -49,6 +52,7 @@ impl<'p> TypeMap<'p> {
                 types.structure(ir::Struct { name: definition.name.clone(), members })
             }
             TypeKind::Object(object) => self.object(types, object),
+            TypeKind::Spirv(id) => types.raw(id),
         }
     }
 

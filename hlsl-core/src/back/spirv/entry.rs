@@ -4,6 +4,7 @@ use rspirv::dr::Operand;
 use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
 
+use super::raw::takes_ids;
 use super::requirements::Version;
 use super::tables;
 use super::types::Declarations;
@@ -79,8 +80,14 @@ fn declare_mode(out: &mut Declarations, function: Word, raw::ExecutionMode { mod
     if let Some(extension) = tables::extension_of_mode(*mode) {
         out.requirements.extension(extension);
     }
-    let operands = with_literals(vec![Operand::IdRef(function), Operand::ExecutionMode(*mode)], literals);
-    let instruction = out.writer.statement(Op::ExecutionMode, operands);
+    let first = vec![Operand::IdRef(function), Operand::ExecutionMode(*mode)];
+    let instruction = if !literals.is_empty() && takes_ids(&first[1].additional_operands()) {
+        out.requirements.at_least(Version::V1_3, "an execution mode that takes ids");
+        let constants: Vec<_> = literals.iter().map(|&value| out.u32(value)).collect();
+        out.writer.statement(Op::ExecutionModeId, [first, ids(&constants)].concat())
+    } else {
+        out.writer.statement(Op::ExecutionMode, with_literals(first, literals))
+    };
     out.writer.module.execution_modes.push(instruction);
 }
 

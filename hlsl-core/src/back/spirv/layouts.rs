@@ -35,29 +35,30 @@ pub(super) fn matrix_format(layout: &Layout) -> Option<(MatrixOrder, u32)> {
     }
 }
 
-impl Layouts {
-    pub fn ty(&mut self, out: &mut Declarations, layout: &Layout) -> Word {
+impl Declarations<'_> {
+    pub fn laid_out(&mut self, layout: &Layout) -> Word {
         match layout.kind {
-            LayoutKind::Scalar(kind) => out.ty(Type::scalar(kind)),
-            LayoutKind::Vector { component, length, .. } => out.ty(Type::vector(component, length)),
-            LayoutKind::Matrix { component, rows, columns, .. } => out.matrix(Type::vector(component, columns), rows),
+            LayoutKind::Scalar(kind) => self.ty(Type::scalar(kind)),
+            LayoutKind::Vector { component, length, .. } => self.ty(Type::vector(component, length)),
+            LayoutKind::Matrix { component, rows, columns, .. } => self.matrix(Type::vector(component, columns), rows),
             LayoutKind::Array { ref element, length, stride } => {
-                let element = self.ty(out, element);
-                out.array(element, length, Some(stride))
+                let element = self.laid_out(element);
+                self.array(element, length, Some(stride))
             }
-            LayoutKind::Struct { .. } => self.outermost(out, layout, Role::Nested, ""),
+            LayoutKind::Struct { .. } => self.outermost(layout, Role::Nested, ""),
             LayoutKind::Address => {
-                out.requirements.capability(Capability::PhysicalStorageBufferAddresses);
-                let word = out.ty(Type::U32);
-                out.pointer(StorageClass::PhysicalStorageBuffer, word)
+                self.requirements.capability(Capability::PhysicalStorageBufferAddresses);
+                let word = self.ty(Type::U32);
+                self.pointer(StorageClass::PhysicalStorageBuffer, word)
             }
-            LayoutKind::Opaque => out.ty(Type::U32),
+            LayoutKind::Raw(id) => self.raw_type(id),
+            LayoutKind::Opaque => self.ty(Type::U32),
         }
     }
 
     /// `layout` as a struct. One that is no struct is the only member of one called `wrapper`.
-    pub fn outermost(&mut self, out: &mut Declarations, layout: &Layout, role: Role, wrapper: &str) -> Word {
-        if let Some(known) = self.structs.get(&(std::ptr::from_ref(layout), role)) {
+    pub fn outermost(&mut self, layout: &Layout, role: Role, wrapper: &str) -> Word {
+        if let Some(known) = self.layouts.structs.get(&(std::ptr::from_ref(layout), role)) {
             return *known;
         }
         let (name, members): (&str, Vec<Field>) = match &layout.kind {
@@ -67,29 +68,33 @@ impl Layouts {
             }
             _ => (wrapper, vec![Field { name: "", offset: 0, layout }]),
         };
-        let types: Vec<_> = members.iter().map(|member| self.ty(out, member.layout)).collect();
-        let structure = out.structure(name, &types);
+        let types: Vec<_> = members.iter().map(|member| self.laid_out(member.layout)).collect();
+        // A struct that holds a pointer to its own type has been declared on the way.
+        if let Some(known) = self.layouts.structs.get(&(std::ptr::from_ref(layout), role)) {
+            return *known;
+        }
+        let structure = self.structure(name, &types);
         for (member, index) in members.iter().zip(0..) {
-            out.writer.name_member(structure, index, member.name);
-            out.writer.decorate_member(structure, index, Decoration::Offset, &[member.offset]);
+            self.writer.name_member(structure, index, member.name);
+            self.writer.decorate_member(structure, index, Decoration::Offset, &[member.offset]);
             if let Some((order, stride)) = matrix_format(member.layout) {
                 // SPIR-V's columns are HLSL's rows.
                 let order = if order == MatrixOrder::RowMajor { Decoration::ColMajor } else { Decoration::RowMajor };
-                out.writer.decorate_member(structure, index, Decoration::MatrixStride, &[stride]);
-                out.writer.decorate_member(structure, index, order, &[]);
+                self.writer.decorate_member(structure, index, Decoration::MatrixStride, &[stride]);
+                self.writer.decorate_member(structure, index, order, &[]);
             }
             if role == (Role::Storage { is_writable: false }) {
-                out.writer.decorate_member(structure, index, Decoration::NonWritable, &[]);
+                self.writer.decorate_member(structure, index, Decoration::NonWritable, &[]);
             }
         }
         match role {
             Role::Nested => {}
-            Role::Storage { .. } if out.storage_buffer_class() == StorageClass::Uniform => {
-                out.writer.decorate(structure, Decoration::BufferBlock, &[]);
+            Role::Storage { .. } if self.storage_buffer_class() == StorageClass::Uniform => {
+                self.writer.decorate(structure, Decoration::BufferBlock, &[]);
             }
-            Role::Uniform | Role::Storage { .. } => out.writer.decorate(structure, Decoration::Block, &[]),
+            Role::Uniform | Role::Storage { .. } => self.writer.decorate(structure, Decoration::Block, &[]),
         }
-        self.structs.insert((layout, role), structure);
+        self.layouts.structs.insert((layout, role), structure);
         structure
     }
 
@@ -100,14 +105,14 @@ impl Layouts {
             | LayoutKind::Matrix { component: kind, .. } => kind.bits() == 16,
             LayoutKind::Array { element, .. } => self.has_16_bits(element),
             LayoutKind::Struct { members, .. } => {
-                if let Some(known) = self.has_16_bits.get(&std::ptr::from_ref(layout)) {
+                if let Some(known) = self.layouts.has_16_bits.get(&std::ptr::from_ref(layout)) {
                     return *known;
                 }
                 let has_any = members.iter().any(|member| self.has_16_bits(&member.layout));
-                self.has_16_bits.insert(layout, has_any);
+                self.layouts.has_16_bits.insert(layout, has_any);
                 has_any
             }
-            LayoutKind::Address | LayoutKind::Opaque => false,
+            LayoutKind::Address | LayoutKind::Raw(_) | LayoutKind::Opaque => false,
         }
     }
 }

@@ -6,6 +6,7 @@ mod entry;
 mod function;
 mod layouts;
 mod opcodes;
+mod raw;
 mod requirements;
 mod tables;
 mod types;
@@ -43,6 +44,10 @@ pub(crate) fn emit(
     options: &Options,
     reports: &mut Reports,
 ) -> Option<Emitted> {
+    // A capability that names the Vulkan memory model does all that the flag does.
+    let names_model = module.requirements.capabilities.contains(&(Capability::VulkanMemoryModel as u32));
+    let with_model = names_model.then(|| Options { vulkan_memory_model: true, ..options.clone() });
+    let options = with_model.as_ref().unwrap_or(options);
     let oldest = |entry: &ir::EntryPoint| tables::oldest_version(tables::execution_model(entry.stage).1);
     let mut version =
         options.target.map(Version::of).or(module.entry_points.iter().map(oldest).max()).unwrap_or(Version::V1_0);
@@ -58,9 +63,7 @@ pub(crate) fn emit(
         }
         out.requirements.check(options, &mut attempt);
         check_limits(&out, &mut attempt);
-        for report in &attempt.list {
-            *reports.error(report.span, "") = report.clone();
-        }
+        reports.append(&attempt);
         return (!attempt.has_errors()).then(|| assemble(out, options));
     }
 }
@@ -71,8 +74,7 @@ fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: 
     // What the whole module asks for has no place of its own.
     out.requirements.span =
         module.entry_points.first().map_or(Span::NONE, |entry| module.functions[entry.function].span);
-    out.requirements.capabilities(&module.requirements.capabilities);
-    module.requirements.extensions.iter().for_each(|name| out.requirements.named_extension(name));
+    out.raw_requirements(&module.requirements);
     if options.vulkan_memory_model {
         out.requirements.capability(Capability::VulkanMemoryModel);
     }
@@ -96,6 +98,9 @@ fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: 
 
 fn check_limits(out: &Declarations, reports: &mut Reports) {
     let span = out.ir.entry_points.first().map_or(Span::NONE, |entry| out.ir.functions[entry.function].span);
+    if let Some((span, message)) = &out.raw.refusal {
+        reports.error(*span, message);
+    }
     if let Some(op) = out.writer.too_long {
         let limit = writer::LONGEST_INSTRUCTION;
         reports
@@ -111,11 +116,11 @@ fn check_limits(out: &Declarations, reports: &mut Reports) {
 }
 
 fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options: &Options) -> Emitted {
-    let Requirements { version, mut capabilities, extensions, .. } = requirements;
+    let Requirements { version, mut capabilities, unknown_capabilities, extensions, .. } = requirements;
     capabilities.retain(|&capability| !(!options.target_features().native_spirv && wgpu::is_implied(capability)));
     let extensions: Vec<_> = extensions.into_iter().map(|extension| extension.name).collect();
-    for &capability in &capabilities {
-        let instruction = writer.statement(Op::Capability, vec![Operand::Capability(capability)]);
+    for number in capabilities.iter().map(|&capability| capability as u32).chain(unknown_capabilities) {
+        let instruction = writer.statement(Op::Capability, vec![Operand::LiteralBit32(number)]);
         writer.module.capabilities.push(instruction);
     }
     for extension in &extensions {
@@ -137,5 +142,7 @@ fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options
     header.set_version(1, version as u8);
     writer.module.header = Some(header);
     let target = options.target.unwrap_or(version.oldest_target());
-    Emitted { words: writer.module.assemble(), target, capabilities, extensions }
+    let words = writer.module.assemble();
+    let words = if writer.has_unknown_opcodes { raw::restore_unknown_opcodes(&words) } else { words };
+    Emitted { words, target, capabilities, extensions }
 }

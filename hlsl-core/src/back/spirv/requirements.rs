@@ -54,6 +54,8 @@ pub(super) struct Requirements {
     /// The one that is being written.
     pub version: Version,
     pub capabilities: Vec<Capability>,
+    /// The numbers of those that inline SPIR-V names and SPIR-V's grammar does not have yet.
+    pub unknown_capabilities: Vec<u32>,
     pub extensions: Vec<UsedExtension>,
     /// The most that something needs, where that is more than `version`.
     pub unmet: Option<Unmet>,
@@ -87,6 +89,7 @@ impl Requirements {
         Self {
             version,
             capabilities: vec![Capability::Shader],
+            unknown_capabilities: Vec::new(),
             extensions: Vec::new(),
             unmet: None,
             causes: Vec::new(),

@@ -60,6 +60,7 @@ pub(super) fn extension_of_capability(capability: Capability) -> Option<Extensio
             optional("SPV_KHR_compute_shader_derivatives")
         }
         GroupNonUniformPartitionedEXT => optional("SPV_NV_shader_subgroup_partitioned"),
+        CooperativeMatrixKHR => optional("SPV_KHR_cooperative_matrix"),
         QuadControlKHR => optional("SPV_KHR_quad_control"),
         MeshShadingEXT => optional("SPV_EXT_mesh_shader"),
         RayTracingKHR => optional("SPV_KHR_ray_tracing"),
@@ -80,7 +81,7 @@ pub(super) fn extension_of_capability(capability: Capability) -> Option<Extensio
 pub(super) fn oldest_version(capability: Capability) -> Version {
     match capability {
         _ if (GroupNonUniform as u32..=GroupNonUniformQuad as u32).contains(&(capability as u32)) => Version::V1_3,
-        GroupNonUniformPartitionedEXT | QuadControlKHR | VulkanMemoryModel => Version::V1_3,
+        GroupNonUniformPartitionedEXT | QuadControlKHR | VulkanMemoryModel | CooperativeMatrixKHR => Version::V1_3,
         MeshShadingEXT | RayTracingKHR | RayTracingOpacityMicromapEXT => Version::V1_4,
         ShaderLayer | ShaderViewportIndex => Version::V1_5,
         _ => Version::V1_0,

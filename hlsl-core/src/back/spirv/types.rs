@@ -3,6 +3,8 @@
 use rspirv::dr::Operand;
 use spirv::{Capability, Dim, ImageFormat, Op, StorageClass, Word};
 
+use super::layouts::Layouts;
+use super::raw::RawTypes;
 use super::requirements::Requirements;
 use super::tables;
 use super::writer::{Writer, ids};
@@ -19,6 +21,8 @@ pub(super) struct Declarations<'m> {
     pub ir: &'m ir::Module,
     pub writer: Writer,
     pub requirements: Requirements,
+    pub layouts: Layouts,
+    pub raw: RawTypes,
     /// 0 until it is declared.
     types: Vec<Word>,
     constants: Vec<Word>,
@@ -34,6 +38,8 @@ impl<'m> Declarations<'m> {
             ir,
             writer: Writer::new(),
             requirements,
+            layouts: Layouts::default(),
+            raw: RawTypes::default(),
             types: vec![0; ir.types.len()],
             constants: vec![0; ir.constants.list.len()],
             small_numbers: [0; 16],
@@ -71,6 +77,7 @@ impl<'m> Declarations<'m> {
                 }
                 structure
             }
+            TypeKind::Raw(id) => self.raw_type(id),
             // Legalization has left these only as unused members.
             TypeKind::Handle(_) | TypeKind::Pointer(_) => self.ty(Type::U32),
         }
@@ -161,7 +168,7 @@ impl<'m> Declarations<'m> {
         self.writer.intern(Op::TypeImage, None, &operands)
     }
 
-    /// What is undefined is zero.
+    /// What is undefined is zero, unless its type is one of inline SPIR-V, which may have no zero.
     pub fn constant(&mut self, constant: ConstantId) -> Word {
         if self.constants.as_slice()[constant.0 as usize] == 0 {
             self.constants[constant.0 as usize] = self.declare_constant(constant);
@@ -180,6 +187,10 @@ impl<'m> Declarations<'m> {
             }
             ConstantKind::Zero | ConstantKind::Undefined if ty.has_lanes() => {
                 self.filled(*ty, Number::zero(ty.lane_kind()))
+            }
+            ConstantKind::Undefined if matches!(self.ir.types.kind(*ty), TypeKind::Raw(_)) => {
+                let ty = self.ty(*ty);
+                self.writer.intern(Op::Undef, Some(ty), &[])
             }
             ConstantKind::Zero | ConstantKind::Undefined => {
                 let ty = self.ty(*ty);

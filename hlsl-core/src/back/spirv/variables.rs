@@ -3,7 +3,7 @@
 use rspirv::dr::Operand;
 use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
-use super::layouts::{Layouts, Role};
+use super::layouts::Role;
 use super::requirements::Version;
 use super::tables;
 use super::types::Declarations;
@@ -23,7 +23,6 @@ pub(super) struct Variable {
 }
 
 pub(super) struct Variables<'m> {
-    pub layouts: Layouts,
     options: &'m Options,
     declared: Vec<Option<Variable>>,
     has_own_sampler: Vec<bool>,
@@ -39,8 +38,8 @@ impl<'m> Variables<'m> {
         for texture in module.globals.handles().filter_map(|sampler| module.descriptor(sampler)?.combined_with) {
             has_own_sampler[texture.0 as usize] = true;
         }
-        let (layouts, used) = Default::default();
-        Self { layouts, options, declared: table(None, count), has_own_sampler, used, is_used: vec![false; count] }
+        let used = Vec::new();
+        Self { options, declared: table(None, count), has_own_sampler, used, is_used: vec![false; count] }
     }
 
     /// The variables that have been used since the last call.
@@ -66,13 +65,10 @@ impl<'m> Variables<'m> {
         }
         let global = &out.ir.globals[id];
         let user = std::mem::replace(&mut out.requirements.span, global.span);
+        global.decorations.iter().for_each(|raw| out.declare_operands(raw));
         let variable = self.declare(out, id, global);
         out.writer.name(variable.id, &global.name);
-        for raw in &global.decorations {
-            out.requirements.capabilities(tables::capabilities_of_decoration(raw.decoration));
-            out.requirements.one_of(Operand::Decoration(raw.decoration).required_capabilities(), raw.decoration);
-            out.writer.decorate(variable.id, raw.decoration, &raw.literals);
-        }
+        global.decorations.iter().for_each(|raw| out.raw_decoration(variable.id, raw));
         out.requirements.span = user;
         self.declared[id.0 as usize] = Some(variable);
         variable
@@ -91,6 +87,7 @@ impl<'m> Variables<'m> {
                     image: None,
                 };
             }
+            &Space::Raw(class) => return raw_variable(out, class, global.ty),
             Space::Private | Space::DebugCopy | Space::Table(_) => StorageClass::Private,
             Space::Workgroup => StorageClass::Workgroup,
             Space::Input(_) => StorageClass::Input,
@@ -198,10 +195,10 @@ impl<'m> Variables<'m> {
         if class == StorageClass::ShaderRecordBufferKHR {
             out.requirements.capability(Capability::RayTracingKHR);
         }
-        if self.layouts.has_16_bits(layout) {
+        if out.has_16_bits(layout) {
             out.requirements.capability(sixteen_bits);
         }
-        (class, self.layouts.outermost(out, layout, role, &kind.name()))
+        (class, out.outermost(layout, role, &kind.name()))
     }
 
     /// Declares what stays even if it is unused, and ties buffers to their counters for reflection.
@@ -224,6 +221,17 @@ impl<'m> Variables<'m> {
             }
         }
     }
+}
+
+/// A variable in a storage class that inline SPIR-V names.
+fn raw_variable(out: &mut Declarations, number: u32, ty: Type) -> Variable {
+    let class = StorageClass::from_u32(number).unwrap_or_else(|| {
+        out.refuse(format!("{number} is not a SPIR-V storage class"));
+        StorageClass::Private
+    });
+    out.requirements.one_of(Operand::StorageClass(class).required_capabilities(), class);
+    let element = out.ty(ty);
+    Variable { id: declare_variable(out, class, element, None), class, element, image: None }
 }
 
 fn declare_variable(out: &mut Declarations, class: StorageClass, holds: Word, initializer: Option<Word>) -> Word {

@@ -25,6 +25,7 @@ pub(super) struct Writer {
     strings: FxHashMap<String, Word>,
     /// The opcode of an instruction that SPIR-V cannot hold.
     pub too_long: Option<Op>,
+    pub has_unknown_opcodes: bool,
 }
 
 pub(super) fn ids(words: &[Word]) -> Vec<Operand> {
@@ -63,7 +64,7 @@ impl Writer {
     pub fn new() -> Self {
         let (module, imports, strings) = Default::default();
         let (classes, declared) = (table(None, 400), FxHashMap::with_capacity_and_hasher(200, Default::default()));
-        Self { module, next_id: 1, classes, declared, imports, strings, too_long: None }
+        Self { module, next_id: 1, classes, declared, imports, strings, too_long: None, has_unknown_opcodes: false }
     }
 
     pub fn id(&mut self) -> Word {

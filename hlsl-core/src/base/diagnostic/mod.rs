@@ -73,6 +73,11 @@ impl Reports {
         self.push(Some(lint), span, message.into())
     }
 
+    pub fn append(&mut self, other: &Self) {
+        self.list.extend_from_slice(&other.list);
+        self.errors += other.errors;
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors
     }

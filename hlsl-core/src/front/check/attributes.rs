@@ -198,6 +198,14 @@ fn argument<'a>(
             }
             index.map(Value::Choice)
         }
+        Parameter::OpenEnumerant { what, exists } => {
+            let number = uint(cx, source)?;
+            if !exists(number) {
+                let message = format!("{number} is not a SPIR-V {what} that we know, so it is written unchecked");
+                cx.warn(Lint::UnknownAttributes, source.span, message);
+            }
+            Some(Value::Uint(number))
+        }
         Parameter::Enumerant { what, exists } => {
             let number = uint(cx, source)?;
             if !exists(number) {

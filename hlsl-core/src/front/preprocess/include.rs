@@ -22,6 +22,15 @@ use crate::base::symbol::Symbol;
 
 handle!(HeaderId);
 
+/// The folder that messages show for the built-in headers. Nothing is read from it.
+pub(crate) const BUILT_IN_FOLDER: &str = "<built-in>";
+
+const BUILT_IN: [(&str, &str); 3] = [
+    ("vk/spirv.h", include_str!("../../../include/vk/spirv.h")),
+    ("vk/opcode_selector.h", include_str!("../../../include/vk/opcode_selector.h")),
+    ("vk/khr/cooperative_matrix.h", include_str!("../../../include/vk/khr/cooperative_matrix.h")),
+];
+
 /// A file that has been read from disk, however often it is included.
 pub(super) struct Header {
     pub path: PathBuf,
@@ -122,7 +131,16 @@ impl<'a> Headers<'a> {
                 return Ok(Found { header, differs_in_case: true });
             }
         }
-        Err(SearchError::Absent)
+        let header = self.built_in(&name.path).ok_or(SearchError::Absent)?;
+        Ok(Found { header, differs_in_case: false })
+    }
+
+    /// One of the headers that come with the compiler. A file of the same name wins over it.
+    fn built_in(&mut self, name: &Path) -> Option<HeaderId> {
+        let &(name, text) = BUILT_IN.iter().find(|(known, _)| normalized(name) == Path::new(known))?;
+        let path = Path::new(BUILT_IN_FOLDER).join(name);
+        let known = self.known.get(&path).copied().flatten();
+        known.or_else(|| Some(self.add(path, text.into())))
     }
 
     /// The folders to search, in order: the including file's, those of the files that included it, then the include
@@ -144,6 +162,9 @@ impl<'a> Headers<'a> {
         let key = normalized(&path);
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
+        }
+        if key.starts_with(BUILT_IN_FOLDER) {
+            return Ok(None);
         }
         // Windows removes `..` from the name itself, while other systems follow links first. Both readings are tried.
         let as_written = (path != key).then_some(path);

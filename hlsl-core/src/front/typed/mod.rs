@@ -79,6 +79,14 @@ pub(crate) enum GlobalKind {
     BuiltinInput(spirv::BuiltIn),
     /// A variable under `vk::ext_builtin_output`.
     BuiltinOutput(spirv::BuiltIn),
+    InClass(InClass),
+}
+
+/// A variable under `vk::ext_storage_class`. Without an initializer it is left as it is, since it may be an input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct InClass {
+    pub class: u32,
+    pub initializer: Option<ExprId>,
 }
 
 #[derive(Debug)]

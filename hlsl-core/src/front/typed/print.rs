@@ -49,6 +49,7 @@ impl<'a> Printer<'a> {
             GlobalKind::PushConstant => ("push constant", None),
             GlobalKind::ShaderRecord => ("shader record", None),
             GlobalKind::SpecializationConstant { .. } => ("specialization constant", None),
+            GlobalKind::InClass(variable) => ("in a storage class", variable.initializer),
             GlobalKind::BuiltinInput(_) | GlobalKind::BuiltinOutput(_) => ("built-in", None),
         };
         self.line(&format!(

@@ -14,7 +14,7 @@ use crate::base::source::Span;
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
 use crate::gpu::number::NumberKind;
 use crate::language::attributes::Spanned;
-use crate::language::types::{Buffer, Field, Numeric, Object, Shape, Type, TypeKind, Types};
+use crate::language::types::{Buffer, Field, Numeric, Object, Packed, Shape, SpirvTemplate, Type, TypeKind, Types};
 use crate::options::Options;
 
 /// Lays out the types of one program.
@@ -104,6 +104,13 @@ impl<'p> Layouts<'p> {
             }
             TypeKind::Object(Object::BufferPointer { .. }) => {
                 Layout { size: 8, alignment: 8, kind: LayoutKind::Address }
+            }
+            TypeKind::Spirv(id) if self.types.summary(ty).has_data => {
+                let Packed { size, alignment } = self.types.summary(ty).packed;
+                let is_struct = self.types.spirv_instance(ty).is_some_and(|it| it.template == SpirvTemplate::Numbered);
+                let (size, alignment) = (size as u32, alignment as u32);
+                let padded = if is_struct { rule.aggregate_alignment(alignment) } else { alignment };
+                Layout { size: if is_struct { padded } else { size }, alignment: padded, kind: LayoutKind::Raw(id) }
             }
             _ => Layout { size: 0, alignment: 1, kind: LayoutKind::Opaque },
         }

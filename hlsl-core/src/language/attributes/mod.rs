@@ -10,7 +10,7 @@ mod values;
 
 pub(crate) use self::{table::*, values::*};
 use crate::base::source::Span;
-use crate::gpu::raw::RawRequirements;
+use crate::gpu::raw::{RawRequirements, string_words};
 
 pub(crate) struct Row {
     /// With its namespace. A shader may write it in any letter case.
@@ -36,6 +36,8 @@ pub(crate) enum Parameter {
     Choice(fn() -> Vec<&'static str>),
     /// The number of something in the SPIR-V specification. `what` names its kind in a message.
     Enumerant { what: &'static str, exists: fn(u32) -> bool },
+    /// The same, but a number that we do not know may be newer than we are, so it only draws a warning.
+    OpenEnumerant { what: &'static str, exists: fn(u32) -> bool },
     /// A positive constant, or an integer specialization constant.
     ThreadCount,
     /// Anything at all, which is not even checked.
@@ -140,8 +142,14 @@ impl Arguments {
         Some(self.spanned(value))
     }
 
-    fn uints_from(&self, first: usize) -> Vec<u32> {
-        (first..self.values.len()).filter_map(|index| Some(self.uint(index)?.value)).collect()
+    /// The numbers and strings from `first` on, as the words of an instruction.
+    fn words_from(&self, first: usize) -> Vec<u32> {
+        let words = |value: &Value| match value {
+            Value::Uint(number) => vec![*number],
+            Value::Text(text) => string_words(text),
+            _ => Vec::new(),
+        };
+        self.values.iter().skip(first).flat_map(words).collect()
     }
 
     fn text(&self, index: usize) -> Option<Spanned<String>> {

@@ -3,14 +3,14 @@
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode as Mode};
 
 use super::Effect::{self, Function, Modes, Requirement, Statement, Unsupported, Variable};
-use super::Parameter::{self, Choice, Enumerant, Ignored, Integer, Text, ThreadCount, Uint};
+use super::Parameter::{self, Choice, Enumerant, Ignored, Integer, OpenEnumerant, Text, ThreadCount, Uint};
 use super::values::*;
 use super::{Arguments, Row, image_format};
 use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::gpu::hints::{BranchHint, LoopHint};
 use crate::gpu::layout::MatrixOrder;
-use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements};
+use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements, is_known_opcode};
 use crate::language::ids::FunctionId;
 
 #[rustfmt::skip]
@@ -87,23 +87,22 @@ pub(crate) static ROWS: &[Row] = &[
 
     // Inline SPIR-V.
     row("vk::ext_capability", &[CAPABILITY],
-        Requirement(|on, args| on.capabilities.extend(args.enumerant(Capability::from_u32)))),
+        Requirement(|on, args| on.capabilities.extend(args.uint(0).map(|it| it.value)))),
     row("vk::ext_extension", &[Text], Requirement(|on, args| on.extensions.extend(args.text(0).map(|it| it.value)))),
     row("vk::ext_instruction", &[Uint], Function(|on, args| on.inline_instruction = instruction(args))).then(&[Text]),
     row("vk::spvexecutionmode", &[MODE],
         Function(|on, args| on.entry.modes.extend(args.enumerant(Mode::from_u32).map(|mode| args.spanned(mode))))),
-    row("vk::ext_decorate", &[DECORATION],
-        Variable(|on, args| decorate(on, args.enumerant(Decoration::from_u32), args.uints_from(1))))
-        .then_any(Uint),
+    row("vk::ext_type_def", &[Uint, OPCODE], Function(|on, args| on.inline_instruction = type_definition(args))),
+    row("vk::ext_decorate", &[DECORATION], Variable(decorate_as_written)).then_any(Uint),
+    row("vk::ext_decorate_id", &[DECORATION, Uint], Variable(decorate_as_written)).then_any(Uint),
+    row("vk::ext_decorate_string", &[DECORATION, Text], Variable(decorate_as_written)).then_any(Text),
     row("vk::ext_reference", &[], Variable(|on, _| on.passing = Some(Passing::Reference))),
     row("vk::ext_literal", &[], Variable(|on, _| on.passing = Some(Passing::Literal))),
     row("vk::ext_builtin_input", &[BUILT_IN],
         Effect::Storage(|args| args.enumerant(BuiltIn::from_u32).map(Storage::BuiltinInput))),
     row("vk::ext_builtin_output", &[BUILT_IN],
         Effect::Storage(|args| args.enumerant(BuiltIn::from_u32).map(Storage::BuiltinOutput))),
-    row("vk::ext_decorate_id", &[], Unsupported),
-    row("vk::ext_decorate_string", &[], Unsupported),
-    row("vk::ext_storage_class", &[], Unsupported),
+    row("vk::ext_storage_class", &[Uint], Effect::Storage(storage_class)),
 ];
 
 /// What is said of a variable, field or parameter. Whether that suits it is for the interface to say.
@@ -193,7 +192,9 @@ pub(crate) struct StatementHints {
 }
 
 const BUILT_IN: Parameter = Enumerant { what: "built-in", exists: |number| BuiltIn::from_u32(number).is_some() };
-const CAPABILITY: Parameter = Enumerant { what: "capability", exists: |number| Capability::from_u32(number).is_some() };
+const CAPABILITY: Parameter =
+    OpenEnumerant { what: "capability", exists: |number| Capability::from_u32(number).is_some() };
+const OPCODE: Parameter = OpenEnumerant { what: "opcode", exists: is_known_opcode };
 const DECORATION: Parameter = Enumerant { what: "decoration", exists: |number| Decoration::from_u32(number).is_some() };
 const MODE: Parameter = Enumerant { what: "mode", exists: |number| Mode::from_u32(number).is_some() };
 
@@ -233,5 +234,22 @@ fn decorate(on: &mut Markings, decoration: Option<Decoration>, literals: Vec<u32
 
 fn instruction(args: &Arguments) -> Option<InlineInstruction> {
     let set = args.text(1).map(|set| set.value).filter(|set| !set.is_empty());
-    Some(InlineInstruction { opcode: args.uint(0)?.value, set })
+    Some(InlineInstruction { opcode: args.uint(0)?.value, set, defines_type: None })
+}
+
+fn type_definition(args: &Arguments) -> Option<InlineInstruction> {
+    Some(InlineInstruction { opcode: args.uint(1)?.value, set: None, defines_type: Some(args.uint(0)?.value) })
+}
+
+/// `Function` is where a variable lies anyway, if it can lie there at all.
+fn storage_class(args: &Arguments) -> Option<Storage> {
+    Some(args.uint(0)?.value).filter(|&class| class != spirv::StorageClass::Function as u32).map(Storage::Class)
+}
+
+/// An `Offset` must also reach the layouts, so it counts as `vk::offset`.
+fn decorate_as_written(on: &mut Markings, args: &Arguments) {
+    match args.enumerant(Decoration::from_u32) {
+        Some(Decoration::Offset) if args.uint(1).is_some() => on.attributes.offset = args.uint(1),
+        decoration => decorate(on, decoration, args.words_from(1)),
+    }
 }

@@ -83,6 +83,8 @@ pub(crate) enum Storage {
     SpecializationConstant(u32),
     BuiltinInput(spirv::BuiltIn),
     BuiltinOutput(spirv::BuiltIn),
+    /// The number of a SPIR-V storage class.
+    Class(u32),
 }
 
 /// How an argument reaches an inline SPIR-V instruction, where that is not as a value.

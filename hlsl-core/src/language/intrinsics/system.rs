@@ -194,9 +194,8 @@ pub(super) static ROWS: &[Intrinsic] = &[
     row("printf", &[Format], VOID, Pipeline(P::Printf)),
     row("DebugBreak", &[], VOID, Pipeline(P::Command(Command::DebugBreak))),
     row("vk::ReadClock", &[UINT], ADDRESS, Pipeline(P::Command(Command::ReadClock))),
-    row("vk::ext_execution_mode", &[T], VOID, Pipeline(P::ExecutionMode))
-        .then(&[UINT, UINT, UINT])
-        .of(Exactly(Scalar::Uint)),
+    execution_mode("vk::ext_execution_mode"),
+    execution_mode("vk::ext_execution_mode_id"),
     // Direct3D 9.
     legacy("tex1D", &[Combined(D1), FLOAT], LegacyMode::Plain),
     legacy("tex2D", &[Combined(D2), FLOAT2], LegacyMode::Plain),
@@ -233,5 +232,9 @@ pub(super) static ROWS: &[Intrinsic] = &[
     unsupported("Process2DQuadTessFactorsAvg", TESS_FACTORS),
     unsupported("Process2DQuadTessFactorsMax", TESS_FACTORS),
     unsupported("Process2DQuadTessFactorsMin", TESS_FACTORS),
-    unsupported("vk::ext_execution_mode_id", "only modes with literal operands can be asked for"),
 ];
+
+/// The mode itself says whether its operands are literals or ids.
+const fn execution_mode(name: &'static str) -> Intrinsic {
+    row(name, &[T], VOID, Pipeline(P::ExecutionMode)).then(&[UINT; 8]).of(Exactly(Scalar::Uint))
+}

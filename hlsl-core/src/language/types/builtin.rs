@@ -1,6 +1,6 @@
 //! The names of the built-in types. The parser asks whether a name is one, and the checker which.
 
-use super::{Numeric, Scalar, Shape, StreamTopology};
+use super::{Numeric, Scalar, Shape, SpirvTemplate, StreamTopology};
 use crate::gpu::resource::Access;
 use crate::gpu::resource::BufferKind;
 use crate::gpu::resource::Dimension;
@@ -29,6 +29,9 @@ pub(crate) enum BuiltinType {
     },
     Stream(StreamTopology),
     BufferPointer,
+    Spirv(SpirvTemplate),
+    /// `vk::ext_result_id<T>`, which is `T`: every value here is an id already.
+    ResultId,
     /// A type that DXC knows and we refuse.
     Unsupported,
 }
@@ -47,6 +50,8 @@ impl BuiltinType {
                 | Patch { .. }
                 | Stream(_)
                 | BufferPointer
+                | Spirv(_)
+                | ResultId
                 | Unsupported
         )
     }
@@ -94,10 +99,11 @@ impl BuiltinType {
         match name {
             "BufferPointer" => Some(Self::BufferPointer),
             "SubpassInput" | "SubpassInputMS" => Self::named(name),
-            "SpirvType" | "SpirvOpaqueType" | "Literal" | "integral_constant" | "ext_type" | "ext_result_id" => {
-                Some(Self::Unsupported)
-            }
-            _ => combined(&name.strip_prefix("Sampled")?.replace("CUBE", "Cube")),
+            "ext_result_id" => Some(Self::ResultId),
+            _ => match name.strip_prefix("Sampled") {
+                Some(texture) => combined(&texture.replace("CUBE", "Cube")),
+                None => SpirvTemplate::ALL.into_iter().find(|template| template.name() == name).map(Self::Spirv),
+            },
         }
     }
 }

@@ -7,14 +7,15 @@ mod direction;
 mod object;
 pub(crate) mod rules;
 mod scalar;
+mod spirv;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::{builtin::*, direction::*, object::*, scalar::*};
+pub(crate) use self::{builtin::*, direction::*, object::*, scalar::*, spirv::*};
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::gpu::layout::MatrixOrder;
-use crate::gpu::raw::RawRequirements;
+use crate::gpu::raw::{RawRequirements, RawTypeId};
 use crate::gpu::resource::BufferKind;
 use crate::language::attributes::VariableAttributes;
 
@@ -72,6 +73,8 @@ pub(crate) enum TypeKind {
     Struct(StructId),
     Enum(EnumId),
     Object(Object),
+    /// A type that inline SPIR-V declares.
+    Spirv(RawTypeId),
 }
 
 /// A struct as it is stored: field `i` here is member `i` of its layout and of its IR type.
@@ -104,13 +107,17 @@ pub(crate) struct Summary {
     pub has_object: bool,
     pub has_data: bool,
     pub has_pointer: bool,
+    /// Whether it holds a type that inline SPIR-V declares.
+    pub has_spirv: bool,
+    /// Whether it holds one that has no size.
+    pub has_opaque: bool,
     pub packed: Packed,
 }
 
 impl Summary {
     /// Whether every leaf is a number.
     pub fn is_numbers(self) -> bool {
-        !self.has_object && !self.has_pointer
+        !self.has_object && !self.has_pointer && !self.has_spirv
     }
 }
 
@@ -172,6 +179,7 @@ pub(crate) struct Types {
     interned: FxHashMap<TypeKind, Type>,
     pub structs: Arena<StructId, Struct>,
     pub enums: Arena<EnumId, Enum>,
+    pub spirv: SpirvTypes,
     /// What the attributes on a type's aliases ask of a module that uses the type.
     pub requirements: FxHashMap<Type, RawRequirements>,
     /// Before HLSL 2021 a struct converts, with no cast, to another that holds the same scalars.
@@ -192,6 +200,7 @@ impl Default for Types {
             interned: FxHashMap::default(),
             structs: Arena::default(),
             enums: Arena::default(),
+            spirv: SpirvTypes::default(),
             requirements: FxHashMap::default(),
             alike_structs_convert: false,
         }
@@ -244,6 +253,8 @@ impl Types {
             summary.has_object |= inner.has_object;
             summary.has_data |= inner.has_data;
             summary.has_pointer |= inner.has_pointer;
+            summary.has_spirv |= inner.has_spirv;
+            summary.has_opaque |= inner.has_opaque;
             let Packed { size, alignment } = summary.packed;
             summary.packed.size = size.next_multiple_of(inner.packed.alignment.max(1)) + inner.packed.size;
             summary.packed.alignment = alignment.max(inner.packed.alignment);
@@ -330,6 +341,7 @@ impl Types {
             TypeKind::Enum(id) => one(self.enums[id].underlying),
             TypeKind::Object(Object::BufferPointer { .. }) => Summary { has_pointer: true, ..one(Scalar::Uint64) },
             TypeKind::Void => Summary::default(),
+            TypeKind::Spirv(_) => self.spirv_summary(ty),
             TypeKind::String => Summary { leaves: 1, has_object: true, ..Summary::default() },
             TypeKind::Struct(id) => self.structs[id].summary,
             TypeKind::Array { element, length } => {
@@ -362,6 +374,7 @@ impl Types {
             TypeKind::Struct(id) if self.structs[id].name.is_empty() => "struct { ... }".into(),
             TypeKind::Struct(id) => self.structs[id].name.clone(),
             TypeKind::Enum(id) => self.enums[id].name.clone(),
+            TypeKind::Spirv(_) => self.spirv_instance(ty).map_or_else(String::new, |instance| self.spell(instance)),
             TypeKind::Object(object) => self.object_name(object),
             TypeKind::Array { .. } => {
                 let (mut name, mut outer) = (self.name(self.innermost(ty)), ty);

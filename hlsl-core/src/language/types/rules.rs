@@ -214,6 +214,8 @@ pub(crate) fn explicit(types: &Types, from: Type, to: Type) -> bool {
                 && have.leaves >= need.leaves
                 && !have.has_object
                 && !need.has_object
+                && !have.has_spirv
+                && !need.has_spirv
         }
     }
 }

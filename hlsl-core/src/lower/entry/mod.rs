@@ -45,6 +45,10 @@ pub(super) fn wrap(context: &mut Context<'_>, module: &mut ir::Module, declared:
     let mut builder =
         Builder::new(module, ir::Function::new(entry_point.name.clone(), span, Vec::new(), ir::Type::VOID));
     context.initialize_statics(&mut builder, entry_point.function);
+    let mut kept_variables = declared.variables.kept.clone();
+    if context.options.preserve_interface {
+        kept_variables.extend(context.named_builtins(&mut builder, entry_point.function));
+    }
     builder.span = span;
     let control_point = (entry_point.stage == Stage::Hull).then(|| {
         let id = builder.builtin_input(BuiltIn::InvocationId, ir::Type::U32);
@@ -65,7 +69,7 @@ pub(super) fn wrap(context: &mut Context<'_>, module: &mut ir::Module, declared:
         source,
         workgroup_size,
         modes: entry_point.modes.clone(),
-        kept_variables: declared.variables.kept,
+        kept_variables,
     });
 }
 

@@ -99,6 +99,10 @@ impl Lowerer<'_, '_, '_> {
         match spirv::ExecutionMode::from_u32(numbers[0])
             .map(|mode| ExecutionMode { mode, literals: numbers[1..].to_vec() })
         {
+            Some(ExecutionMode { mode: spirv::ExecutionMode::LocalSizeId, .. }) => {
+                let message = "write the size of a workgroup in `numthreads`, which takes specialization constants too";
+                self.refuse(call.id, message.into());
+            }
             Some(mode) if self.context.asked_modes.contains(&mode) => {}
             Some(mode) => self.context.asked_modes.push(mode),
             None => _ = self.refuse(call.id, format!("{} is not a SPIR-V execution mode", numbers[0])),

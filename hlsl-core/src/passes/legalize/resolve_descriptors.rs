@@ -169,6 +169,7 @@ impl Families {
                 }
                 match self.provenance(operand) {
                     Provenance::One(_) => continue,
+                    _ if is_passed_as_made(function, operand, inst) => continue,
                     Provenance::Unassigned => reports.error(span, "this resource is used before it is assigned"),
                     Provenance::Lost => reports.error(span, "cannot tell which global resource this is").help(
                         "keep resources out of buffers, and out of arrays of structs that are indexed at run time",
@@ -186,6 +187,17 @@ impl Families {
         }
         true
     }
+}
+
+/// Whether `handle` is the result of inline SPIR-V, and `user` needs nothing but its id. An acceleration structure is
+/// made from its address in this way.
+fn is_passed_as_made(function: &Function, handle: Value, user: InstId) -> bool {
+    matches!(function.definition(handle), Some((Op::Inline(_), _)))
+        && match function.insts[user].op {
+            Op::Inline(_) | Op::Command(_) => true,
+            Op::RayQuery(_) => function.operand(user, 0) != handle,
+            _ => false,
+        }
 }
 
 struct Legalizer {

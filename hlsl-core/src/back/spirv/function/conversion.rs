@@ -31,7 +31,7 @@ impl Emitter<'_, '_> {
         let (types, mut parts) = (&self.out.ir.types, Vec::new());
         for index in 0..types.part_count(ty) {
             let layout = part_layout(layout, index);
-            let stored = self.variables.layouts.ty(self.out, layout);
+            let stored = self.out.laid_out(layout);
             let part = self.extract(stored, value, index);
             parts.push(self.unpack(part, layout, types.part(ty, index)));
         }
@@ -44,7 +44,7 @@ impl Emitter<'_, '_> {
         match layout.kind {
             LayoutKind::Array { .. } | LayoutKind::Struct { .. } => {}
             LayoutKind::Address => {
-                let pointer = self.variables.layouts.ty(self.out, layout);
+                let pointer = self.out.laid_out(layout);
                 return self.compute(Core::ConvertUToPtr, pointer, vec![Operand::IdRef(value)]);
             }
             _ => return value,
@@ -55,7 +55,7 @@ impl Emitter<'_, '_> {
             let part = self.extract(plain, value, index);
             parts.push(self.pack(part, part_layout(layout, index), types.part(ty, index)));
         }
-        let stored = self.variables.layouts.ty(self.out, layout);
+        let stored = self.out.laid_out(layout);
         match self.taken_from(stored, &parts) {
             Some(whole) => whole,
             None => self.assemble(stored, ids(&parts)),

@@ -231,7 +231,7 @@ impl Emitter<'_, '_> {
             self.statement(op, operands);
             return 0;
         }
-        let ty = self.out.ty(ty);
+        let ty = if ty.has_lanes() { self.out.ty(ty) } else { self.out.raw_operand_type(ty) };
         self.compute(op, ty, operands)
     }
 

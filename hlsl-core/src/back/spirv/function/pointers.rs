@@ -122,7 +122,7 @@ impl<'m> Emitter<'_, 'm> {
 
     fn dereference(&mut self, address: Value, layout: &'m Layout, alignment: u32) -> usize {
         self.out.requirements.capability(Capability::PhysicalStorageBufferAddresses);
-        if self.variables.layouts.has_16_bits(layout) {
+        if self.out.has_16_bits(layout) {
             self.out.requirements.capability(Capability::StorageBuffer16BitAccess);
         }
         let alignment = if alignment == 0 { layout.alignment } else { alignment };
@@ -134,8 +134,7 @@ impl<'m> Emitter<'_, 'm> {
         }
         let memory = Memory { alignment, ..Memory::of(StorageClass::PhysicalStorageBuffer) };
         // Only a member can say how its matrices lie.
-        let wrapper =
-            matrix_format(layout).map(|_| self.variables.layouts.outermost(self.out, layout, Role::Nested, ""));
+        let wrapper = matrix_format(layout).map(|_| self.out.outermost(layout, Role::Nested, ""));
         let pointee = wrapper.map_or(Pointee::Laid(layout), Pointee::Other);
         let pointee_type = self.pointee_type(pointee);
         let (ty, address) = (self.out.pointer(memory.class, pointee_type), self.id(address));
@@ -153,7 +152,7 @@ impl<'m> Emitter<'_, 'm> {
     pub(super) fn pointee_type(&mut self, pointee: Pointee) -> Word {
         match pointee {
             Pointee::Plain(ty) => self.out.ty(ty),
-            Pointee::Laid(layout) => self.variables.layouts.ty(self.out, layout),
+            Pointee::Laid(layout) => self.out.laid_out(layout),
             Pointee::Other(ty) | Pointee::Block(_, ty) => ty,
         }
     }

@@ -12,6 +12,7 @@ use crate::front::check::resolve::{self, Callable, Found};
 use crate::front::check::{declare, require, templates};
 use crate::front::syntax::ast;
 use crate::front::typed::{ExprId, ExprKind, FunctionId, ParameterRole};
+use crate::gpu::raw::InlineInstruction;
 use crate::language::attributes::Spanned;
 use crate::language::intrinsics::Formal;
 use crate::language::types::{Direction, Type, rules};
@@ -191,6 +192,11 @@ impl<'a> BodyChecker<'_, 'a> {
                 ParameterRole::Reference => self.reference_argument(argument, formal.ty),
                 _ => self.pass_argument(argument, formal),
             });
+        }
+        if let Some(InlineInstruction { opcode, defines_type: Some(number), .. }) =
+            self.cx.program.functions[function].inline_instruction
+        {
+            return self.define_spirv_type(function, number, opcode, &arguments, span);
         }
         templates::request_body(self.cx, function, span);
         self.uses.calls.push(Spanned { value: function, span });

@@ -182,7 +182,7 @@ impl<'a> BodyChecker<'_, 'a> {
         let ty = require::sized(self.cx, ty, span);
         match self.types().summary(ty) {
             _ if ty == Type::ERROR => self.error_expr(span),
-            summary if summary.has_object => {
+            summary if summary.has_object || summary.has_opaque => {
                 self.fail(span, format!("`{}` is not plain data, so it has no size", self.cx.type_name(ty)))
             }
             summary => self.literal(Number::u32(summary.packed.size as u32), Type::UINT, span),

@@ -97,7 +97,10 @@ impl<'a> BodyChecker<'_, 'a> {
             .any(|slot| matches!(slot, Slot::Anything | Slot::Explicit | Slot::Target));
         if moves_data && row.action != Action::Memory(MemoryAction::BarrierByFlags) {
             let ty = require::sized(self.cx, generic, span);
-            if self.types().summary(ty).has_object || ty == Type::ERROR {
+            let summary = self.types().summary(ty);
+            let takes_spirv = matches!(row.action, Action::Memory(MemoryAction::RawLoad | MemoryAction::RawStore))
+                || matches!(row.action, Action::Pipeline(_));
+            if summary.has_object || summary.has_opaque || (summary.has_spirv && !takes_spirv) || ty == Type::ERROR {
                 require::refuse_type(
                     self.cx,
                     ty,

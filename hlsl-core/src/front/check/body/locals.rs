@@ -14,6 +14,7 @@ use crate::front::typed::{
     StmtKind, Uses,
 };
 use crate::gpu::number::Number;
+use crate::language::attributes::{Spanned, Storage};
 use crate::language::types::Type;
 use crate::options::DebugInfo;
 
@@ -104,14 +105,20 @@ impl<'a> BodyChecker<'_, 'a> {
                 !declared.is_const && !self.types().is_unsized(declared.ty) && declared.ty != Type::STRING
             });
             let early = is_plain
+                .filter(|_| source.attributes.is_empty())
                 .filter(|_| {
                     !modifiers.has(Modifier::Static) && self.cx.scopes.find(name.symbol, Wanted::Anything).is_none()
                 })
                 .filter(|_| !self.cx.builtins.is_function(name.symbol, Namespace::Root))
                 .map(|declared| self.declare_local(name, declared.ty, modifiers.has(Modifier::Precise), false));
             let mut variable = self.variable(source, declarator, declared);
-            if let Some(storage) = variable.markings.storage {
-                self.cx.error(storage.span, "this attribute is only for a global variable");
+            match variable.markings.storage {
+                Some(Spanned { value: Storage::Class(class), .. }) => {
+                    self.local_in_class(variable, class, out);
+                    continue;
+                }
+                Some(storage) => self.cx.reject(storage.span, "this attribute is only for a global variable"),
+                None => {}
             }
             if !self.types().is_resource_array(variable.declared.ty) {
                 variable.declared.ty = require::sized(self.cx, variable.declared.ty, name.span);
@@ -144,6 +151,15 @@ impl<'a> BodyChecker<'_, 'a> {
             _ => self.declare_local(name, ty, variable.markings.attributes.precise, variable.declared.is_const),
         };
         out.push(Stmt { kind: StmtKind::Declare { local, initializer }, span: name.span });
+    }
+
+    /// A local under `vk::ext_storage_class` is a global, which is assigned to each time its declaration is reached.
+    fn local_in_class(&mut self, mut variable: Variable<'a>, class: u32, out: &mut Vec<Stmt>) {
+        let (name, initializer) = (variable.declarator.name, variable.initializer.take());
+        let kind = declare::kind_in_class(self.cx, &variable, class);
+        let global = declare::add_global(self.cx, variable, kind, Uses::default());
+        declare::bind(self.cx, name, Entity::Global(global));
+        out.extend(initializer.map(|value| self.store(global, value, name.span)));
     }
 
     /// A `static` whose initializer is not constant runs it when the declaration is first reached.

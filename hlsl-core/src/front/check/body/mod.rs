@@ -9,6 +9,7 @@ mod calls;
 mod conversions;
 mod expressions;
 mod initializers;
+mod inline_spirv;
 mod intrinsic_calls;
 mod literals;
 mod locals;

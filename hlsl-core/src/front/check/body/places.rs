@@ -72,6 +72,7 @@ impl BodyChecker<'_, '_> {
                     return match global.kind {
                         GlobalKind::Static { is_const: false, .. }
                         | GlobalKind::GroupShared
+                        | GlobalKind::InClass(_)
                         | GlobalKind::BuiltinOutput(_) => Ok(None),
                         GlobalKind::Static { .. } | GlobalKind::BuiltinInput(_) => {
                             Err(constant(&global.name, global.span))

@@ -80,7 +80,7 @@ fn global_variable<'a>(cx: &mut Context<'a>, mut variable: Variable<'a>, uses: U
         cx,
         variable,
         kind,
-        if matches!(kind, GlobalKind::Static { .. }) { uses } else { Uses::default() },
+        if matches!(kind, GlobalKind::Static { .. } | GlobalKind::InClass(_)) { uses } else { Uses::default() },
     );
     cx.program.uniform_defaults.extend(default.map(|default| (global, default)));
     if let GlobalKind::Static { initializer: None, is_const: true } = kind {
@@ -91,7 +91,7 @@ fn global_variable<'a>(cx: &mut Context<'a>, mut variable: Variable<'a>, uses: U
 
 /// Checks a variable that the host or the workgroup holds. It takes no initializer, and only some types.
 fn check_host_variable(cx: &mut Context, variable: &mut Variable, kind: GlobalKind) {
-    if matches!(kind, GlobalKind::Static { .. } | GlobalKind::SpecializationConstant { .. }) {
+    if matches!(kind, GlobalKind::Static { .. } | GlobalKind::SpecializationConstant { .. } | GlobalKind::InClass(_)) {
         return;
     }
     let (ty, span) = (variable.declared.ty, variable.declarator.name.span);
@@ -110,7 +110,11 @@ fn check_host_variable(cx: &mut Context, variable: &mut Variable, kind: GlobalKi
         )
         .help(help);
     }
-    if summary.has_ray_query || (summary.has_object && (!summary.has_resource || kind == GlobalKind::GroupShared)) {
+    let lacks_layout = summary.has_opaque && kind != GlobalKind::GroupShared;
+    if lacks_layout
+        || summary.has_ray_query
+        || (summary.has_object && (!summary.has_resource || kind == GlobalKind::GroupShared))
+    {
         let place = if kind == GlobalKind::GroupShared { "be `groupshared`" } else { "come from the host" };
         variable.declared.ty = require::refuse_type(cx, ty, span, format!("a `{}` cannot {place}", cx.type_name(ty)));
     } else if !summary.has_resource {
@@ -124,6 +128,7 @@ fn kind_from_attribute(cx: &mut Context, variable: &Variable, storage: Spanned<S
         Storage::PushConstant => GlobalKind::PushConstant,
         Storage::ShaderRecord => GlobalKind::ShaderRecord,
         Storage::SpecializationConstant(id) => specialization_constant(cx, variable, id)?,
+        Storage::Class(class) => variables::kind_in_class(cx, variable, class),
         _ if !is_static || cx.types().summary(variable.declared.ty).has_object => {
             cx.error(variable.declarator.name.span, "a variable for a built-in must be `static` and plain data");
             return None;

@@ -24,7 +24,9 @@ pub(super) use self::functions::{
 pub(super) use self::globals::report_undefined_statics;
 pub(super) use self::namespaces::{add_overload, bind, check_all, check_one, report_redefinition};
 pub(super) use self::structs::{define_struct, members_of, struct_spec};
-pub(super) use self::variables::{Variable, add_global, as_constant, declarator_type, shared_type, zero_if_missing};
+pub(super) use self::variables::{
+    Variable, add_global, as_constant, declarator_type, kind_in_class, shared_type, zero_if_missing,
+};
 use super::names::ScopeId;
 use crate::base::handle::Arena;
 use crate::front::typed::{FunctionId, GlobalId};

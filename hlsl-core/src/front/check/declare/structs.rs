@@ -9,6 +9,7 @@ use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Declared, Entity, ScopeId, Wanted};
 use crate::front::check::{attributes, body, require, resolve};
 use crate::front::syntax::ast::{self, Decl, Modifier};
+use crate::front::typed::Constant;
 use crate::gpu::layout::MatrixOrder;
 use crate::language::attributes::Markings;
 use crate::language::types::{BitField, BitRange, Field, FieldKind, Scalar, Shape, StructId, Type, TypeKind};
@@ -83,6 +84,11 @@ fn struct_scope(cx: &mut Context, id: StructId, ty: Type) -> Option<ScopeId> {
                 Binding { entity: Entity::Field { owner: ty, index, part: 0 }, span: field.span },
             );
         }
+    }
+    if let Some((name, (of, number))) = cx.symbols.get("value").zip(cx.program.types.integral_constant(ty)) {
+        let span = definition.span;
+        let value = cx.program.constants.push(Constant { name, span, ty: of, leaves: vec![number] });
+        cx.scopes.bind_in(scope, name, Binding { entity: Entity::Constant(value), span });
     }
     cx.declarations.struct_scopes.insert(id, scope);
     Some(scope)

@@ -5,7 +5,7 @@ use crate::front::check::context::Context;
 use crate::front::check::names::{Declared, Entity};
 use crate::front::check::{evaluate, require, resolve};
 use crate::front::syntax::ast::{self, Modifier};
-use crate::front::typed::{Constant, Expr, ExprId, Global, GlobalId, GlobalKind, Uses};
+use crate::front::typed::{Constant, Expr, ExprId, Global, GlobalId, GlobalKind, InClass, Uses};
 use crate::language::attributes::Markings;
 use crate::language::types::Type;
 
@@ -58,6 +58,16 @@ pub(in crate::front::check) fn as_constant(cx: &mut Context, variable: &Variable
         ty: declared.ty,
         leaves,
     })))
+}
+
+/// The kind of global for a variable under `vk::ext_storage_class`.
+pub(in crate::front::check) fn kind_in_class(cx: &mut Context, variable: &Variable, class: u32) -> GlobalKind {
+    let (ty, span) = (variable.declared.ty, variable.declarator.name.span);
+    if cx.types().summary(ty).has_object {
+        cx.error(span, format!("a `{}` has a storage class of its own", cx.type_name(ty)));
+    }
+    require::sized(cx, ty, span);
+    GlobalKind::InClass(InClass { class, initializer: variable.initializer })
 }
 
 /// Gives a `const` that has no initializer the value zero, as glslang does.

@@ -2,7 +2,7 @@
 //! the arguments suit them.
 
 use super::paths::TemplateArguments;
-use super::types;
+use super::{spirv_types, types};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::Declared;
@@ -10,7 +10,9 @@ use crate::front::check::require;
 use crate::front::syntax::ast;
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::resource::{BufferKind, Dimension, TextureKind};
-use crate::language::types::{Buffer, BuiltinType, FieldKind, Numeric, Object, Scalar, Shape, Texture, Type, TypeKind};
+use crate::language::types::{
+    Buffer, BuiltinType, FieldKind, Numeric, Object, Scalar, Shape, SpirvTemplate, Texture, Type, TypeKind,
+};
 
 /// The most control points that a patch may have.
 const PATCH_POINTS: u32 = 32;
@@ -62,6 +64,10 @@ pub(super) fn builtin_type<'a>(
         BuiltinType::Unsupported => {
             return require::refuse_type(cx, Type::VOID, span, format!("`{}` is not supported", cx.text(name.symbol)));
         }
+        BuiltinType::Spirv(template) => {
+            return spirv_types::spirv_type(cx, template, given, span).unwrap_or(Type::ERROR);
+        }
+        BuiltinType::ResultId => return types::argument_as_type(cx, &given[0]).ty,
         BuiltinType::Vector | BuiltinType::Matrix => {
             return shaped_type(cx, builtin, given, span).unwrap_or(Type::ERROR);
         }
@@ -141,7 +147,8 @@ fn object_type<'a>(
 fn data_argument<'a>(cx: &mut Context<'a>, argument: &'a ast::TemplateArgument, span: Span) -> Option<Declared> {
     let declared = types::argument_as_type(cx, argument);
     let mut ty = require::storable(cx, declared.ty, span);
-    if cx.types().summary(ty).has_object || matches!(cx.types().kind(ty), TypeKind::Array { length: None, .. }) {
+    let summary = cx.types().summary(ty);
+    if summary.has_object || summary.has_opaque || matches!(cx.types().kind(ty), TypeKind::Array { length: None, .. }) {
         ty = require::refuse_type(
             cx,
             ty,
@@ -221,6 +228,10 @@ fn template_arity(builtin: BuiltinType) -> std::ops::RangeInclusive<usize> {
         BuiltinType::Buffer(_) | BuiltinType::Stream(_) => 1..=1,
         BuiltinType::RayQuery | BuiltinType::BufferPointer => 1..=2,
         BuiltinType::Patch { .. } => 2..=2,
+        BuiltinType::Spirv(SpirvTemplate::Type) => 3..=usize::MAX,
+        BuiltinType::Spirv(SpirvTemplate::OpaqueType) => 1..=usize::MAX,
+        BuiltinType::Spirv(SpirvTemplate::IntegralConstant) => 2..=2,
+        BuiltinType::Spirv(_) | BuiltinType::ResultId => 1..=1,
         BuiltinType::Unsupported => 0..=usize::MAX,
         _ => 0..=0,
     }

@@ -4,6 +4,7 @@
 
 mod builtin_types;
 mod paths;
+mod spirv_types;
 mod types;
 
 pub(super) use self::paths::{
