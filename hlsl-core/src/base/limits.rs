@@ -90,3 +90,6 @@ pub(crate) const UNROLLED_INSTRUCTIONS: usize = 1 << 18;
 
 /// How deep branches and loops may nest after inlining. This is SPIR-V's own limit.
 pub(crate) const CONSTRUCT_DEPTH: usize = 1023;
+
+/// How often one function is lowered, which is once for each mix of places that its `out` and `inout` arguments lie in.
+pub(crate) const INSTANCES_OF_A_FUNCTION: usize = 256;

@@ -64,6 +64,8 @@ pub(crate) enum Math {
     /// Rounds two floats to halves, and puts the first in the low bits of a word.
     PackHalves,
     UnpackHalves,
+    /// The dot product of two words that hold four bytes each. The result's kind says whether the bytes are signed.
+    DotBytes,
 
     All,
     Any,

@@ -103,3 +103,9 @@ pub(crate) fn string_words(text: &str) -> Vec<u32> {
     bytes.resize(bytes.len() / 4 * 4 + 4, 0);
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
+
+impl From<spirv::Decoration> for RawDecoration {
+    fn from(decoration: spirv::Decoration) -> Self {
+        Self { decoration, literals: Vec::new() }
+    }
+}

@@ -287,6 +287,11 @@ impl Function {
         index < self.insts.len() as u32
     }
 
+    /// Whether some instruction that is in a region is `op`.
+    pub fn holds(&self, op: Op) -> bool {
+        self.may_hold(&|inst| inst.op == op) && self.order().into_iter().any(|inst| self.insts[inst].op == op)
+    }
+
     /// Every instruction that is in a region. A construct comes before its contents.
     pub fn order(&self) -> Vec<InstId> {
         let mut order = Vec::with_capacity(self.insts.len());

@@ -90,7 +90,7 @@ pub(crate) enum Op {
     Printf(StringId),
     /// The arguments. `out` and `inout` ones are pointers.
     Call(FunctionId),
-    /// Does not end its region: from Vulkan 1.3 the invocation goes on as a helper.
+    /// Does not end its region, because the invocation may go on as a helper.
     Discard,
 
     /// `[pointer]`: tells a debugger that this variable of the source lies there.

@@ -194,6 +194,7 @@ fn math(op: Math) -> Typing {
         CountBits | ReverseBits | FirstBitHigh | FirstBitLow => Patterns(&[INTEGERS], INTEGERS),
         ExtractBits => Patterns(&[INTEGERS, U32, U32], INTEGERS),
         InsertBits => Patterns(&[INTEGERS, INTEGERS, U32, U32], INTEGERS),
+        DotBytes => Patterns(&[U32, U32], INTEGERS),
         PackHalves => Patterns(&[F32X2], U32),
         UnpackHalves => Patterns(&[U32], F32X2),
         All | Any => Patterns(&[Pattern::T(Class::Bool)], BOOL),

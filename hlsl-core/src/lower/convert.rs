@@ -39,7 +39,7 @@ impl<'c, 'p, 'm> Converter<'c, 'p, 'm> {
     }
 
     pub fn convert(&mut self, value: Value, from: Type, to: Type) -> Value {
-        if from.0 == to.0 || to == Type::VOID {
+        if from.0 == to.0 || to == Type::VOID || (from.numeric().is_none() && self.types.are_alike(from, to)) {
             return value;
         }
         match (self.numeric(from), self.numeric(to)) {

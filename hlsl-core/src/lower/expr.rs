@@ -112,6 +112,9 @@ impl Lowerer<'_, '_, '_> {
     pub fn convert(&mut self, at: ExprId, value: Value, from: Type, to: Type) -> Value {
         self.builder.span = self.expr(at).span;
         if (from.numeric().is_none() || to.numeric().is_none()) && from != to && to != Type::VOID {
+            if self.context.program.types.are_alike(from, to) {
+                return value;
+            }
             if let Some(Object::HeapEntry(heap)) = self.context.program.types.as_object(from) {
                 return self.context.globals.resources.heap_entry(
                     self.builder,

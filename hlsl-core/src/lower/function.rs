@@ -4,8 +4,9 @@ use super::Context;
 use super::convert::Converter;
 use super::place::Place;
 use crate::base::handle::Handle;
+use crate::base::limits;
 use crate::base::source::Span;
-use crate::front::typed::{Expr, ExprId, Function, FunctionId, LocalId};
+use crate::front::typed::{Expr, ExprId, Function, FunctionId, LocalId, Parameter};
 use crate::ir::{self, Builder, Label, Op, Scope, ScopeKind, Value};
 use crate::language::types::{Direction, Type};
 use crate::options::DebugInfo;
@@ -17,6 +18,27 @@ pub(super) struct Jumps {
     pub repeat: Option<Label>,
 }
 
+/// Who can see the memory that an `out` or `inout` parameter points to.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) enum Residence {
+    /// Only the function itself can.
+    #[default]
+    Local,
+    /// Every function of this invocation can.
+    Static,
+    /// Other invocations or stages can: it is a buffer, `groupshared` memory or a payload.
+    Shared,
+    /// Other invocations write to it too, and none can read it.
+    MeshOutput,
+}
+
+/// A function, with where each of its `out` and `inout` arguments lies.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Instance {
+    pub function: FunctionId,
+    pub residences: Vec<Residence>,
+}
+
 pub(super) struct Lowerer<'a, 'p, 'm> {
     pub context: &'a mut Context<'p>,
     pub builder: &'a mut Builder<'m>,
@@ -25,14 +47,25 @@ pub(super) struct Lowerer<'a, 'p, 'm> {
     pub spine: Vec<ExprId>,
     source: Option<&'p Function>,
     locals: Vec<Option<Place>>,
+    /// Where each parameter lies.
+    residences: Vec<Residence>,
 }
 
 impl Context<'_> {
-    pub(super) fn function(&mut self, module: &mut ir::Module, id: FunctionId) -> ir::FunctionId {
-        if let Some(&known) = self.functions.get(&id) {
+    pub(super) fn function(&mut self, module: &mut ir::Module, instance: Instance) -> ir::FunctionId {
+        if let Some(&known) = self.functions.get(&instance) {
             return known;
         }
-        let source = &self.program.functions[id];
+        let (id, source) = (instance.function, &self.program.functions[instance.function]);
+        let instances = self.instances.entry(id).or_default();
+        if let (Some(&first), true) = (instances.first(), instances.len() == limits::INSTANCES_OF_A_FUNCTION) {
+            let (name, most) = (&source.name, limits::INSTANCES_OF_A_FUNCTION);
+            let message = format!("`{name}` is given more than {most} different mixes of local and shared memory");
+            if !self.reports.has_errors() {
+                self.reports.error(source.span, message);
+            }
+            return first;
+        }
         let mut parameters = Vec::with_capacity(source.parameters.len());
         for parameter in &source.parameters {
             let ty = self.ty(module, parameter.ty);
@@ -46,9 +79,13 @@ impl Context<'_> {
             let kind = ScopeKind::Function(debug.function(builder.module, id));
             builder.scope = Some(builder.module.scopes.push(Scope { span: source.span, kind }));
         }
-        Lowerer { source: Some(source), ..Lowerer::outside_functions(self, &mut builder) }.body(source);
+        let mut given = instance.residences.iter().copied();
+        let residence = |it: &Parameter| if it.direction == Direction::In { None } else { given.next() };
+        let residences = source.parameters.iter().map(residence).map(Option::unwrap_or_default).collect();
+        Lowerer { source: Some(source), residences, ..Lowerer::outside_functions(self, &mut builder) }.body(source);
         let lowered = builder.finish();
-        self.functions.insert(id, lowered);
+        self.instances.entry(id).or_default().push(lowered);
+        self.functions.insert(instance, lowered);
         lowered
     }
 }
@@ -56,7 +93,12 @@ impl Context<'_> {
 impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
     /// For the initializer of a global.
     pub fn outside_functions(context: &'a mut Context<'p>, builder: &'a mut Builder<'m>) -> Self {
-        Self { context, builder, jumps: Jumps::default(), spine: Vec::new(), source: None, locals: Vec::new() }
+        let (jumps, spine, source, locals, residences) = Default::default();
+        Self { context, builder, jumps, spine, source, locals, residences }
+    }
+
+    pub fn residence(&self, local: LocalId) -> Residence {
+        self.residences.get(local.index()).copied().unwrap_or_default()
     }
 
     pub fn expr(&self, id: ExprId) -> &'p Expr {

@@ -1,6 +1,6 @@
 //! The checked program to IR.
 //!
-//! A function is lowered once, at its first call, so callees come first. An `out` or `inout` parameter is a pointer,
+//! A function is lowered at its first call, so callees come first. An `out` or `inout` parameter is a pointer,
 //! and any other a value. Each entry point gets a wrapper that moves stage variables in and out.
 
 mod calls;
@@ -20,6 +20,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use self::debug::Describer;
+use self::function::Instance;
 use self::globals::Globals;
 use self::types::TypeMap;
 use crate::base::diagnostic::Reports;
@@ -56,18 +57,15 @@ pub(crate) fn lower(
         stages: StageSet::of(&entry_points.iter().map(|entry_point| entry_point.stage).collect::<Vec<Stage>>()),
         has_one_entry_point: entry_points.len() == 1,
         functions: FxHashMap::default(),
+        instances: FxHashMap::default(),
         streams: FxHashMap::default(),
         asked_modes: Vec::new(),
         depth: 0,
     };
     for (declared, entry_point) in entry::declare(&mut context, &mut module, entry_points).into_iter().zip(entry_points)
     {
-        let patch_function = program.functions[entry_point.function]
-            .entry
-            .patch_constant_function
-            .filter(|_| entry_point.stage == Stage::Hull);
-        for function in [entry_point.function].into_iter().chain(patch_function.map(|function| function.value)) {
-            context.function(&mut module, function);
+        for call in [&entry_point.call].into_iter().chain(&entry_point.patch_call) {
+            context.function(&mut module, entry::instance(program, call));
         }
         entry::wrap(&mut context, &mut module, declared);
     }
@@ -95,7 +93,8 @@ struct Context<'p> {
     /// Of the module's entry points.
     stages: StageSet,
     has_one_entry_point: bool,
-    functions: FxHashMap<FunctionId, ir::FunctionId>,
+    functions: FxHashMap<Instance, ir::FunctionId>,
+    instances: FxHashMap<FunctionId, Vec<ir::FunctionId>>,
     /// By the stream's type. The entry points' own code makes these before any function is lowered.
     streams: FxHashMap<Type, StreamFunctions>,
     /// By `vk::ext_execution_mode`.

@@ -8,6 +8,7 @@ use crate::gpu::raw::RawDecoration;
 use crate::gpu::resource::{Access, BufferKind, DescriptorPlace};
 use crate::interface::resources::{Interface, Resource, ResourceId, Role};
 use crate::ir::{self, Builder, DeclaredType, Descriptor, Space, Value};
+use crate::language::types::{Object, Scalar};
 use crate::options::Options;
 
 pub(super) struct Resources<'p> {
@@ -131,17 +132,24 @@ impl<'p> Resources<'p> {
 
     fn variable(&self, resource: &Resource, ty: ir::Type) -> ir::Global {
         let declaration = self.declaration(resource);
+        let object = resource.object(self.program);
         let descriptor = Descriptor {
             stored: None,
             place: resource.place,
             layout: resource.layout.clone(),
             format: resource.format,
-            globally_coherent: declaration.is_some_and(|global| global.attributes.globally_coherent),
+            globally_coherent: object.is_some_and(|object| object.qualifiers().is_coherent)
+                || declaration.is_some_and(|global| global.attributes.globally_coherent),
             is_depth: None,
             counter: resource.counter.map(|id| self.global(id)),
             combined_with: resource.combined_with.map(|id| self.global(id)),
         };
         let mut global = ir::Global::new(&resource.name, resource.span, ty, Space::Resource(Box::new(descriptor)));
+        if let Some(Object::Texture(texture)) = object
+            && self.program.types.first_scalar(texture.texel).is_some_and(Scalar::is_min_precision)
+        {
+            global.decorations.push(spirv::Decoration::RelaxedPrecision.into());
+        }
         if let Some(declaration) = declaration {
             let attachment = declaration.attributes.input_attachment_index.map(|index| RawDecoration {
                 decoration: spirv::Decoration::InputAttachmentIndex,

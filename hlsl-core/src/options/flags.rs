@@ -101,6 +101,7 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-fspv-enable-maximal-reconvergence", |options| options.maximal_reconvergence = true),
     ("-fspv-use-unknown-image-format", |options| options.unknown_image_format = true),
     ("-fspv-use-legacy-buffer-matrix-order", |options| options.legacy_buffer_matrix_order = true),
+    ("--demote-on-discard", |options| options.demote_on_discard = true),
     ("--validate-ir", |options| options.validate_ir = true),
 ];
 

@@ -19,6 +19,8 @@ use crate::base::lint::Warnings;
 use crate::base::stage::Stage;
 use crate::gpu::layout::MatrixOrder;
 
+const DEMOTION: &str = "SPV_EXT_demote_to_helper_invocation";
+
 /// How to compile.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -47,6 +49,8 @@ pub struct Options {
     pub(crate) entry_point_name: Option<String>,
     /// The extensions that `-fspv-extension` names. An empty list allows all.
     pub(crate) allowed_extensions: Vec<String>,
+    /// Set by `--demote-on-discard`.
+    pub(crate) demote_on_discard: bool,
     pub(crate) vulkan_memory_model: bool,
     pub(crate) maximal_reconvergence: bool,
     pub(crate) unknown_image_format: bool,
@@ -125,7 +129,22 @@ impl Options {
     /// Whether a module may use the SPIR-V extension `name`. `-fspv-extension=KHR` allows all of Khronos's.
     pub(crate) fn allows_extension(&self, name: &str) -> bool {
         let allows = |allowed: &String| allowed == name || (allowed == "KHR" && name.starts_with("SPV_KHR_"));
-        self.allowed_extensions.is_empty() || self.allowed_extensions.iter().any(allows)
+        // Demotion is used only where it is asked for, or where `IsHelperLane` cannot do without it.
+        self.allowed_extensions.is_empty() || name == DEMOTION || self.allowed_extensions.iter().any(allows)
+    }
+
+    fn names_extension(&self, name: &str) -> bool {
+        self.allowed_extensions.iter().any(|allowed| allowed == name)
+    }
+
+    /// Whether every `discard` demotes its invocation to a helper, and does not end it.
+    pub(crate) fn demotes(&self) -> bool {
+        let features = self.target_features();
+        features.demotion || (features.native_spirv && (self.demote_on_discard || self.names_extension(DEMOTION)))
+    }
+
+    pub(crate) fn has_byte_dot(&self) -> bool {
+        self.target_features().byte_dot || self.names_extension("SPV_KHR_integer_dot_product")
     }
 }
 

@@ -33,6 +33,10 @@ pub(crate) struct TargetFeatures {
     pub formatless_storage_images: bool,
     /// A vote within a quad is one instruction.
     pub quad_votes: bool,
+    /// The dot product of packed bytes is one instruction, with no extension.
+    pub byte_dot: bool,
+    /// `discard` leaves the invocation running as a helper, with no extension.
+    pub demotion: bool,
     /// A buffer's type states its offsets and strides. Otherwise they follow from WGSL's rules.
     pub explicit_layouts: bool,
     /// A driver reads the SPIR-V. Otherwise naga translates it, and takes only a subset.
@@ -46,6 +50,8 @@ impl TargetFeatures {
         aliased_bindings: true,
         formatless_storage_images: true,
         quad_votes: true,
+        byte_dot: false,
+        demotion: false,
         explicit_layouts: true,
         native_spirv: true,
     };
@@ -53,12 +59,16 @@ impl TargetFeatures {
     /// With no target named, the module should run on as many devices as it can.
     const ANY_VULKAN: Self = Self { quad_votes: false, ..Self::VULKAN };
 
+    const VULKAN_1_3: Self = Self { byte_dot: true, demotion: true, ..Self::VULKAN };
+
     const WGPU: Self = Self {
         relaxed_block_layout: false,
         combined_samplers: false,
         aliased_bindings: false,
         formatless_storage_images: false,
         quad_votes: false,
+        byte_dot: false,
+        demotion: false,
         explicit_layouts: false,
         native_spirv: false,
     };
@@ -67,6 +77,7 @@ impl TargetFeatures {
         match target {
             None => Self::ANY_VULKAN,
             Some(Target::Wgpu) => Self::WGPU,
+            Some(Target::Vulkan1_3 | Target::Vulkan1_4) => Self::VULKAN_1_3,
             Some(_) => Self::VULKAN,
         }
     }

@@ -54,6 +54,9 @@ const EACH_ENTRY_POINT: &[Step] = &[
     CLEAN_UP,
     // Adapt to the target.
     pass("check_mesh_counts", legalize::check_mesh_counts::run, |it| it.entry_point().stage == Stage::Mesh),
+    pass("helper_builtin", target::helper_builtin::run, |it| {
+        it.entry_point().stage == Stage::Fragment && it.options.target.is_none()
+    }),
     pass("check_support", target::check_support::run, |it| !it.target.native_spirv),
     STOP_AFTER_ERRORS,
     pass("interlock", target::interlock::run, |it| it.entry_point().stage == Stage::Fragment),
@@ -116,6 +119,7 @@ pub(crate) mod target {
     pub mod convert_unused_layouts;
     pub mod dynamic_indexing;
     pub mod dynamic_quad_reads;
+    pub mod helper_builtin;
     pub mod interlock;
     pub mod multilevel_exits;
     pub mod naga_operations;

@@ -84,7 +84,7 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn image(&self, Texture { kind, texel }: Texture, format: ImageFormat) -> Image {
+    fn image(&self, Texture { kind, texel, .. }: Texture, format: ImageFormat) -> Image {
         let dimension = match kind.dimension {
             resource::Dimension::D1 => Dimension::D1,
             resource::Dimension::D2 | resource::Dimension::Subpass => Dimension::D2,

@@ -10,7 +10,8 @@ pub fn program(random: Random) -> Program {
         generator.callees = callees;
         (0..3).flat_map(|_| generator.block(3)).filter(|statement| !matches!(statement, Statement::Return(_))).collect()
     };
-    Program { functions: (0..3).map(function).collect() }
+    let functions = (0..3).map(function).collect();
+    Program { functions, home: generator.random.pick(&[Home::Local, Home::Static, Home::GroupShared, Home::Buffer]) }
 }
 
 struct Generator {
@@ -46,6 +47,14 @@ impl Generator {
             1 => Statement::Copy(self.owner(), self.member()),
             2 => Statement::Swizzle(self.owner()),
             3 if self.callees > 0 && self.loops < 2 => Statement::Call(self.random.below(self.callees), self.owner()),
+            4 if self.random.below(2) == 0 => Statement::MaybeSet(self.owner(), self.test(1)),
+            4 => {
+                // Two of only four places, so that they are often the same.
+                let (owner, member) = (self.owner(), self.member());
+                let mut place =
+                    || Place { owner, member, index: Box::new(Expr::Constant(self.random.below(2) as u32)) };
+                Statement::Bump(place(), place())
+            }
             3..=6 => Statement::Assign(self.place(1), self.expr(2)),
             7..=10 => Statement::If(self.test(2), self.block(depth - 1), self.block(depth - 1)),
             11..=13 => {

@@ -15,7 +15,7 @@ pub fn run(program: &Program, thread: u32) -> u32 {
     let mut machine = Machine { program, total: 1 };
     machine.note(thread);
     let mut state = fresh(thread * 7);
-    machine.call(program.functions.len() - 1, &mut state);
+    machine.call(program.functions.len() - 1, &mut state, matches!(program.home, Home::GroupShared | Home::Buffer));
     state.as_flattened().iter().for_each(|value| machine.note(*value));
     machine.total
 }
@@ -29,6 +29,8 @@ struct Frame {
     /// By owner.
     states: [State; 2],
     counters: [u32; 8],
+    /// Whether the caller's state is in memory that other invocations can see, and so is never copied.
+    is_in_memory: bool,
 }
 
 enum Jump {
@@ -43,8 +45,8 @@ impl Machine<'_> {
     }
 
     /// Notes the result.
-    fn call(&mut self, function: usize, shared: &mut State) {
-        let mut frame = Frame { states: [fresh(self.total), *shared], counters: [0; 8] };
+    fn call(&mut self, function: usize, shared: &mut State, is_in_memory: bool) {
+        let mut frame = Frame { states: [fresh(self.total), *shared], counters: [0; 8], is_in_memory };
         let jump = self.block(&self.program.functions[function], &mut frame);
         *shared = frame.states[Owner::Shared as usize];
         self.note(if let ControlFlow::Break(Jump::Return(value)) = jump { value } else { 0 });
@@ -65,7 +67,22 @@ impl Machine<'_> {
                 frame.states[from.other() as usize][*member as usize] = frame.states[*from as usize][*member as usize];
             }
             Statement::Swizzle(owner) => frame.states[*owner as usize][Member::Vector as usize].swap(0, 2),
-            Statement::Call(function, owner) => self.call(*function, &mut frame.states[*owner as usize]),
+            Statement::Call(function, owner) => {
+                let is_in_memory = frame.lies_in_memory(*owner);
+                self.call(*function, &mut frame.states[*owner as usize], is_in_memory)
+            }
+            Statement::Bump(first, second) => {
+                let (a, b, is_in_memory) = (frame.index(first), frame.index(second), frame.lies_in_memory(first.owner));
+                let words = &mut frame.states[first.owner as usize][first.member as usize];
+                let copy = words[b];
+                words[a] = words[a].wrapping_add(1);
+                words[b] = if is_in_memory { words[b] } else { copy }.wrapping_add(2);
+            }
+            Statement::MaybeSet(owner, test) if frame.holds(test) => {
+                let [scalars, lanes, ..] = &mut frame.states[*owner as usize];
+                (scalars[1], lanes[1], lanes[3]) = (5, 6, 6);
+            }
+            Statement::MaybeSet(..) => {}
             Statement::If(test, then, otherwise) => {
                 self.block(if frame.holds(test) { then } else { otherwise }, frame)?
             }
@@ -95,6 +112,10 @@ impl Machine<'_> {
 }
 
 impl Frame {
+    fn lies_in_memory(&self, owner: Owner) -> bool {
+        self.is_in_memory && matches!(owner, Owner::Shared)
+    }
+
     fn index(&self, place: &Place) -> usize {
         self.value(&place.index) as usize % 4
     }

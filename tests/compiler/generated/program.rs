@@ -7,6 +7,16 @@ use std::fmt::{Display, Formatter, Result};
 pub struct Program {
     /// Each calls only those before it.
     pub functions: Vec<Vec<Statement>>,
+    pub home: Home,
+}
+
+/// Where the state lies that `main` passes to the last function.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Home {
+    Local,
+    Static,
+    GroupShared,
+    Buffer,
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +78,10 @@ pub enum Statement {
     /// Reverses the vector's first three lanes.
     Swizzle(Owner),
     Call(usize, Owner),
+    /// Passes two places `inout` to a function that adds 1 to the first and 2 to the second. They may be one place.
+    Bump(Place, Place),
+    /// Passes two different members `out` to a function that writes them only if the test holds.
+    MaybeSet(Owner, Test),
     If(Test, Vec<Statement>, Vec<Statement>),
     Loop {
         depth: usize,
@@ -93,8 +107,13 @@ const PRELUDE: &str = "
 RWStructuredBuffer<uint> results;
 struct Scalars { uint m0, m1, m2, m3; };
 struct State { Scalars scalars; uint4 lanes; uint array[4]; uint2 pairs[2]; };
+RWStructuredBuffer<State> in_buffer;
+groupshared State in_group[8];
+static State in_static;
 static uint total = 1;
 void note(uint x) { total = total * 31 + x; }
+void bump(inout uint a, inout uint b) { a += 1; b += 2; }
+void maybe_set(out uint a, out uint2 b, bool sets) { if (sets) { a = 5; b = 6; } }
 State fresh(uint x) {
     State state = { x, x + 1, x + 2, x + 3, uint4(4, 5, 6, 7) + x, x + 8, x + 9, x + 10, x + 11, uint4(12, 13, 14, 15) + x };
     return state;
@@ -113,7 +132,8 @@ impl Display for Program {
         }
         let last = self.functions.len() - 1;
         writeln!(f, "[numthreads({}, 1, 1)] void main(uint thread : SV_GroupIndex) {{", super::THREADS)?;
-        writeln!(f, "note(thread); State state = fresh(thread * 7); note(f{last}(state));")?;
+        let home = ["state", "in_static", "in_group[thread]", "in_buffer[thread]"][self.home as usize];
+        writeln!(f, "note(thread); State state; {home} = fresh(thread * 7); note(f{last}({home})); state = {home};")?;
         writeln!(f, "note(state.scalars.m0); note(state.scalars.m1); note(state.scalars.m2); note(state.scalars.m3);")?;
         for member in ["lanes[i]", "array[i]", "pairs[i / 2][i % 2]"] {
             writeln!(f, "for (uint i = 0; i < 4; i++) note(state.{member});")?;
@@ -138,6 +158,8 @@ impl Display for Statement {
             Self::Copy(from, member) => write!(f, "{}.{member} = {from}.{member};", from.other()),
             Self::Swizzle(owner) => write!(f, "{owner}.lanes.xyz = {owner}.lanes.zyx;"),
             Self::Call(function, owner) => write!(f, "note(f{function}({owner}));"),
+            Self::Bump(first, second) => write!(f, "bump({first}, {second});"),
+            Self::MaybeSet(owner, test) => write!(f, "maybe_set({owner}.scalars.m1, {owner}.lanes.wy, {test});"),
             Self::If(test, then, otherwise) => {
                 write!(f, "if ({test}) {{\n{}}} else {{\n{}}}", Block(then), Block(otherwise))
             }

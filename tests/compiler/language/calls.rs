@@ -77,3 +77,52 @@ fn mixed_signs_choose_the_unsigned_overload() {
         "int of(int, int) { return 1; } int of(uint, uint) { return 2; } int of(float, float) { return 3; }";
     puts(declarations, "put(of(one, 1u)); put(of(true, false)); put(of(one, 0.5));", &[2.0, 1.0, 3.0]);
 }
+
+#[test]
+fn shared_memory_stays_shared_through_parameters_and_this() {
+    let declarations = "
+        void count(inout uint a, inout uint b) { InterlockedAdd(a, 1); InterlockedAdd(b, 2); }
+        struct Tally { uint a, b; void both() { count(a, b); } void same() { count(a, a); } };
+        void forward(inout Tally tally) { tally.both(); count(tally.b, tally.b); }
+        groupshared Tally tallies[2];";
+    let body =
+        "tallies[one] = (Tally)0; forward(tallies[one]); tallies[one].same(); put(tallies[1].a); put(tallies[1].b);";
+    puts(declarations, body, &[4.0, 5.0]);
+}
+
+#[test]
+fn a_static_is_copied_even_when_it_comes_through_this() {
+    let declarations = "
+        struct Cell { int value; void grow(); };
+        static Cell cell = { 1 };
+        void add_twice(inout int x) { x += cell.value; x += cell.value; }
+        void Cell::grow() { add_twice(value); }";
+    puts(declarations, "cell.value = one; cell.grow(); put(cell.value);", &[3.0]);
+}
+
+#[test]
+fn an_unwritten_out_argument_keeps_its_value() {
+    let declarations = "
+        struct Hit { int t, id; int low : 4; };
+        groupshared int4 lanes;
+        void maybe(out int a, out float b, bool sets) { if (sets) { a = 8; b = 9; } }
+        void maybe2(out int2 a, bool sets) { if (sets) a = 7; }";
+    let body = "
+        Hit hit = { 3, 4, 5 }; maybe(hit.t, hit.id, one == 0); maybe(hit.low, hit.t, one == 0);
+        lanes = 6; maybe2(lanes.zx, one == 0);
+        put(hit.t); put(hit.id); put(hit.low); put2(lanes.xz);";
+    puts(declarations, body, &[3.0, 4.0, 5.0, 6.0, 6.0]);
+}
+
+#[test]
+fn an_unused_static_still_runs_an_initializer_that_has_an_effect() {
+    let declarations = "
+        static int serial = ones[0];
+        int next() { return ++serial; }
+        int indirect() { return next(); }
+        static int first = indirect(), second = serial *= 10;
+        Texture2D unbound;
+        float harmless() { return unbound[uint2(0, 0)].x; }
+        static float never_read = harmless();";
+    puts(declarations, "put(serial);", &[20.0]);
+}

@@ -113,6 +113,7 @@ pub(super) fn math(op: Math, kind: NumberKind) -> MathOpcode {
         Math::InsertBits => return MathOpcode::Core(Core::BitFieldInsert),
         Math::All => return MathOpcode::Core(Core::All),
         Math::Any => return MathOpcode::Core(Core::Any),
+        Math::DotBytes => return MathOpcode::Core(if kind.is_signed() { Core::SDot } else { Core::UDot }),
         Math::Dot => return MathOpcode::Core(Core::Dot),
         Math::Transpose => return MathOpcode::Core(Core::Transpose),
         Math::MatrixTimesScalar => return MathOpcode::Core(Core::MatrixTimesScalar),

@@ -82,9 +82,18 @@ pub(super) fn of_statement<'a>(
 
 /// An alias is only another name, so what its attributes require is required wherever `ty` is used. A number already
 /// brings what it needs.
-pub(super) fn of_alias<'a>(cx: &mut Context<'a>, attributes: &'a [ast::Attribute], ty: Type) {
+/// It returns the image format that they state.
+pub(super) fn of_alias<'a>(
+    cx: &mut Context<'a>,
+    attributes: &'a [ast::Attribute],
+    ty: Type,
+) -> Option<Spanned<spirv::ImageFormat>> {
+    let mut format = None;
     for attribute in attributes {
-        if let Some(Evaluated::Row(Effect::Requirement(apply), arguments)) = evaluate(cx, attribute, Site::Alias) {
+        let evaluated = evaluate(cx, attribute, Site::Alias);
+        if let Some(Evaluated::ImageFormat(stated)) = evaluated {
+            format = Some(stated);
+        } else if let Some(Evaluated::Row(Effect::Requirement(apply), arguments)) = evaluated {
             if ty.numeric().is_some() {
                 cx.warn(Lint::IgnoredAttributes, attribute.span, "this is ignored on an alias of a built-in number")
                     .help("put it on the entry point");
@@ -93,6 +102,7 @@ pub(super) fn of_alias<'a>(cx: &mut Context<'a>, attributes: &'a [ast::Attribute
             }
         }
     }
+    format
 }
 
 /// Applies an attribute that may stand on a variable.
@@ -120,7 +130,7 @@ fn evaluate<'a>(cx: &mut Context<'a>, attribute: &'a ast::Attribute, site: Site)
     let symbols = cx.symbols;
     let search = || attributes::find(namespace.map(|namespace| symbols.text(namespace)), symbols.text(name));
     match *cx.attribute_rows.0.entry((namespace, name)).or_insert_with(search) {
-        Some(Meaning::ImageFormat(value)) if matches!(site, Site::Variable | Site::Function) => {
+        Some(Meaning::ImageFormat(value)) if site != Site::Statement => {
             Some(Evaluated::ImageFormat(Spanned { value, span: attribute.span }))
         }
         Some(Meaning::Row(row)) if row.may_stand_on(site) => {

@@ -182,6 +182,8 @@ pub(crate) struct Uses {
     pub heap_types: Vec<Spanned<HeapUse>>,
     /// Buffers whose counter it may use.
     pub counters: Vec<CounterUse>,
+    /// Whether it changes anything but its own locals and parameters. What its callees do is not counted.
+    pub has_side_effects: bool,
 }
 
 impl Uses {
@@ -190,6 +192,7 @@ impl Uses {
         self.globals.extend(other.globals);
         self.heap_types.extend(other.heap_types);
         self.counters.extend(other.counters);
+        self.has_side_effects |= other.has_side_effects;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Extent, FunctionId, GlobalId, ParameterRole, Program, Reach, Uses};
+use super::{Extent, FunctionId, Global, GlobalId, GlobalKind, ParameterRole, Program, Reach, Uses};
 use crate::base::handle::Handle;
 
 enum Visit {
@@ -21,7 +21,7 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
         add_roots(program, entry_point, &mut pending);
     }
     // Globals are visited last. Otherwise a function that an initializer calls would look like a callee of the reader.
-    let mut globals = Vec::new();
+    let mut globals = if entry_points.is_empty() { Vec::new() } else { statics_with_side_effects(program) };
     while let Some(visit) = pending.pop().or_else(|| globals.pop().map(Visit::Global)) {
         let uses: &Uses = match visit {
             Visit::Function(id) if !std::mem::replace(&mut seen_functions[id.index()], true) => {
@@ -45,6 +45,27 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
     reach.counters.retain(|&counter| counters.insert(counter));
     reach.globals = program.globals.handles().filter(|id| seen_globals[id.index()]).collect();
     reach
+}
+
+/// The statics whose initializers change something, and so must run even if nothing reads them.
+fn statics_with_side_effects(program: &Program) -> Vec<GlobalId> {
+    let mut harmless = FxHashSet::default();
+    let mut has_side_effects = |initializer: &Uses| {
+        let (mut pending, mut seen) = (vec![initializer], FxHashSet::default());
+        while let Some(uses) = pending.pop() {
+            if uses.has_side_effects {
+                return true;
+            }
+            let callees = uses.calls.iter().filter(|call| !harmless.contains(&call.value) && seen.insert(call.value));
+            pending.extend(callees.map(|call| &program.functions[call.value].uses));
+        }
+        harmless.extend(seen);
+        false
+    };
+    let runs_code = |global: &Global| global.uses.has_side_effects || !global.uses.calls.is_empty();
+    let statics =
+        program.globals.iter().filter(|(_, it)| matches!(it.kind, GlobalKind::Static { .. }) && runs_code(it));
+    statics.filter(|(_, global)| has_side_effects(&global.uses)).map(|(id, _)| id).collect()
 }
 
 fn add_roots(program: &Program, entry_point: FunctionId, pending: &mut Vec<Visit>) {

@@ -31,6 +31,7 @@ pub(crate) fn math(op: Math, operands: &[Number]) -> Option<Number> {
         Math::Clamp | Math::ClampIgnoringNan => x.max(operand(1)?).min(operand(2)?),
         Math::Step => f64::from(operand(1)? >= x),
         Math::Lerp => x * (1.0 - operand(2)?) + operand(1)? * operand(2)?,
+        Math::Fma if kind.bits() == 32 => f64::from((x as f32).mul_add(operand(1)? as f32, operand(2)? as f32)),
         Math::Fma => x.mul_add(operand(1)?, operand(2)?),
         // The rest come from the host's library, whose last bit varies. Rounding to a float hides that bit.
         _ if kind.bits() == 64 => return None,

@@ -114,7 +114,7 @@ impl Number {
             NumberKind::U32 => u64::from(value as u32),
             NumberKind::I64 => value as i64 as u64,
             NumberKind::U64 => value as u64,
-            NumberKind::F16 => u64::from(f16::from_f64(value).to_bits()),
+            NumberKind::F16 => u64::from(nearest_half(value).to_bits()),
             NumberKind::F32 => u64::from((value as f32).to_bits()),
             NumberKind::F64 => value.to_bits(),
         };
@@ -148,12 +148,22 @@ impl Number {
     pub fn convert(self, kind: NumberKind) -> Self {
         if self.kind == kind {
             self
+        } else if (self.kind, kind) == (NumberKind::U64, NumberKind::F32) {
+            // By way of a double it would be rounded twice.
+            Self::float(kind, f64::from(self.bits as f32))
         } else if self.kind.is_float() || (self.kind == NumberKind::U64 && kind.is_float()) {
             Self::float(kind, self.as_f64())
         } else {
             Self::int(kind, self.as_i64())
         }
     }
+}
+
+/// Rounds once. `f16::from_f64` drops the low 32 bits first, which can turn a value just past a tie into a tie.
+fn nearest_half(value: f64) -> f16 {
+    let low_bits = u64::from(u32::MAX);
+    let sticky_bit = u64::from(value.to_bits() & low_bits != 0) << 32;
+    f16::from_f64(f64::from_bits(value.to_bits() | sticky_bit))
 }
 
 impl fmt::Display for Number {

@@ -145,7 +145,7 @@ impl Collector<'_> {
         }
         // Inside a struct an array takes a number for each element, though it uses only the first.
         let elements = dimensions.iter().map(|length| length.unwrap_or(1)).fold(1, u32::saturating_mul);
-        let resource = self.add_object(name, Some(id), Role::Declared(ty), ty, dimensions);
+        let resource = self.add_object(name, self.program.globals[id].span, Some(id), Role::Declared(ty), dimensions);
         walk.request.add(resource, if walk.path.is_empty() { 1 } else { elements });
         walk.parts.push(Part { path: walk.path.clone(), resource });
     }
@@ -153,18 +153,18 @@ impl Collector<'_> {
     fn add_object(
         &mut self,
         name: String,
+        span: Span,
         global: Option<GlobalId>,
         role: Role,
-        ty: Type,
         dimensions: Vec<Option<u32>>,
     ) -> ResourceId {
         let declaration = global.map(|id| &self.program.globals[id]);
-        let span = declaration.map_or(Span::NONE, |global| global.span);
         let mut resource = Resource { dimensions, global, ..resource(name, span, role) };
-        match self.program.types.as_object(ty) {
+        match resource.object(self.program) {
             Some(Object::Buffer(buffer)) => resource.layout = Some(self.contents(buffer, span)),
             Some(Object::Texture(texture)) => {
-                resource.format = images::format(texture, declaration, &self.program.types, self.options, self.reports);
+                resource.format =
+                    images::format(texture, declaration, span, &self.program.types, self.options, self.reports);
             }
             _ => {}
         }
@@ -311,8 +311,7 @@ impl Collector<'_> {
                 Heap::Sampler => ("SamplerDescriptorHeap", Purpose::SamplerHeap),
                 Heap::Resource => ("ResourceDescriptorHeap", Purpose::ResourceHeap),
             };
-            let heap = self.add_object(name.into(), None, Role::Heap(ty), ty, vec![None]);
-            self.interface.resources[heap].span = span;
+            let heap = self.add_object(name.into(), span, None, Role::Heap(ty), vec![None]);
             self.interface.heaps.insert(taken, heap);
             self.requests.push(Request::single(heap, purpose));
             if self.can_take_counter(heap) {

@@ -6,6 +6,7 @@
 use spirv::ImageFormat::{self, *};
 
 use crate::base::diagnostic::Reports;
+use crate::base::source::Span;
 use crate::front::typed::Global;
 use crate::gpu::number::NumberKind;
 use crate::gpu::resource::{Access, Dimension};
@@ -15,6 +16,7 @@ use crate::options::Options;
 pub(super) fn format(
     texture: Texture,
     declaration: Option<&Global>,
+    span: Span,
     types: &Types,
     options: &Options,
     reports: &mut Reports,
@@ -27,14 +29,15 @@ pub(super) fn format(
         let name = types.name(texture.texel);
         reports.error(global.span, format!("a subpass input holds a scalar or a vector, not the struct `{name}`"));
     }
-    match declaration.and_then(|global| global.attributes.image_format) {
+    match texture.qualifiers.format.or(declaration.and_then(|global| Some(global.attributes.image_format?.value))) {
         _ if texture.kind.access == Access::Read => Unknown,
         Some(stated) => {
-            if stated.value != Unknown && texel_scalar(stated.value) != texel_scalar(inferred(scalar, 1)) {
-                let (holds, texel) = (texel_scalar(stated.value).name(), types.name(texture.texel));
-                reports.error(stated.span, format!("this format holds `{holds}`, but the texels are `{texel}`"));
+            if stated != Unknown && texel_scalar(stated) != texel_scalar(inferred(scalar, 1)) {
+                let (holds, texel) = (texel_scalar(stated).name(), types.name(texture.texel));
+                let span = declaration.and_then(|global| global.attributes.image_format).map_or(span, |it| it.span);
+                reports.error(span, format!("this format holds `{holds}`, but the texels are `{texel}`"));
             }
-            stated.value
+            stated
         }
         None if options.unknown_image_format => Unknown,
         // wgpu must be told a format, and has none with three components.

@@ -214,10 +214,11 @@ impl Interface {
 fn counter_is_used(buffer: &Resource, global: Option<GlobalId>, program: &Program, reach: &Reach) -> bool {
     let (Role::Declared(ty) | Role::Heap(ty)) = buffer.role else { return false };
     let has = |counter_use| reach.counters.contains(&counter_use);
+    let is_indirect = |it: &CounterUse| matches!(*it, CounterUse::Indirect(used) if program.types.are_alike(used, ty));
     let is_counted = |object| matches!(object, Object::Buffer(buffer) if always_has_counter(buffer.kind));
     buffer.object(program).is_some_and(is_counted)
         || global.is_some_and(|global| has(CounterUse::Direct(global)))
-        || has(CounterUse::Indirect(ty)) && global.is_none_or(|global| has(CounterUse::Escapes(global)))
+        || reach.counters.iter().any(is_indirect) && global.is_none_or(|global| has(CounterUse::Escapes(global)))
 }
 
 fn always_has_counter(kind: BufferKind) -> bool {

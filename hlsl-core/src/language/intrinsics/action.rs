@@ -19,6 +19,21 @@ pub(crate) enum Action {
     Unsupported(&'static str),
 }
 
+impl Action {
+    /// Whether it does anything that lasts, beyond writing to its `out` arguments.
+    pub fn has_side_effects(self) -> bool {
+        use MemoryAction::{Dereference, Dimensions, LoadBytes, LoadElement, PointerCast, RawLoad};
+        use PipelineAction::{Builtin, IsHelperLane, IsNonOpaque, Query, TraceRayInline};
+        match self {
+            Self::Memory(it) => {
+                !matches!(it, LoadElement | LoadBytes | Dimensions | RawLoad | Dereference | PointerCast)
+            }
+            Self::Pipeline(it) => !matches!(it, Builtin(_) | IsHelperLane | TraceRayInline | Query(_) | IsNonOpaque),
+            Self::Lanes(_) | Self::Whole(_) | Self::Image(_) | Self::Unsupported(_) => false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lanewise {
     Math(Math),

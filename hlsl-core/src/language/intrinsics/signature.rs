@@ -245,7 +245,7 @@ impl Slot {
             (Self::Item, Some(Object::Stream { element: item, .. } | Object::BufferPointer { pointee: item, .. })) => {
                 item
             }
-            (_, Some(Object::Texture(Texture { kind, texel }))) => match self {
+            (_, Some(Object::Texture(Texture { kind, texel, .. }))) => match self {
                 Self::Gathered => Type::vector(types.first_scalar(texel).unwrap_or(Scalar::Float), 4),
                 Self::Coordinate => lanes(Scalar::Float, kind.coordinate_lanes()),
                 Self::Direction => lanes(Scalar::Float, kind.dimension.coordinates()),

@@ -224,6 +224,35 @@ impl Types {
         self.intern(TypeKind::Object(object))
     }
 
+    /// The qualifiers of a resource, or of an array of resources.
+    pub fn qualifiers(&self, ty: Type) -> Qualifiers {
+        self.as_object(self.innermost(ty)).map_or(Qualifiers::NONE, Object::qualifiers)
+    }
+
+    /// `ty` with these qualifiers in place of its own, if it is a resource or an array of resources.
+    pub fn with_qualifiers(&mut self, ty: Type, qualifiers: Qualifiers) -> Type {
+        match self.kind(ty) {
+            TypeKind::Object(object) => self.object(object.with_qualifiers(qualifiers)),
+            TypeKind::Array { element, length } if self.qualifiers(element) != qualifiers => {
+                let element = self.with_qualifiers(element, qualifiers);
+                self.array(element, length)
+            }
+            _ => ty,
+        }
+    }
+
+    /// Whether two types differ in nothing but their qualifiers.
+    pub fn are_alike(&self, first: Type, second: Type) -> bool {
+        match (self.kind(first), self.kind(second)) {
+            _ if first.0 == second.0 => true,
+            (TypeKind::Object(first), TypeKind::Object(second)) => first.with_qualifiers(second.qualifiers()) == second,
+            (TypeKind::Array { element, length }, TypeKind::Array { element: other, length: other_length }) => {
+                length == other_length && self.are_alike(element, other)
+            }
+            _ => false,
+        }
+    }
+
     /// A new struct with no fields yet.
     pub fn declare_struct(&mut self, name: String, span: Span) -> (StructId, Type) {
         let id = self.structs.push(Struct {

@@ -154,6 +154,7 @@ pub(crate) fn implicit(types: &Types, from: Type, to: Type) -> Option<Cost> {
     match (types.kind(from), types.kind(to)) {
         (TypeKind::Numeric(from), TypeKind::Numeric(to)) => numeric_cost(from, to),
         (TypeKind::Error, _) | (_, TypeKind::Error) => Some(Cost::FREE),
+        _ if types.are_alike(from, to) => Some(Cost::FREE),
         (TypeKind::Enum(id), TypeKind::Numeric(to)) if !types.enums[id].is_scoped => {
             Some(Cost::RENAME + numeric_cost(types.arithmetic(from)?, to)?)
         }

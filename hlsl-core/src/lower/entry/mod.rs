@@ -7,6 +7,7 @@ use spirv::BuiltIn;
 
 use self::variables::Variables;
 use super::Context;
+use super::function::{Instance, Residence};
 use crate::base::stage::Stage;
 use crate::front::typed::{self, Parameter};
 use crate::gpu::hints::BranchHint;
@@ -36,6 +37,18 @@ pub(super) fn declare<'e>(
     }
     streams::add_appenders(context, module, &declared);
     declared
+}
+
+/// The function that a wrapper calls, with where the wrapper keeps its `out` and `inout` arguments.
+pub(super) fn instance(program: &typed::Program, call: &Call) -> Instance {
+    let arguments = program.functions[call.function].parameters.iter().zip(&call.arguments);
+    let pointers = arguments.filter(|(parameter, _)| parameter.direction != Direction::In);
+    let residence = |(_, argument): (_, &Argument)| match argument {
+        Argument::MeshOutput(_) => Residence::MeshOutput,
+        Argument::Shared(_) => Residence::Shared,
+        _ => Residence::Local,
+    };
+    Instance { function: call.function, residences: pointers.map(residence).collect() }
 }
 
 /// Adds the wrapper and its entry point. This comes after the functions that it calls are lowered.
@@ -91,7 +104,7 @@ impl Wrapper<'_, '_, '_> {
             values.push(self.argument(position, parameter, argument));
         }
         self.builder.span = function.span;
-        let result = self.builder.call(self.context.functions[&call.function], &values);
+        let result = self.builder.call(self.context.functions[&instance(self.context.program, call)], &values);
         let variables = &self.declared.variables;
         if let Some(mapping) = &call.result {
             variables.wiring(mapping).write(&mut self.builder, vertex, result);

@@ -4,7 +4,7 @@ use super::lanes::with_constant;
 use super::{Results, bits, filled_like, map_lanes};
 use crate::gpu::number::{BinaryOp, NumberKind, UnaryOp};
 use crate::gpu::operation::Math;
-use crate::ir::{self, Builder, Op, Value};
+use crate::ir::{self, Builder, Op, Precision, Value};
 use crate::language::intrinsics::Formula;
 
 pub(super) fn apply(builder: &mut Builder, formula: Formula, inputs: &[Value]) -> Results {
@@ -36,11 +36,7 @@ pub(super) fn apply(builder: &mut Builder, formula: Formula, inputs: &[Value]) -
             let scale = builder.math(Math::Exp2, &inputs[1..]);
             builder.binary(BinaryOp::Multiply, x, scale)
         }
-        Formula::MultiplyAdd if kind.is_float() => builder.math(Math::Fma, inputs),
-        Formula::MultiplyAdd => {
-            let product = builder.binary(BinaryOp::Multiply, x, inputs[1]);
-            builder.binary(BinaryOp::Add, product, inputs[2])
-        }
+        Formula::MultiplyAdd => multiply_add(builder, inputs),
         Formula::Modf => return both_results(builder, Math::Modf, x, ty).into(),
         Formula::Frexp => {
             let [mantissa, exponent] = both_results(builder, Math::Frexp, x, ty.with_kind(NumberKind::I32));
@@ -64,6 +60,19 @@ pub(super) fn apply(builder: &mut Builder, formula: Formula, inputs: &[Value]) -
         Formula::SplitDouble => return bits::halves(builder, x).into(),
     };
     vec![value]
+}
+
+/// `mad` is the same wherever it is written, so a driver may not merge it with the operations around it.
+fn multiply_add(builder: &mut Builder, inputs: &[Value]) -> Value {
+    let outer = std::mem::replace(&mut builder.precision, Precision::Precise);
+    let value = if builder.type_of(inputs[0]).lane_kind().is_float() {
+        builder.math(Math::Fma, inputs)
+    } else {
+        let product = builder.binary(BinaryOp::Multiply, inputs[0], inputs[1]);
+        builder.binary(BinaryOp::Add, product, inputs[2])
+    };
+    builder.precision = outer;
+    value
 }
 
 /// Calls a function that returns a pair of `x`'s type and `second`, and takes the pair apart.

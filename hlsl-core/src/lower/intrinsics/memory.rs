@@ -4,7 +4,7 @@ use super::bytes::{Bytes, from_word, to_word};
 use super::{Call, Results};
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::number::{BinaryOp, NumberKind};
-use crate::gpu::operation::Barrier;
+use crate::gpu::operation::{Barrier, MemoryScope};
 use crate::gpu::resource::BufferKind;
 use crate::ir::{self, AtomicOp, Builder, Op, Value};
 use crate::language::intrinsics::{Atomic, MemoryAction};
@@ -17,8 +17,25 @@ use crate::lower::place::Place;
 const UAV_MEMORY: u64 = 0x1;
 const GROUP_SHARED_MEMORY: u64 = 0x2;
 const GROUP_SYNC: u64 = 0x1;
+const GROUP_SCOPE: u64 = 0x2;
+const DEVICE_SCOPE: u64 = 0x4;
 
 impl Lowerer<'_, '_, '_> {
+    /// `memory` is either flags or the resource whose accesses are to be ordered.
+    fn barrier_by_flags(&mut self, memory: Value, semantics: Value) {
+        // The checker has seen to it that flags are constants.
+        let flags = |value, otherwise| self.builder.as_number(value).map_or(otherwise, |number| number.bits);
+        let (memory, semantics) = (flags(memory, UAV_MEMORY), flags(semantics, 0));
+        let mut barrier =
+            Barrier::new(memory & UAV_MEMORY != 0, memory & GROUP_SHARED_MEMORY != 0, semantics & GROUP_SYNC != 0);
+        if semantics & (GROUP_SCOPE | DEVICE_SCOPE) == GROUP_SCOPE {
+            barrier.scope = MemoryScope::Workgroup;
+        }
+        if barrier.waits || barrier.orders_memory() {
+            self.builder.effect(Op::Barrier(barrier), &[]);
+        }
+    }
+
     pub(super) fn memory(&mut self, action: MemoryAction, call: &Call) -> Results {
         let inputs = &call.inputs[..];
         let known = |this: &Self, index: usize| this.builder.as_number(*inputs.get(index)?).map(|number| number.bits);
@@ -27,17 +44,7 @@ impl Lowerer<'_, '_, '_> {
             MemoryAction::WideAtomicOnBytes(op) => return vec![self.atomic_on_wide_bytes(op, call)],
             MemoryAction::AtomicOnBytes(op) => return vec![atomic_on_bytes(self.builder, op, inputs, call.generic)],
             MemoryAction::Barrier(barrier) => self.builder.effect(Op::Barrier(barrier), &[]),
-            MemoryAction::BarrierByFlags => {
-                let (memory, semantics) = (known(self, 0).unwrap_or(UAV_MEMORY), known(self, 1).unwrap_or(0));
-                let barrier = Barrier::new(
-                    memory & UAV_MEMORY != 0,
-                    memory & GROUP_SHARED_MEMORY != 0,
-                    semantics & GROUP_SYNC != 0,
-                );
-                if barrier.waits || barrier.orders_memory() {
-                    self.builder.effect(Op::Barrier(barrier), &[]);
-                }
-            }
+            MemoryAction::BarrierByFlags => self.barrier_by_flags(inputs[0], inputs[1]),
             MemoryAction::LoadElement => {
                 let element = element(self.builder, inputs[0], inputs[1]);
                 return vec![self.builder.load(element)];

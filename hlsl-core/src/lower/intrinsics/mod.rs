@@ -15,8 +15,10 @@ use super::expr::precision_of;
 use super::function::Lowerer;
 use super::place::Place;
 use crate::front::typed::ExprId;
-use crate::ir::{self, Builder, Precision, Value};
-use crate::language::intrinsics::{Action, Intrinsic, Lanewise, Slot};
+use crate::gpu::number::BinaryOp;
+use crate::gpu::operation::Math;
+use crate::ir::{self, Builder, Op, Precision, Value};
+use crate::language::intrinsics::{Action, Intrinsic, Lanewise, Slot, VectorFormula, Whole};
 use crate::language::types::{Direction, Object, Type};
 
 /// A call, with its arguments evaluated.
@@ -81,6 +83,11 @@ impl Lowerer<'_, '_, '_> {
         }
         let results = match row.action {
             Action::Lanes(action) => self.lanewise(action, call),
+            Action::Whole(Whole::Formula(VectorFormula::Dot4Add { .. })) if self.context.options.has_byte_dot() => {
+                let result = self.ty(call.result);
+                let product = self.builder.emit(Op::Math(Math::DotBytes), result, &call.inputs[..2]);
+                vec![self.builder.binary(BinaryOp::Add, product, call.inputs[2])]
+            }
             Action::Whole(action) => {
                 let (result, shapes) =
                     (self.ty(call.result), call.arguments.iter().map(|&argument| self.expr(argument).ty));

@@ -15,7 +15,6 @@ use crate::language::types::Object;
 use crate::lower::convert::with_integer;
 use crate::lower::function::Lowerer;
 use crate::lower::place::Place;
-use crate::options::Target;
 
 impl Lowerer<'_, '_, '_> {
     pub(super) fn pipeline(&mut self, action: PipelineAction, call: &Call) -> Results {
@@ -24,13 +23,10 @@ impl Lowerer<'_, '_, '_> {
             PipelineAction::Builtin(builtin) => {
                 as_vulkan_has_it(self.builder, result, |builder, ty| load_builtin(builder, builtin, ty))
             }
-            PipelineAction::IsHelperLane => match self.context.options.target {
-                // Without demotion, no invocation becomes a helper midway.
-                None | Some(Target::Vulkan1_3 | Target::Vulkan1_4 | Target::Wgpu) => {
-                    load_builtin(self.builder, BuiltIn::HelperInvocation, result)
-                }
-                _ => self.builder.emit(Op::IsHelper, result, &[]),
-            },
+            PipelineAction::IsHelperLane if self.context.options.target_features().demotion => {
+                load_builtin(self.builder, BuiltIn::HelperInvocation, result)
+            }
+            PipelineAction::IsHelperLane => self.builder.emit(Op::IsHelper, result, &[]),
             PipelineAction::ReportHit => {
                 self.copy_to_global(inputs[2], Space::HitAttribute);
                 self.builder.emit(Op::Command(Command::ReportHit), result, &inputs[..2])

@@ -3,7 +3,7 @@
 //! A vector is followed lane by lane. What only feeds an unused lane is replaced with an undefined value.
 
 use crate::base::handle::table;
-use crate::ir::{Effect, Function, InstId, Label, Module, Op, Region, Value};
+use crate::ir::{Effect, Function, ImageOp, ImageOpKind, InstId, Label, Module, Op, Region, Value};
 use crate::passes::analysis::components::{self, ALL_LANES};
 use crate::passes::{Context, Outcome};
 
@@ -18,6 +18,8 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         stores: vec![Vec::new(); function.locals.len()],
         pending: Vec::new(),
         partly_used: Vec::new(),
+        innermost_loop: None,
+        has_coherent: module.globals.handles().any(|id| module.descriptor(id).is_some_and(|it| it.globally_coherent)),
     };
     liveness.survey(&function.body, None);
     liveness.spread();
@@ -73,6 +75,9 @@ struct Liveness<'f> {
     pending: Vec<InstId>,
     /// The live instructions that may have a dead operand.
     partly_used: Vec<InstId>,
+    innermost_loop: Option<InstId>,
+    /// Whether the module has any `globallycoherent` resource.
+    has_coherent: bool,
 }
 
 impl Liveness<'_> {
@@ -80,6 +85,13 @@ impl Liveness<'_> {
         while let [inst, rest @ ..] = region {
             region = rest;
             self.places.as_mut_slice()[inst.0 as usize].owner = owner;
+            // A loop that reads coherent memory may be waiting for another workgroup, which is an effect.
+            if self.has_coherent
+                && let Some(head) = self.innermost_loop
+                && self.may_read_coherent(*inst)
+            {
+                self.mark(head);
+            }
             match self.function.insts[*inst].op {
                 Op::Store => match self.function.root(self.function.operand(*inst, 0)) {
                     Value::Local(local) => self.stores[local.0 as usize].push(*inst),
@@ -106,6 +118,18 @@ impl Liveness<'_> {
         }
     }
 
+    /// Until calls are inlined and resources traced, it is not always known which resource is read.
+    fn may_read_coherent(&self, inst: InstId) -> bool {
+        let (Op::Load | Op::Image(ImageOp { kind: ImageOpKind::Load, .. })) = self.function.insts[inst].op else {
+            return false;
+        };
+        let source = self.function.root(self.function.operand(inst, 0));
+        match self.function.global_behind(source) {
+            Some(global) => self.module.descriptor(global).is_some_and(|descriptor| descriptor.globally_coherent),
+            None => !matches!(source, Value::Local(_)),
+        }
+    }
+
     fn survey_construct(&mut self, head: InstId, label: Label) {
         let construct = &self.function.constructs[label];
         for (phis, is_parameter) in [(&construct.results, false), (&construct.parameters, true)] {
@@ -113,9 +137,14 @@ impl Liveness<'_> {
                 self.places[phi.0 as usize] = Place { owner: Some(head), operand, is_parameter };
             }
         }
+        let outer = self.innermost_loop;
+        if let Op::Loop(_) = self.function.insts[head].op {
+            self.innermost_loop = Some(head);
+        }
         for region in &construct.regions {
             self.survey(region, Some(head));
         }
+        self.innermost_loop = outer;
         // Without it, control would reach the `Unreachable` that follows.
         if self.exits[label.0 as usize].is_empty() {
             self.mark(head);

@@ -139,6 +139,7 @@ fn of_instruction(module: &Module, function: &Function, inst: InstId) -> Option<
         }
         Op::Dereference { .. } => "buffer addresses",
         Op::Interpolate(_) => "way to evaluate an attribute at another place",
+        Op::IsHelper => "`IsHelperLane`",
         Op::Printf(_) => "`printf`",
         Op::Inline(_) => "inline SPIR-V",
         Op::Command(Command::DebugBreak) => "`DebugBreak`",

@@ -1,6 +1,6 @@
 //! Emits operators, math functions, conversions and selections.
 
-use spirv::{Op as Core, Word};
+use spirv::{Capability, Op as Core, PackedVectorFormat, Word};
 
 use super::Emitter;
 use crate::back::spirv::opcodes::{self, MathOpcode};
@@ -38,6 +38,11 @@ impl Emitter<'_, '_> {
 
     pub(super) fn math(&mut self, op: Math, ty: Type, operands: &[Value]) -> Word {
         match opcodes::math(op, ty.lanes().map_or(NumberKind::F32, |lanes| lanes.kind)) {
+            MathOpcode::Core(opcode @ (Core::SDot | Core::UDot)) => {
+                self.out.requirements.capabilities(&[Capability::DotProduct, Capability::DotProductInput4x8BitPacked]);
+                let format = Value::Literal(PackedVectorFormat::PackedVectorFormat4x8Bit as u32);
+                self.plain(opcode, ty, &[operands[0], operands[1], format])
+            }
             MathOpcode::Core(opcode) => self.plain(opcode, ty, operands),
             MathOpcode::Swapped(opcode) => self.plain(opcode, ty, &[operands[1], operands[0]]),
             MathOpcode::Glsl(opcode) => self.glsl(opcode, ty, operands),

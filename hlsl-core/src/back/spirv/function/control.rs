@@ -5,7 +5,6 @@ use spirv::{LoopControl, Op as Core, SelectionControl, Word};
 
 use super::{Emitter, Slot};
 use crate::back::spirv::opcodes;
-use crate::back::spirv::requirements::Version;
 use crate::back::spirv::types::literal_words;
 use crate::back::spirv::writer::{ids, with_literals};
 use crate::base::limits;
@@ -122,7 +121,7 @@ impl Emitter<'_, '_> {
                 Op::Return => self.leave(Core::Return, *inst),
                 Op::Unreachable => self.leave(Core::Unreachable, *inst),
                 Op::Terminate(op) => self.leave(opcodes::terminator(op), *inst),
-                Op::Discard if self.out.requirements.version < Version::V1_6 => self.leave(Core::Kill, *inst),
+                Op::Discard if !self.demotes => self.leave(Core::Kill, *inst),
                 Op::Discard => _ = self.core(Core::DemoteToHelperInvocation, Type::VOID, &[]),
                 _ => self.instruction(*inst),
             }

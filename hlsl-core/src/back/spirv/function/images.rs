@@ -1,7 +1,7 @@
 //! Sampling, gathering, reading and writing images.
 
 use rspirv::dr::Operand;
-use spirv::{Capability, ImageFormat, ImageOperands as Mask, Op as Core, Word};
+use spirv::{Capability, Decoration, ImageFormat, ImageOperands as Mask, Op as Core, Word};
 
 use super::Emitter;
 use crate::back::spirv::tables;
@@ -79,7 +79,12 @@ impl Emitter<'_, '_> {
             return 0;
         }
         let ty = self.out.ty(ty);
-        self.compute(if op.sparse { sparse } else { dense }, ty, operands)
+        let id = self.compute(if op.sparse { sparse } else { dense }, ty, operands);
+        let is_relaxed = self.out.ir.globals[global].decorations.contains(&Decoration::RelaxedPrecision.into());
+        if is_relaxed && !op.sparse && op.kind != ImageOpKind::QueryLod {
+            self.code.decorate(id, Decoration::RelaxedPrecision);
+        }
+        id
     }
 
     /// Vulkan wants a lane for each channel that the image may have.

@@ -21,6 +21,7 @@ use self::control::Flow;
 use self::descriptors::Handle;
 use self::pointers::Pointer;
 use super::debug::Debug;
+use super::requirements::Version;
 use super::types::Declarations;
 use super::variables::Variables;
 use super::writer::ids;
@@ -46,7 +47,10 @@ pub(super) fn emit<'m>(
     let (id, signature) = (out.writer.id(), out.writer.intern(Core::TypeFunction, None, &[void]));
     out.writer.name(id, &entry.name);
     let definition = debug.as_mut().and_then(|debug| debug.definition(out, entry, id));
+    let demotes = entry.stage == Stage::Fragment
+        && (out.requirements.version >= Version::V1_6 || options.demotes() || function.holds(Op::IsHelper));
     let mut emitter = Emitter {
+        demotes,
         is_non_uniform: descriptors::find_non_uniform(function),
         out,
         variables,
@@ -80,6 +84,8 @@ struct Emitter<'e, 'm> {
     options: &'m Options,
     reports: &'e mut Reports,
     stage: Stage,
+    /// Whether `discard` leaves the invocation running as a helper.
+    demotes: bool,
     function: &'m Function,
     code: Code,
     debug: Option<&'e mut Debug<'m>>,
@@ -203,7 +209,9 @@ impl Emitter<'_, '_> {
             return;
         };
         match precision {
-            Precision::Precise if kind.is_float() => self.code.decorate(id, Decoration::NoContraction),
+            Precision::Precise if kind.is_float() || kind.is_integer() => {
+                self.code.decorate(id, Decoration::NoContraction)
+            }
             Precision::Relaxed if kind.bits() == 32 && (kind.is_float() || kind.is_integer()) => {
                 self.code.decorate(id, Decoration::RelaxedPrecision);
             }

@@ -5,8 +5,12 @@ use spirv::{Capability, MemorySemantics, Op as Core, RayFlags, Scope, Word};
 
 use super::Emitter;
 use crate::back::spirv::{opcodes, tables};
+use crate::gpu::number::BinaryOp;
 use crate::gpu::operation::{Barrier, Command, MemoryScope, QuadAxis, RayQueryOp, Wave};
-use crate::ir::{Type, Value};
+use crate::ir::{Op, Type, Value};
+
+/// How many operations back the search for a ray's constant flags goes.
+const DEEPEST_FLAGS: u32 = 8;
 
 impl Emitter<'_, '_> {
     pub(super) fn wave(&mut self, op: Wave, ty: Type, values: &[Value]) -> Word {
@@ -116,10 +120,25 @@ impl Emitter<'_, '_> {
 
     /// Requires the capabilities of the flags that a ray is known to have.
     pub(super) fn require_ray_flags(&mut self, flags: Value) {
-        let Some(number) = self.out.ir.constants.splat(flags) else { return };
-        if RayFlags::from_bits_truncate(number.bits as u32).contains(RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT) {
+        let flags = RayFlags::from_bits_truncate(self.known_bits(flags, DEEPEST_FLAGS));
+        if flags.contains(RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT) {
             self.out.requirements.capability(Capability::RayTracingOpacityMicromapEXT);
         }
+        if flags.intersects(RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR) {
+            self.out.requirements.capability(Capability::RayTraversalPrimitiveCullingKHR);
+        }
+    }
+
+    /// The bits of the constants that `flags` is combined from or chosen among.
+    fn known_bits(&self, flags: Value, depth: u32) -> u32 {
+        let operands = match self.function.definition(flags).filter(|_| depth > 0) {
+            Some((Op::Binary(BinaryOp::Or | BinaryOp::Add) | Op::Bitcast | Op::Convert, inst)) => {
+                self.function.operands(inst)
+            }
+            Some((Op::Select, inst)) => &self.function.operands(inst)[1..],
+            _ => return self.out.ir.constants.splat(flags).map_or(0, |number| number.bits as u32),
+        };
+        operands.iter().fold(0, |bits, &operand| bits | self.known_bits(operand, depth - 1))
     }
 
     fn u32_operand(&mut self, value: u32) -> Operand {

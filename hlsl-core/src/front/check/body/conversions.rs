@@ -9,7 +9,7 @@ use crate::front::check::{evaluate, require};
 use crate::front::typed::{CounterUse, ExprId, ExprKind, HeapUse, Picks};
 use crate::gpu::resource::BufferKind;
 use crate::language::attributes::Spanned;
-use crate::language::types::{Numeric, Object, Shape, Type, TypeKind, rules};
+use crate::language::types::{Numeric, Object, Qualifiers, Scalar, Shape, Type, TypeKind, rules};
 
 impl BodyChecker<'_, '_> {
     /// Converts as an assignment does.
@@ -23,6 +23,7 @@ impl BodyChecker<'_, '_> {
         }
         match rules::implicit(self.types(), from, to) {
             Some(cost) if cost.truncates() => self.warn_of_truncation(expr, from, to),
+            Some(_) if from.numeric().is_none() => self.warn_of_added_qualifiers(expr, from, to),
             Some(_) => {}
             None => return self.report_type_mismatch(expr, to),
         }
@@ -38,6 +39,21 @@ impl BodyChecker<'_, '_> {
         {
             self.uses.counters.extend(self.cx.program.root_global(expr).map(CounterUse::Escapes));
         }
+    }
+
+    /// A qualifier belongs to the descriptor, so it cannot be added to a resource that has been chosen already.
+    fn warn_of_added_qualifiers(&mut self, expr: ExprId, from: Type, to: Type) {
+        let (have, want) = (self.types().qualifiers(from), self.types().qualifiers(to));
+        let added = match want {
+            _ if !self.types().are_alike(from, to) => return,
+            Qualifiers { is_coherent: true, .. } if !have.is_coherent => "`globallycoherent`",
+            Qualifiers { format: Some(_), .. } if have.format != want.format => "`vk::image_format`",
+            _ => return,
+        };
+        let message = format!("{added} has no effect on this resource, which is declared without it");
+        self.cx
+            .warn(Lint::IgnoredAttributes, self.span_of(expr), message)
+            .help("put it on the global, or on the variable that takes the resource from the heap");
     }
 
     pub(super) fn warn_of_truncation(&mut self, expr: ExprId, from: Type, to: Type) {
@@ -115,6 +131,16 @@ impl BodyChecker<'_, '_> {
             return self.convert_number(expr, have, need, to);
         }
         match (self.types().kind(from), self.types().kind(to)) {
+            // Left as a literal it would be taken as 32 bits, and the members may have more.
+            (TypeKind::Numeric(have), TypeKind::Struct(_) | TypeKind::Array { .. })
+                if have.scalar.is_literal()
+                    && (self.cx.program.known_number(expr).is_some()
+                        || self.types().summary(to).packed.alignment == 8) =>
+            {
+                let scalar = if have.scalar.is_float() { Scalar::Double } else { Scalar::Int64 };
+                let wide = self.convert_unchecked(expr, Type::new(scalar, have.shape));
+                return self.add(ExprKind::Convert(wide), to, span);
+            }
             (TypeKind::Error, _) | (_, TypeKind::Error) => return self.error_expr(span),
             (TypeKind::Object(Object::HeapEntry(heap)), TypeKind::Object(_)) => {
                 self.uses.heap_types.push(Spanned { value: HeapUse { heap, ty: to }, span })

@@ -24,6 +24,7 @@ impl<'a> BodyChecker<'_, 'a> {
     }
 
     pub(super) fn call_intrinsic(&mut self, row: &'static Intrinsic, signature: Signature, call: Call) -> ExprId {
+        self.uses.has_side_effects |= row.action.has_side_effects();
         let Call { receiver, arguments: given, span } = call;
         let errors = self.cx.reporter.error_count();
         let mut arguments = Vec::with_capacity(given.len() + 1);

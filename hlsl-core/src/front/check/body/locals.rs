@@ -7,7 +7,7 @@ use crate::base::source::Span;
 use crate::base::symbol::Symbol;
 use crate::front::check::declare::{Definition, Variable};
 use crate::front::check::names::{Declared, Entity, Namespace, Wanted};
-use crate::front::check::{attributes, declare, evaluate, require};
+use crate::front::check::{attributes, declare, evaluate, require, resolve};
 use crate::front::syntax::ast::{self, Decl, Modifier};
 use crate::front::typed::{
     Block, ExprId, ExprKind, FunctionId, Global, GlobalId, GlobalKind, IfArm, Local, LocalId, Parameter, Stmt,
@@ -61,6 +61,8 @@ impl<'a> BodyChecker<'_, 'a> {
     ) -> Variable<'a> {
         let markings =
             attributes::of_variable(self.cx, &source.attributes, source.spec.modifiers, &declarator.annotations);
+        let declared = declared
+            .map(|it| Declared { ty: resolve::with_format(self.cx, it.ty, markings.attributes.image_format), ..it });
         let initializer = match (&declarator.initializer, declared) {
             (Some(value), Some(declared)) => Some(self.initializer(value, declared.ty)),
             (Some(value), None) => Some(self.inferred_initializer(value)),
@@ -109,7 +111,8 @@ impl<'a> BodyChecker<'_, 'a> {
                 .filter(|_| {
                     !modifiers.has(Modifier::Static) && self.cx.scopes.find(name.symbol, Wanted::Anything).is_none()
                 })
-                .filter(|_| !self.cx.builtins.is_function(name.symbol, Namespace::Root))
+                // An attribute may still change its type.
+                .filter(|_| source.attributes.is_empty() && !self.cx.builtins.is_function(name.symbol, Namespace::Root))
                 .map(|declared| self.declare_local(name, declared.ty, modifiers.has(Modifier::Precise), false));
             let mut variable = self.variable(source, declarator, declared);
             match variable.markings.storage {

@@ -17,8 +17,10 @@ impl BodyChecker<'_, '_> {
     /// Records that `place` is written to. Returns false, and reports nothing, if it cannot be.
     pub(super) fn try_mark_written(&mut self, place: ExprId) -> bool {
         let found = self.written_local(place);
-        if let Ok(Some(local)) = found {
-            self.locals[local].changes = true;
+        match found {
+            Ok(Some(local)) => self.locals[local].changes = true,
+            Ok(None) => self.uses.has_side_effects = true,
+            Err(_) => {}
         }
         found.is_ok()
     }

@@ -75,7 +75,10 @@ impl<'a> BodyChecker<'_, 'a> {
             ast::StmtKind::Continue if self.loops == 0 => return self.cx.reject(span, "`continue` outside a loop"),
             ast::StmtKind::Break => StmtKind::Break,
             ast::StmtKind::Continue => StmtKind::Continue,
-            ast::StmtKind::Discard => StmtKind::Discard,
+            ast::StmtKind::Discard => {
+                self.uses.has_side_effects = true;
+                StmtKind::Discard
+            }
             ast::StmtKind::Return(value) => StmtKind::Return(self.return_value(value.as_ref(), span)),
         };
         out.push(Stmt { kind, span });

@@ -12,7 +12,7 @@ use crate::front::syntax::ast::{self, Decl};
 use crate::front::typed::{Global, GlobalId, GlobalKind};
 use crate::gpu::resource::BufferKind;
 use crate::language::attributes::Storage;
-use crate::language::types::{Buffer, Object, StructId, Type};
+use crate::language::types::{Buffer, Object, Qualifiers, StructId, Type};
 
 /// DXC numbers the resources inside a block before the block, so a block is added to the globals as late as possible:
 /// at its closing brace, or when something inside it names a member.
@@ -26,7 +26,12 @@ pub(super) fn check_block<'a>(cx: &mut Context<'a>, source: &'a ast::Buffer) {
     let span = source.name.map_or(source.span, |name| name.span);
     let (id, element) = cx.program.types.declare_struct(name.into(), span);
     let kind = if source.is_texture_buffer { BufferKind::Texture } else { BufferKind::Constant };
-    let ty = cx.program.types.object(Object::Buffer(Buffer { kind, element, order: Default::default() }));
+    let ty = cx.program.types.object(Object::Buffer(Buffer {
+        kind,
+        element,
+        order: Default::default(),
+        qualifiers: Qualifiers::NONE,
+    }));
     let markings = attributes::of_variable(cx, &source.attributes, source.modifiers, &source.annotations);
     let kind = match markings.storage.map(|storage| storage.value) {
         None => GlobalKind::Block,

@@ -160,6 +160,7 @@ fn signature_here<'a>(cx: &mut Context<'a>, definition: Definition<'a>, home: Sc
         parameters.push(check_parameter(cx, parameter));
     }
     let attributes = attributes::of_function(cx, source);
+    let result = resolve::with_format(cx, result, attributes.result.attributes.image_format);
     let default = |parameter: &'a ast::Parameter| {
         parameter.default.as_ref().map(|value| DefaultArgument { value, scope: definition.scope })
     };
@@ -199,6 +200,7 @@ fn check_parameter<'a>(cx: &mut Context<'a>, source: &'a ast::Parameter) -> Para
         ty = require::sized(cx, ty, span);
     }
     let markings = attributes::of_variable(cx, &source.attributes, modifiers, &source.annotations);
+    let ty = resolve::with_format(cx, ty, markings.attributes.image_format);
     let by_modifier = ROLES.iter().find(|(modifier, _)| modifiers.has(*modifier)).map(|&(_, role)| role);
     let role = markings.passing.map(role_of).or(by_modifier).unwrap_or(ParameterRole::Plain);
     let direction = if role == ParameterRole::Reference { Direction::InOut } else { direction(modifiers) };
@@ -227,7 +229,9 @@ fn same_function(cx: &Context, home: ScopeId, name: ast::Name, signature: &Check
     };
     let new = signature.function.declared_parameters();
     let is_same = |a: &Parameter, b: &Parameter| {
-        a.ty == b.ty && a.ty != Type::ERROR && (a.direction == Direction::In) == (b.direction == Direction::In)
+        cx.types().are_alike(a.ty, b.ty)
+            && a.ty != Type::ERROR
+            && (a.direction == Direction::In) == (b.direction == Direction::In)
     };
     cx.scopes.overloads(overloads).iter().find_map(|overload| {
         let Overload::Function(id) = *overload else { return None };

@@ -67,7 +67,8 @@ fn check_typedef<'a>(cx: &mut Context<'a>, typedef: &'a ast::Variables) {
     let mut declared = resolve::type_spec(cx, &typedef.spec);
     declared.order =
         declared.order.or(typedef.spec.pragma_order.filter(|_| cx.types().is_made_of_matrices(declared.ty)));
-    attributes::of_alias(cx, &typedef.attributes, declared.ty);
+    let format = attributes::of_alias(cx, &typedef.attributes, declared.ty);
+    declared.ty = resolve::with_format(cx, declared.ty, format);
     for declarator in &typedef.declarators {
         structs::name_anonymous(cx, declared.ty, declarator.name);
         let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);

@@ -182,6 +182,7 @@ fn check_fields<'a>(cx: &mut Context<'a>, id: StructId, owner: Type, source: &'a
         }
         let markings = attributes::of_variable(cx, &source.attributes, source.spec.modifiers, &declarator.annotations);
         let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);
+        let ty = resolve::with_format(cx, ty, markings.attributes.image_format);
         let field = NewField { declarator, ty, order: resolve::matrix_order(cx, &source.spec, declared), markings };
         if let Some((index, part)) = add_field(cx, id, field) {
             namespaces::bind(cx, declarator.name, Entity::Field { owner, index, part });

@@ -11,7 +11,7 @@ use crate::front::syntax::ast;
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::resource::{BufferKind, Dimension, TextureKind};
 use crate::language::types::{
-    Buffer, BuiltinType, FieldKind, Numeric, Object, Scalar, Shape, SpirvTemplate, Texture, Type, TypeKind,
+    Buffer, BuiltinType, FieldKind, Numeric, Object, Qualifiers, Scalar, Shape, SpirvTemplate, Texture, Type, TypeKind,
 };
 
 /// The most control points that a patch may have.
@@ -181,7 +181,7 @@ fn texture_type<'a>(
         cx.error(span, message).help("a texel is one to four scalars of one type, such as `float4` or `uint`");
         return None;
     }
-    Some(Texture { kind, texel })
+    Some(Texture { kind, texel, qualifiers: Qualifiers::NONE })
 }
 
 /// Whether every scalar in `ty` is stored as `scalar` is.
@@ -202,7 +202,7 @@ fn buffer_type<'a>(
     span: Span,
 ) -> Option<Buffer> {
     let Some(argument) = argument else {
-        return Some(Buffer { kind, element: Type::UINT, order: MatrixOrder::default() });
+        return Some(Buffer { kind, element: Type::UINT, order: MatrixOrder::default(), qualifiers: Qualifiers::NONE });
     };
     let declared = data_argument(cx, argument, span)?;
     let element = declared.ty;
@@ -216,7 +216,7 @@ fn buffer_type<'a>(
         ast::TemplateArgument::Type(name) => types::matrix_order(cx, &name.spec, declared),
         ast::TemplateArgument::Value(_) => declared.order.unwrap_or(cx.options.matrix_order),
     };
-    Some(Buffer { kind, element, order })
+    Some(Buffer { kind, element, order, qualifiers: Qualifiers::NONE })
 }
 
 fn template_arity(builtin: BuiltinType) -> std::ops::RangeInclusive<usize> {

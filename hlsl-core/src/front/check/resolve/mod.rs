@@ -13,5 +13,5 @@ pub(super) use self::paths::{
 };
 pub(super) use self::types::{
     alias, argument_as_integer, argument_as_type, expect_type, is_auto, matrix_order, type_name, type_spec,
-    with_dimensions,
+    with_dimensions, with_format,
 };

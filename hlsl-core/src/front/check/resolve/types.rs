@@ -2,6 +2,9 @@
 //!
 //! Syntax comes in, and an interned type goes out. A type that is wrong is reported and becomes `Type::ERROR`.
 
+use crate::language::attributes::Spanned;
+use spirv::ImageFormat;
+
 use super::paths;
 use super::paths::Found;
 use crate::base::source::Span;
@@ -10,7 +13,7 @@ use crate::front::check::names::{Builtin, Declared, Entity, Namespace, Wanted};
 use crate::front::check::{attributes, body, declare, require};
 use crate::front::syntax::ast::{self, Modifier};
 use crate::gpu::layout::MatrixOrder;
-use crate::language::types::{BuiltinType, Numeric, Scalar, Type, TypeKind, rules};
+use crate::language::types::{BuiltinType, Numeric, Qualifiers, Scalar, Type, TypeKind, rules};
 
 pub(in crate::front::check) fn type_spec<'a>(cx: &mut Context<'a>, spec: &'a ast::TypeSpec) -> Declared {
     let mut declared = match &spec.kind {
@@ -35,8 +38,19 @@ pub(in crate::front::check) fn type_spec<'a>(cx: &mut Context<'a>, spec: &'a ast
     } else if modifiers.has(Modifier::ColumnMajor) {
         declared.order = Some(MatrixOrder::ColumnMajor);
     }
+    if modifiers.has(Modifier::GloballyCoherent) {
+        let qualifiers = Qualifiers { is_coherent: true, ..cx.types().qualifiers(declared.ty) };
+        declared.ty = cx.program.types.with_qualifiers(declared.ty, qualifiers);
+    }
     declared.is_const |= modifiers.has(Modifier::Const);
     declared
+}
+
+/// `ty` with the image format that the attributes of its declaration state, if they state one.
+pub(in crate::front::check) fn with_format(cx: &mut Context, ty: Type, format: Option<Spanned<ImageFormat>>) -> Type {
+    let Some(format) = format else { return ty };
+    let qualifiers = cx.types().qualifiers(ty).with(Qualifiers { format: Some(format.value), ..Qualifiers::NONE });
+    cx.program.types.with_qualifiers(ty, qualifiers)
 }
 
 /// How a matrix that is declared with `spec` lies in memory.
@@ -56,8 +70,8 @@ pub(in crate::front::check) fn alias<'a>(
     name: &'a ast::TypeName,
 ) -> Declared {
     let declared = type_name(cx, name);
-    attributes::of_alias(cx, attributes, declared.ty);
-    declared
+    let format = attributes::of_alias(cx, attributes, declared.ty);
+    Declared { ty: with_format(cx, declared.ty, format), ..declared }
 }
 
 pub(in crate::front::check) fn expect_type(cx: &mut Context, found: Found, span: Span) -> Declared {
