@@ -74,6 +74,8 @@ pub struct Binding {
     pub access: Access,
     /// The size in bytes of a buffer's contents, or of one of its elements. It is 0 for other resources.
     pub size: u32,
+    /// Whether a buffer holds one value of that size, and not an array.
+    pub(crate) is_one_value: bool,
     /// What a texture or texel buffer must be.
     pub image: Option<Image>,
     /// Whether a sampler is a `SamplerComparisonState`.
@@ -91,7 +93,8 @@ pub struct Binding {
 }
 
 impl Binding {
-    /// Makes a buffer take an offset each time its set is bound.
+    /// Makes a buffer take an offset each time its set is bound. The offset moves a window over the buffer, so an
+    /// array must be given as a range with a size.
     #[must_use]
     pub const fn dynamic(self) -> Self {
         let is_buffer = matches!(self.kind, DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer);
@@ -136,6 +139,15 @@ impl Binding {
     #[must_use]
     pub const fn stages(self, stages: Stages) -> Self {
         Self { stages, ..self }
+    }
+}
+
+#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
+impl Binding {
+    /// How many bytes to bind of a buffer that is given with no size. `None` is the rest of the buffer.
+    pub(crate) fn default_range(&self) -> Option<u64> {
+        let is_bounded = self.kind == DescriptorKind::UniformBuffer || self.dynamic && self.is_one_value;
+        (is_bounded && self.size > 0).then_some(self.size.into())
     }
 }
 

@@ -98,6 +98,7 @@ pub const fn described(
         stages,
         access: Access::Read,
         size: 0,
+        is_one_value: false,
         image: None,
         comparison: false,
         filtering: true,
@@ -121,8 +122,12 @@ impl Described {
         Self(Binding { access, ..self.0 })
     }
 
-    pub const fn size(self, size: u32) -> Self {
+    pub const fn stride(self, size: u32) -> Self {
         Self(Binding { size, ..self.0 })
+    }
+
+    pub const fn one_value(self, size: u32) -> Self {
+        Self(Binding { size, is_one_value: true, ..self.0 })
     }
 
     pub const fn image(self, dimension: Dimension, texel: Texel, format: Option<Format>, filtering: bool) -> Self {
@@ -175,7 +180,27 @@ pub const fn requirements(
     features: &'static [&'static str],
     extensions: &'static [&'static CStr],
 ) -> Requirements<'static> {
-    Requirements { vulkan, features, extensions }
+    let (instance_extensions, properties, subgroup_stages) = (&[], &[], Stages::of(&[]));
+    Requirements {
+        vulkan,
+        features,
+        extensions,
+        instance_extensions,
+        properties,
+        subgroup_operations: 0,
+        subgroup_stages,
+    }
+}
+
+/// Adds the needs that few shaders have.
+pub const fn further_requirements(
+    usual: Requirements<'static>,
+    instance_extensions: &'static [&'static CStr],
+    properties: &'static [&'static str],
+    subgroup_operations: u32,
+    subgroup_stages: Stages,
+) -> Requirements<'static> {
+    Requirements { instance_extensions, properties, subgroup_operations, subgroup_stages, ..usual }
 }
 
 pub const fn shader(

@@ -1,7 +1,7 @@
 //! Compiles a module's files again while the program runs.
 //!
 //! With the `reload` feature, each module that `hlsl!` makes from files has a `reload` function. It reads them from
-//! where they were at build time, so it is for development.
+//! the project's folder, so it is for development.
 
 extern crate std;
 
@@ -11,7 +11,7 @@ use alloc::{format, vec};
 use core::fmt;
 use std::path::{Path, PathBuf};
 
-use hlsl_core::{Compiler, Folder, Options, Source, Stage};
+use hlsl_core::{Compiler, Disk, Files, Options, Source, Stage};
 
 use crate::shader::Shader;
 
@@ -87,6 +87,8 @@ impl core::error::Error for Error {}
 #[doc(hidden)]
 pub struct Recipe<'a> {
     pub root: &'a str,
+    /// The folder of the build output, such as `target`, with its whole path at build time.
+    pub target: &'a str,
     pub files: &'a [&'a str],
     pub flags: &'a [&'a str],
     pub defines: &'a [&'a str],
@@ -99,10 +101,10 @@ pub struct Recipe<'a> {
 
 impl Recipe<'_> {
     pub fn reload(&self) -> Result<Reloaded, Error> {
-        let (options, folder) = (self.options(), Folder::new(self.root));
+        let (options, folder) = (self.options(), self.project());
         let sources: Vec<_> = self.files.iter().map(|path| self.source(path)).collect();
         let output = Compiler::new(&options).files(&folder).pipeline(&sources);
-        let files = output.files.iter().map(|path| Path::new(self.root).join(path)).collect();
+        let files = output.files.iter().map(|path| folder.locate(path)).collect();
         let messages = output.diagnostics.iter().map(ToString::to_string).collect();
         let Some(pipeline) = output.value else { return Err(Error { messages, needs_rebuild: false, files }) };
         let mut changes = pipeline.reflection.changes_since(self.outline);
@@ -121,6 +123,18 @@ impl Recipe<'_> {
         Ok(Reloaded { built: self.built.to_vec(), words, warnings: messages, files })
     }
 
+    /// Finds out from the program's own path whether the project has been moved or copied since it was built.
+    fn project(&self) -> Project {
+        let (root, target) = (PathBuf::from(self.root), Path::new(self.target));
+        let moved = || {
+            let (program, from) = (std::env::current_exe().ok()?, target.parent()?);
+            let to = program.ancestors().find(|folder| folder.file_name() == target.file_name())?.parent()?;
+            let is_there = to.join(root.strip_prefix(from).ok()?).join("Cargo.toml").exists();
+            is_there.then(|| Move { from: from.into(), to: to.into() })
+        };
+        Project { moved: moved(), root }
+    }
+
     fn options(&self) -> Options {
         let mut options = Options::new();
         options.flags(self.flags.iter().chain(self.defines).copied()).expect("the macro has read these flags");
@@ -133,6 +147,35 @@ impl Recipe<'_> {
     fn source(&self, path: &str) -> Source {
         let entries = self.entries.iter().filter_map(|&(stage, function)| Some((Stage::named(stage)?, function)));
         entries.fold(Source::file(path), |source, (stage, function)| source.entry(stage, function))
+    }
+}
+
+/// The files of a project, wherever it lies now.
+struct Project {
+    root: PathBuf,
+    moved: Option<Move>,
+}
+
+struct Move {
+    from: PathBuf,
+    to: PathBuf,
+}
+
+impl Project {
+    fn locate(&self, path: &Path) -> PathBuf {
+        let path = self.root.join(path);
+        let moved = self.moved.as_ref().and_then(|Move { from, to }| Some(to.join(path.strip_prefix(from).ok()?)));
+        moved.unwrap_or(path)
+    }
+}
+
+impl Files for Project {
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        Disk.read(&self.locate(path))
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        Disk.list(&self.locate(folder))
     }
 }
 
@@ -154,7 +197,11 @@ fn shader_changes(built: &Shader, now: &hlsl_core::Shader) -> Vec<String> {
     let features = now.requires.features.iter().filter(|feature| !built.requires.features.contains(feature));
     let is_known =
         |extension: &str| built.requires.extensions.iter().any(|known| known.to_bytes() == extension.as_bytes());
-    let needs = features.chain(now.requires.extensions.iter().filter(|extension| !is_known(extension)));
+    let properties = now.requires.properties.iter().filter(|property| !built.requires.properties.contains(property));
+    let needs = features.chain(properties).chain(now.requires.extensions.iter().filter(|it| !is_known(it)));
     changes.extend(needs.map(|need| format!("`{name}` now needs `{need}`")));
+    if now.requires.subgroup_operations & !built.requires.subgroup_operations != 0 {
+        changes.push(format!("`{name}` now needs another class of subgroup operations"));
+    }
     changes
 }

@@ -31,7 +31,7 @@ impl fmt::Debug for Shader<'_> {
     }
 }
 
-/// What a shader needs of a Vulkan device.
+/// What a shader needs of Vulkan. It is enough to make a device that can run the shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Requirements<'a> {
@@ -39,8 +39,16 @@ pub struct Requirements<'a> {
     pub vulkan: [u32; 2],
     /// Device features, as Vulkan's specification names them: `shaderInt64`.
     pub features: &'a [&'a str],
-    /// Device extensions that are not part of that version.
+    /// Device extensions that are not part of that version, with those that they depend on.
     pub extensions: &'a [&'a CStr],
+    /// The instance extensions that those depend on. Only Vulkan 1.0 needs any.
+    pub instance_extensions: &'a [&'a CStr],
+    /// The properties of the physical device that must be true, such as `quadOperationsInAllStages`.
+    pub properties: &'a [&'a str],
+    /// The bits of `VkSubgroupFeatureFlags` that the device must support.
+    pub subgroup_operations: u32,
+    /// The stages that must support them.
+    pub subgroup_stages: Stages,
 }
 
 macro_rules! stages {
@@ -97,6 +105,12 @@ impl Stages {
             (bits, stages) = (bits | first.bit(), rest);
         }
         Self(bits)
+    }
+
+    /// The stages that are in either set.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     /// Whether `stage` is one of them.

@@ -2,14 +2,40 @@
 //!
 //! An entry holds a key, a checksum, the result, and the contents of every file that the compiler read or failed to
 //! find. It is used only if the key and all those files are byte for byte as they were. `build.rs` chooses the folder,
-//! and empties it when the compiler is rebuilt. Any failure here only costs a compilation.
+//! and empties it when the compiler is rebuilt. Entries that go unused are removed. Any failure here only costs a
+//! compilation.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, SystemTime};
 use std::{env, fs, io, process};
 
 use hlsl_core::{Files, Folder};
+
+use crate::project;
+
+/// Each edit of a call leaves an entry behind. One that has not been used for this long is removed.
+const MAX_AGE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+/// Past this size, the entries that were used longest ago are removed.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// An entry's time of last use is kept only this exactly, so that most hits write nothing.
+const AGE_STEP: Duration = Duration::from_secs(60 * 60);
+
+/// The folder that `build.rs` chose, or the same one under this build's `target` if the project has moved since.
+static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let built = Path::new(env!("HLSL_CACHE"));
+    let moved = || {
+        // That is `build/hlsl-macro-HASH/out/hlsl-cache`.
+        let within_profile = built.strip_prefix(built.ancestors().nth(4)?).ok()?;
+        let output = project::output_folder()?;
+        output.ancestors().map(|folder| folder.join(within_profile)).find(|it| it.parent().is_some_and(Path::exists))
+    };
+    moved().unwrap_or_else(|| built.into())
+});
 
 /// The result of a call as the cache stores it, which is a list of byte strings.
 pub(crate) type Payload = Vec<Vec<u8>>;
@@ -85,7 +111,7 @@ impl Cache {
     /// `call` is everything that the result depends on, except the files that the compiler reads.
     pub fn open(call: &str) -> Self {
         // An editor's macro server may go on running an old build of the macro, so each host has its own entries.
-        Self::new(Path::new(env!("HLSL_CACHE")), format!("{:?}\n{call}", env::current_exe().ok()))
+        Self::new(&FOLDER, format!("{:?}\n{call}", env::current_exe().ok()))
     }
 
     fn new(folder: &Path, key: String) -> Self {
@@ -107,7 +133,13 @@ impl Cache {
             }
             files.extend(parts.get(1).map(|_| path.into()));
         }
+        self.mark_as_used();
         Some(Hit { payload: split(payload)?.into_iter().map(Vec::from).collect(), files })
+    }
+
+    fn mark_as_used(&self) -> Option<()> {
+        let is_stale = fs::metadata(&self.path).ok()?.modified().ok()?.elapsed().ok()? > AGE_STEP;
+        is_stale.then(|| fs::File::options().write(true).open(&self.path)?.set_modified(SystemTime::now()))?.ok()
     }
 
     pub fn store(&self, recorder: RecordingFiles, payload: &Payload) -> Option<()> {
@@ -118,10 +150,33 @@ impl Cache {
         let entry = join(&[self.key.clone().into_bytes(), checksum, payload, join(&reads)]);
         // Another rustc may be reading or writing the same entry, and a rename is atomic.
         let own = self.path.with_extension(process::id().to_string());
-        fs::create_dir_all(self.path.parent()?)
-            .and_then(|()| fs::write(&own, entry))
-            .and_then(|()| fs::rename(own, &self.path))
-            .ok()
+        let folder = self.path.parent()?;
+        // The folders above it are Cargo's, and are not made again where they are gone.
+        drop(fs::create_dir(folder));
+        fs::write(&own, entry).and_then(|()| fs::rename(own, &self.path)).ok()?;
+        // An editor's macro server lives for days, so it prunes again from time to time.
+        static STORED: AtomicU32 = AtomicU32::new(0);
+        if STORED.fetch_add(1, Ordering::Relaxed).is_multiple_of(256) {
+            prune(folder, MAX_BYTES);
+        }
+        Some(())
+    }
+}
+
+/// Removes the entries that are too old, and the oldest of the others until they fit into `max_bytes`.
+fn prune(folder: &Path, max_bytes: u64) {
+    let describe = |entry: fs::DirEntry| {
+        let metadata = entry.metadata().ok()?;
+        Some((metadata.modified().ok()?.elapsed().unwrap_or_default(), metadata.len(), entry.path()))
+    };
+    let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect();
+    entries.sort();
+    let mut total = 0;
+    for (age, bytes, path) in entries {
+        total += bytes;
+        if age > MAX_AGE || total > max_bytes {
+            drop(fs::remove_file(path));
+        }
     }
 }
 
@@ -179,6 +234,28 @@ mod tests {
             assert!(cache.load(&root).is_none(), "{name}");
             fs::remove_dir_all(root).unwrap();
         }
+    }
+
+    #[test]
+    fn unused_entries_are_removed_and_a_hit_counts_as_use() {
+        let (root, cache) = stored("pruned");
+        let folder = cache.path.parent().unwrap();
+        let age = |path: &Path, age| {
+            fs::File::options().write(true).open(path).unwrap().set_modified(SystemTime::now() - age).unwrap();
+        };
+        for (name, since) in [("expired", MAX_AGE * 2), ("older", AGE_STEP * 3), ("newer", AGE_STEP * 2)] {
+            fs::write(folder.join(name), [0; 1000]).unwrap();
+            age(&folder.join(name), since);
+        }
+        age(&cache.path, MAX_AGE * 3);
+        cache.load(&root).unwrap();
+        let left = || ["expired", "older", "newer"].map(|name| folder.join(name).exists());
+        prune(folder, MAX_BYTES);
+        assert_eq!(left(), [false, true, true]);
+        prune(folder, 1500);
+        assert_eq!(left(), [false, false, true]);
+        assert!(cache.load(&root).is_some());
+        fs::remove_dir_all(root).unwrap();
     }
 
     #[test]

@@ -3,7 +3,8 @@
 //! `arguments` parses the call, `job` runs `hlsl-core` or finds the result in `cache`, and `generate` writes the items.
 //! A mistake never panics: it becomes a `compile_error!` beside an expansion that still has the right shape.
 //!
-//! The modules import one way, in this order: `problem`, `inline`, `arguments`, `message`, `cache`, `generate`, `job`.
+//! The modules import one way, in this order: `problem`, `project`, `inline`, `arguments`, `message`, `cache`,
+//! `generate`, `job`.
 
 #![forbid(unsafe_code)]
 
@@ -14,6 +15,7 @@ mod inline;
 mod job;
 mod message;
 mod problem;
+mod project;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -27,6 +27,8 @@ pub struct Set {
     pub handle: vk::DescriptorSet,
     /// The number to bind it at.
     pub index: u32,
+    /// A bit for each dynamic buffer that was written with no size, and so can take no offset.
+    immovable: u64,
 }
 
 impl SetLayout {
@@ -80,8 +82,9 @@ impl SetLayout {
         let layouts = [self.handle];
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
         let handle = unsafe { device.allocate_descriptor_sets(&info) }?[0];
-        unsafe { self.write(device, handle, resources) };
-        Ok(Set { handle, index: S::INDEX })
+        let pending = self.gather(resources);
+        unsafe { pending.apply(device, handle) };
+        Ok(Set { handle, index: S::INDEX, immovable: pending.immovable() })
     }
 
     /// Writes every descriptor of `set`, which has this layout.
@@ -98,10 +101,15 @@ impl SetLayout {
         set: vk::DescriptorSet,
         resources: &S,
     ) {
+        unsafe { self.gather(resources).apply(device, set) };
+    }
+
+    #[track_caller]
+    fn gather<S: DescriptorSet<Backend = Ash>>(&self, resources: &S) -> writes::Pending<'_> {
         assert_same_set(&self.bindings, S::BINDINGS);
         let mut pending = writes::Pending::new(&self.bindings);
         resources.for_each(&mut |binding, kind, raw| pending.add(binding, kind, raw));
-        unsafe { pending.apply(device, set) };
+        pending
     }
 
     /// Destroys it.
@@ -188,8 +196,12 @@ impl PipelineLayout {
 
     /// Binds `set` at its number, with an offset for each dynamic buffer in it.
     ///
+    /// # Panics
+    /// If an offset is not 0 though its buffer holds an array and was given with no size.
+    ///
     /// # Safety
     /// As for `Device::cmd_bind_descriptor_sets`.
+    #[track_caller]
     pub unsafe fn bind(
         &self,
         device: &Device,
@@ -198,6 +210,14 @@ impl PipelineLayout {
         set: Set,
         offsets: &[u32],
     ) {
+        if let Some(index) = (0..offsets.len().min(64)).find(|&it| offsets[it] != 0 && set.immovable >> it & 1 == 1) {
+            let dynamic = self.sets[set.index as usize].bindings.iter().filter(|binding| binding.dynamic);
+            let mut names = dynamic.flat_map(|it| core::iter::repeat_n(it.name, it.count.get() as usize));
+            panic!(
+                "`{}` reaches to the end of its buffer, so it can take no offset; give it a size with `BufferRange::new`",
+                names.nth(index).unwrap_or_default()
+            );
+        }
         unsafe { device.cmd_bind_descriptor_sets(commands, point, self.handle, set.index, &[set.handle], offsets) };
     }
 

@@ -1,8 +1,9 @@
-//! Makes `ash` 0.38's layouts, descriptor writes, shader stages and vertex input from generated descriptions.
+//! Makes `ash` 0.38's devices, layouts, descriptor writes, shader stages and vertex input from generated descriptions.
 //!
 //! Nothing here destroys itself, so call `destroy` as for any Vulkan object. Each `unsafe` function requires what
 //! `ash`'s own do: all handles must belong to the device, and Vulkan's rules for the call must be kept.
 
+mod device;
 mod layouts;
 mod stages;
 mod vertex;
@@ -10,6 +11,7 @@ mod writes;
 
 use ash::vk;
 
+pub use self::device::{DeviceNeeds, Unsupported};
 pub use self::layouts::{PipelineLayout, Set, SetLayout};
 pub use self::stages::ShaderStages;
 pub use self::vertex::VertexInput;
@@ -39,7 +41,7 @@ pub struct BufferRange {
     pub buffer: vk::Buffer,
     /// The first byte.
     pub offset: u64,
-    /// How many bytes. `None` is the size of a uniform buffer's struct, or the rest of a storage buffer.
+    /// How many bytes. `None` is the size of the struct that the binding holds, or for an array the rest of the buffer.
     pub size: Option<u64>,
 }
 

@@ -49,8 +49,7 @@ impl<'a> Pending<'a> {
         };
         let info = match raw {
             Raw::Buffer(range) => {
-                let is_one_struct = kind == DescriptorKind::UniformBuffer && binding.size > 0;
-                let size = range.size.unwrap_or(if is_one_struct { binding.size.into() } else { vk::WHOLE_SIZE });
+                let size = range.size.or(Binding { kind, ..*binding }.default_range()).unwrap_or(vk::WHOLE_SIZE);
                 Info::Buffer(vk::DescriptorBufferInfo { buffer: range.buffer, offset: range.offset, range: size })
             }
             Raw::Image(view) => Info::Image(image(view)),
@@ -61,6 +60,17 @@ impl<'a> Pending<'a> {
         };
         let kind = vk::DescriptorSetLayoutBinding::from(&Binding { kind, ..*binding }).descriptor_type;
         self.writes.push(Write { binding: number, element, kind, info });
+    }
+
+    /// A bit for each of the first 64 dynamic buffers that reaches to the end of its buffer. No offset fits those.
+    pub fn immovable(&self) -> u64 {
+        use vk::DescriptorType as Kind;
+        let dynamic = self
+            .writes
+            .iter()
+            .filter(|it| matches!(it.kind, Kind::UNIFORM_BUFFER_DYNAMIC | Kind::STORAGE_BUFFER_DYNAMIC));
+        let is_whole = |write: &Write| matches!(write.info, Info::Buffer(info) if info.range == vk::WHOLE_SIZE);
+        dynamic.zip(0..64).map(|(write, index)| u64::from(is_whole(write)) << index).sum()
     }
 
     pub unsafe fn apply(&self, device: &Device, set: vk::DescriptorSet) {

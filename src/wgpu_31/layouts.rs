@@ -76,8 +76,7 @@ impl<'a> Elements<'a> {
     fn add(&mut self, binding: &Binding, raw: Raw<'a, Wgpu>) {
         match raw {
             Raw::Buffer(range) => {
-                let one_struct = (binding.kind == DescriptorKind::UniformBuffer).then_some(binding.size.into());
-                let size = range.size.or(one_struct).and_then(NonZeroU64::new);
+                let size = range.size.or(binding.default_range()).and_then(NonZeroU64::new);
                 self.buffers.push(BufferBinding { buffer: &range.buffer, offset: range.offset, size });
             }
             Raw::Image(view) | Raw::Combined(view, _) => self.views.push(view),

@@ -41,7 +41,7 @@ pub struct BufferRange {
     pub buffer: wgpu::Buffer,
     /// The first byte.
     pub offset: u64,
-    /// How many bytes. `None` is the size of a uniform buffer's struct, or the rest of a storage buffer.
+    /// How many bytes. `None` is the size of the struct that the binding holds, or for an array the rest of the buffer.
     pub size: Option<u64>,
 }
 

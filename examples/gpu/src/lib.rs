@@ -1,4 +1,4 @@
-//! What the examples share: the per-frame descriptor set, a camera, and saving a picture.
+//! What the examples share: opening a device, the per-frame descriptor set, a camera, and saving a picture.
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ash::vk;
 use glam::Vec3;
 use headless::{Gpu, Result};
-use hlsl::ash_0_38::Ash;
+use hlsl::ash_0_38::{Ash, DeviceNeeds};
 
 // The examples are crates of their own, and each uses this `Set0` as its first set.
 hlsl::hlsl!(pub mod frame, header = "shaders/frame.hlsli", bindings = auto);
@@ -16,6 +16,16 @@ pub const SIZE: [u32; 2] = [640, 360];
 
 /// The format of every picture.
 pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+
+/// Opens a device that has what the shaders need, and what the plumbing here does.
+pub fn open(needs: DeviceNeeds) -> Result<Gpu> {
+    let needs = Gpu::FEATURES.into_iter().fold(needs, DeviceNeeds::feature);
+    // SAFETY: the adapter is the instance's, whose version is 1.3.
+    Gpu::with(|instance, physical, info| unsafe {
+        needs.check(instance, physical)?;
+        Ok(needs.create_device(instance, physical, info)?)
+    })
+}
 
 /// A sunny day, seen from `eye` by a camera that looks at the origin.
 pub fn sunny_frame(eye: Vec3) -> frame::Frame {

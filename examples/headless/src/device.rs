@@ -1,4 +1,4 @@
-//! Opens a device with every feature that it has.
+//! Opens a device, either with every feature that it has or as the caller says.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
@@ -35,8 +35,19 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the first adapter.
+    /// The features of Vulkan 1.3 that the methods here use.
+    pub const FEATURES: [&str; 3] = ["bufferDeviceAddress", "dynamicRendering", "synchronization2"];
+
+    /// Opens the first adapter, with every feature that it has.
     pub fn new() -> Result<Self> {
+        // SAFETY: the adapter is the instance's.
+        Self::with(|instance, physical, info| unsafe { create_device(instance, physical, info) })
+    }
+
+    /// Opens the first adapter. `create` completes the description of the device, which has only its queue.
+    pub fn with(
+        create: impl FnOnce(&ash::Instance, vk::PhysicalDevice, vk::DeviceCreateInfo) -> Result<ash::Device>,
+    ) -> Result<Self> {
         let validate = std::env::var_os(VALIDATION_VARIABLE).is_some();
         let advice =
             |error: &dyn std::error::Error| format!("no Vulkan 1.3 driver ({error}); lavapipe is one for the CPU");
@@ -47,7 +58,8 @@ impl Gpu {
             let messages = Arc::default();
             let messenger = validate.then(|| create_messenger(&entry, &instance, &messages)).transpose()?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("Vulkan has no adapter")?;
-            let device = create_device(&instance, physical)?;
+            let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
+            let device = create(&instance, physical, vk::DeviceCreateInfo::default().queue_create_infos(&queues))?;
             let queue = device.get_device_queue(0, 0);
             let commands = device.create_command_pool(&vk::CommandPoolCreateInfo::default(), None)?;
             Ok(Self {
@@ -127,7 +139,11 @@ unsafe fn create_messenger(
     Ok(unsafe { debug_utils::Instance::new(entry, instance).create_debug_utils_messenger(&info, None) }?)
 }
 
-unsafe fn create_device(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Result<ash::Device> {
+unsafe fn create_device(
+    instance: &ash::Instance,
+    physical: vk::PhysicalDevice,
+    info: vk::DeviceCreateInfo,
+) -> Result<ash::Device> {
     let offered = unsafe { instance.enumerate_device_extension_properties(physical) }?;
     let mut names = Vec::new();
     let mut enable = |name: &'static CStr| {
@@ -159,7 +175,6 @@ unsafe fn create_device(instance: &ash::Instance, physical: vk::PhysicalDevice) 
         }
     }
     unsafe { instance.get_physical_device_features2(physical, &mut features) };
-    let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-    let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
+    let info = info.enabled_extension_names(&names);
     Ok(unsafe { instance.create_device(physical, &info.push_next(&mut features), None) }?)
 }

@@ -41,6 +41,9 @@ fn module(shader: &Shader) -> JsonValue {
         vulkan: format!("{major}.{minor}"),
         features: &*shader.requires.features,
         extensions: &*shader.requires.extensions,
+        instance_extensions: &*shader.requires.instance_extensions,
+        properties: &*shader.requires.properties,
+        subgroup_operations: shader.requires.subgroup_operations,
     }
 }
 

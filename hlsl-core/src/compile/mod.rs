@@ -58,11 +58,8 @@ impl<'a> Compiler<'a> {
                 let module = unit.optimize(session, &unit.entry_points)?;
                 shaders.push(unit.emit(session, &unit.entry_points, module)?);
             }
-            Some(Pipeline {
-                shaders,
-                reflection: reflection
-                    .finish((!session.options.target_features().native_spirv).then_some(&session.usages)),
-            })
+            let usages = (!session.options.target_features().native_spirv).then_some(&session.usages);
+            Some(Pipeline::new(shaders, reflection.finish(usages)))
         })
     }
 

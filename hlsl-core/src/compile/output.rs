@@ -29,6 +29,13 @@ pub struct Pipeline {
     pub reflection: Reflection,
 }
 
+impl Pipeline {
+    pub(super) fn new(mut shaders: Vec<Shader>, reflection: Reflection) -> Self {
+        shaders.iter_mut().for_each(|shader| shader.requires.add_for_layout(&reflection));
+        Self { shaders, reflection }
+    }
+}
+
 /// An entry point of a [`Shader`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

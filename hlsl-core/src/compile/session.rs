@@ -32,12 +32,14 @@ pub(super) struct Session<'a> {
     pub ignored_macros: Vec<&'a str>,
     /// The paths of sources that were given as text, and so were not read.
     unread: Vec<PathBuf>,
+    /// The files that the preprocessor has found, whether or not it went on to include them.
+    found: Vec<PathBuf>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, files: &'a dyn Files) -> Self {
-        let (sources, reports, usages, ignored_macros, unread) = Default::default();
-        Self { options, files, sources, symbols: Symbols::new(), reports, usages, ignored_macros, unread }
+        let (sources, reports, usages, ignored_macros, unread, found) = Default::default();
+        Self { options, files, sources, symbols: Symbols::new(), reports, usages, ignored_macros, unread, found }
     }
 
     pub fn dump(&mut self, source: &Source, dump: Dump) -> Option<String> {
@@ -66,7 +68,7 @@ impl<'a> Session<'a> {
         let has_failed = diagnostics.iter().any(|diagnostic| diagnostic.severity != Severity::Warning);
         assert!(has_failed || value.is_some(), "a stage failed and gave no reason");
         let mut seen: FxHashSet<_> = self.unread.iter().collect();
-        let paths = self.sources.files.iter().map(|(_, file)| &file.path);
+        let paths = self.sources.files.iter().map(|(_, file)| &file.path).chain(&self.found);
         let files = paths.filter(|path| seen.insert(path)).cloned().collect();
         Output { value: value.filter(|_| !has_failed), diagnostics, files }
     }
@@ -93,6 +95,7 @@ impl<'a> Session<'a> {
         let options = staged.as_ref().unwrap_or(self.options);
         let Self { files, sources, symbols, reports, .. } = self;
         let preprocessed = preprocess::preprocess(&source.path, text, options, *files, sources, symbols, reports);
+        self.found.extend_from_slice(&preprocessed.files);
         self.ignored_macros.retain(|name| !preprocessed.depends_on(name, &self.symbols));
         self.proceed(preprocessed)
     }

@@ -80,7 +80,7 @@ impl Plan<'_> {
         let shaders = originals.iter().flat_map(|original| compiled[original].shaders.clone()).collect();
         let reflection = reflection
             .finish(self.variants.iter().any(|options| !options.target_features().native_spirv).then_some(&usages));
-        Output { value: Some(Pipeline { shaders, reflection }), ..whole }
+        Output { value: Some(Pipeline::new(shaders, reflection)), ..whole }
     }
 
     fn compile_all(&self) -> Progress {

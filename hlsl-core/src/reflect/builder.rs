@@ -224,9 +224,13 @@ impl<'a> UnitReflector<'a> {
 
     /// Adds a block of push constants or a shader record.
     fn add_block(&mut self, declared: &resources::Resource, stage: Stage, reports: &mut Reports) {
-        let data = self.describer().block(declared);
+        let mut data = self.describer().block(declared);
         let Builder { reflection, table, must_agree, .. } = &mut *self.builder;
         let is_push = declared.place == DescriptorPlace::PushConstant;
+        if is_push {
+            // Vulkan takes push constants in whole words.
+            table.pad(&mut data, 4);
+        }
         let blocks = if is_push { &mut reflection.push_constants } else { &mut reflection.shader_records };
         if let Some(same) = blocks.iter_mut().find(|block| block.data == data) {
             return add_stage(&mut same.stages, stage);

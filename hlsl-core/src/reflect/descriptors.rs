@@ -35,6 +35,8 @@ pub struct Resource {
     pub documentation: Option<String>,
     /// Its type in HLSL, without array dimensions.
     pub type_name: String,
+    /// That type without its template arguments, such as `RWStructuredBuffer`.
+    pub template_name: String,
     /// The type of descriptor that it needs.
     pub kind: DescriptorKind,
     /// How many it needs.

@@ -79,7 +79,7 @@ pub struct Block {
     pub documentation: Option<String>,
     /// The stages that use it.
     pub stages: Vec<Stage>,
-    /// Its contents, which are always a struct.
+    /// Its contents, which are always a struct. Push constants are padded to a multiple of 4 bytes.
     pub data: Data,
 }
 

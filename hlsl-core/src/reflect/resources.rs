@@ -26,6 +26,11 @@ impl<'a> Describer<'a> {
             }
             _ => ("int".into(), true, Contents::Single(Data { size: 4, kind: DataKind::Scalar(Scalar::I32) })),
         };
+        let template_name = match declared.object(self.program) {
+            Some(Object::Buffer(buffer)) if !self.is_block(declared) => buffer.kind.name(),
+            Some(Object::Texture(texture)) => texture.kind.name(),
+            _ => String::clone(&type_name),
+        };
         let count = declared.dimensions.iter().try_fold(1u32, |count, &length| Some(count.saturating_mul(length?)));
         Resource {
             name: declared.name.clone(),
@@ -34,6 +39,7 @@ impl<'a> Describer<'a> {
                 .documentation(declared.span)
                 .filter(|_| matches!(declared.role, Role::Declared(_))),
             type_name,
+            template_name,
             kind: declared.kind(self.program),
             count: if declared.dimensions.is_empty() {
                 Count::One
@@ -58,9 +64,12 @@ impl<'a> Describer<'a> {
 
     /// `cbuffer` or `tbuffer`, if the resource was declared with that keyword.
     fn block_keyword(&self, declared: &resources::Resource, object: Object) -> Option<&'static str> {
-        let is_block = self.program.globals[declared.global?].kind == GlobalKind::Block;
         let is_constant = matches!(object, Object::Buffer(buffer) if buffer.kind == BufferKind::Constant);
-        is_block.then_some(if is_constant { "cbuffer" } else { "tbuffer" })
+        self.is_block(declared).then_some(if is_constant { "cbuffer" } else { "tbuffer" })
+    }
+
+    fn is_block(&self, declared: &resources::Resource) -> bool {
+        declared.global.is_some_and(|global| self.program.globals[global].kind == GlobalKind::Block)
     }
 
     /// Whether the resource can be written, and what it holds.

@@ -27,6 +27,14 @@ struct StructKey {
 }
 
 impl StructTable {
+    /// Replaces a struct by one whose size is a multiple of `bytes`.
+    pub fn pad(&mut self, data: &mut Data, bytes: u32) {
+        if let DataKind::Struct(index) = &mut data.kind {
+            data.size = data.size.next_multiple_of(bytes);
+            *index = self.intern(Struct { size: data.size, ..self.structs[*index].clone() });
+        }
+    }
+
     fn intern(&mut self, definition: Struct) -> usize {
         let key = |it: &Member| (it.name.clone(), it.offset, it.data.clone(), it.bit_fields.clone());
         let members = definition.members.iter().map(key).collect();

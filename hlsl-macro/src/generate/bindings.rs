@@ -51,9 +51,8 @@ fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
     }
     match &first.contents {
         _ if first.is_heap => {}
-        Contents::Single(Data { size, .. }) | Contents::Elements { stride: size, .. } => {
-            calls.push(quote!(size(#size)))
-        }
+        Contents::Single(Data { size, .. }) => calls.push(quote!(one_value(#size))),
+        Contents::Elements { stride, .. } => calls.push(quote!(stride(#stride))),
         Contents::Image(image) => calls.push(image_description(facade, image)),
         _ => {}
     }

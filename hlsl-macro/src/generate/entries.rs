@@ -3,7 +3,7 @@
 //! Without permutations these are constants. With permutations they are functions of a `Variant`, and variants with the
 //! same words share one array. A lone entry point's items are also exported from the outer module.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::CString;
 
 use hlsl_core::reflect::{Entry, Requirements};
@@ -44,6 +44,13 @@ pub(super) fn items(
             quote!(pub use self::#name::*;)
         } else {
             quote!(pub use self::#name::{#(#exports),*};)
+        });
+    }
+    if entries.len() > 1 || key.is_some() {
+        let requires = requirements(facade, &pipeline.shaders.iter().collect::<Vec<_>>());
+        tokens.extend(quote! {
+            /// What all of its shaders need of a device.
+            pub const REQUIRES: #facade::Requirements<'static> = #requires;
         });
     }
     tokens.extend((!entries.is_empty()).then(|| all_shaders(facade, &names, key.is_some())));
@@ -92,7 +99,7 @@ fn common(facade: &Facade, variants: &[&Shader]) -> TokenStream {
 
 /// The constants of an entry point that has no permutations.
 fn single(facade: &Facade, shader: &Shader) -> TokenStream {
-    let (words, requires) = (facade.words(&shader.words), requirements(facade, &shader.requires));
+    let (words, requires) = (facade.words(&shader.words), requirements(facade, &[shader]));
     let shader = description(facade, shader, quote!(SPIRV), quote!(REQUIRES));
     quote! {
         /// The SPIR-V module.
@@ -115,7 +122,7 @@ fn permuted(facade: &Facade, variants: &[&Shader]) -> TokenStream {
             modules.extend(quote!(static #name: [u32; #length] = #words;));
             name
         });
-        table.push(description(facade, shader, quote!(&#name), requirements(facade, &shader.requires)));
+        table.push(description(facade, shader, quote!(&#name), requirements(facade, &[shader])));
     }
     let count = number(table.len());
     quote! {
@@ -139,9 +146,24 @@ fn description(facade: &Facade, shader: &Shader, words: TokenStream, requires: T
     quote!(#facade::shader(#words, ENTRY_POINT, STAGE, #workgroup_size, #requires))
 }
 
-fn requirements(facade: &Facade, Requirements { vulkan, features, extensions, .. }: &Requirements) -> TokenStream {
-    let extensions = extensions.iter().map(|name| c_string(name));
-    quote!(#facade::requirements([#(#vulkan),*], &[#(#features),*], &[#(#extensions),*]))
+/// An expression for what these shaders need together.
+fn requirements(facade: &Facade, shaders: &[&Shader]) -> TokenStream {
+    let Requirements { vulkan, features, extensions, instance_extensions, properties, subgroup_operations, .. } =
+        Requirements::union(shaders.iter().map(|shader| &shader.requires));
+    let [extensions, instance_extensions] =
+        [extensions, instance_extensions].map(|names| names.into_iter().map(c_string).collect::<Vec<_>>());
+    let usual = quote!(#facade::requirements([#(#vulkan),*], &[#(#features),*], &[#(#extensions),*]));
+    if instance_extensions.is_empty() && properties.is_empty() && subgroup_operations == 0 {
+        return usual;
+    }
+    let with_subgroups = shaders.iter().filter(|shader| shader.requires.subgroup_operations != 0);
+    let stages: BTreeSet<_> = with_subgroups.map(|shader| shader.entry_points[0].stage).collect();
+    let stages = stages.into_iter().map(|stage| facade.stage(stage));
+    quote! {
+        #facade::further_requirements(
+            #usual, &[#(#instance_extensions),*], &[#(#properties),*], #subgroup_operations, #facade::Stages::of(&[#(#stages),*])
+        )
+    }
 }
 
 fn c_string(text: &str) -> Literal {

@@ -26,7 +26,7 @@ pub(super) fn items(facade: &Facade, reflection: &Reflection, sets: &[Set], stru
     };
     let (start, end) =
         (blocks.iter().map(|it| first_byte(reflection, it)).min(), blocks.iter().map(|it| it.data.size).max());
-    let whole = optional(start.zip(end).map(|(start, end)| range(start, end.next_multiple_of(4))));
+    let whole = optional(start.zip(end).map(|(start, end)| range(start, end)));
     let mut names = Namespace::default();
     let constants = blocks.iter().map(|block| {
         let suffix =

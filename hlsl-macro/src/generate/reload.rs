@@ -9,6 +9,7 @@ use quote::quote;
 
 use super::{Call, Facade, optional};
 use crate::arguments::Input;
+use crate::project;
 
 pub(super) fn items(facade: &Facade, pipeline: &Pipeline, call: &Call, has_key: bool) -> Option<TokenStream> {
     let arguments = call.arguments;
@@ -18,6 +19,7 @@ pub(super) fn items(facade: &Facade, pipeline: &Pipeline, call: &Call, has_key: 
         Input::Header(_) | Input::Text(_) | Input::Tokens(_) => return None,
     };
     let (root, flags, outline) = (call.root.to_string_lossy(), &arguments.flags, pipeline.reflection.outline());
+    let target = project::target_folder(call.root).unwrap_or_default().to_string_lossy().into_owned();
     let stage = optional(arguments.stage.map(|stage| stage.name()).map(|name| quote!(#name)));
     let (stages, functions): (Vec<_>, Vec<_>) =
         arguments.entries.iter().map(|(stage, name)| (stage.name(), name)).unzip();
@@ -33,6 +35,7 @@ pub(super) fn items(facade: &Facade, pipeline: &Pipeline, call: &Call, has_key: 
                 const DEFINES: &[&[&str]] = &[#(#variants),*];
                 let recipe = #facade::reload::Recipe {
                     root: #root,
+                    target: #target,
                     files: &[#(#files),*],
                     flags: &[#(#flags),*],
                     defines: DEFINES[#index],

@@ -50,10 +50,10 @@ impl Signatures {
             Contents::Image(image) => hash(&image.format),
             _ => 0,
         };
-        // A buffer's contents are hashed above, so only the keyword before its `<` counts here.
+        // A buffer's contents are hashed above, so the name of their type does not count here.
         let type_name = match resource.contents {
-            Contents::Single(_) | Contents::Elements { .. } => resource.type_name.split('<').next(),
-            _ => Some(resource.type_name.as_str()),
+            Contents::Single(_) | Contents::Elements { .. } => &resource.template_name,
+            _ => &resource.type_name,
         };
         hash((&resource.name, type_name, resource.count, contents))
     }

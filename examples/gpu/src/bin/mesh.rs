@@ -4,14 +4,14 @@ use std::f32::consts::TAU;
 
 use ash::vk;
 use glam::{Mat4, Vec3};
-use headless::{Gpu, Raster, Result};
-use hlsl::ash_0_38::{PipelineLayout, ShaderStages, VertexInput};
-use hlsl_examples::{FORMAT, SIZE, frame, save_png, sunny_frame, uniform};
+use headless::{Raster, Result};
+use hlsl::ash_0_38::{DeviceNeeds, PipelineLayout, ShaderStages, VertexInput};
+use hlsl_examples::{FORMAT, SIZE, frame, open, save_png, sunny_frame, uniform};
 
 hlsl::hlsl!(mod lit, file = "shaders/lit.hlsl", bindings = auto, shared(frame::Set0), permutations(TEXTURED, GLOSSY));
 
 fn main() -> Result {
-    let gpu = Gpu::new()?;
+    let gpu = open(DeviceNeeds::of(&[lit::REQUIRES]))?;
     let device = &gpu.device;
     let vertices = torus();
     let vertex_buffer = gpu.buffer(&vertices)?;

@@ -5,13 +5,13 @@ use std::time::{Duration, SystemTime};
 
 use ash::vk;
 use headless::{Gpu, Result};
-use hlsl::ash_0_38::{PipelineLayout, ShaderStages};
-use hlsl_examples::{FORMAT, SIZE, save_png};
+use hlsl::ash_0_38::{DeviceNeeds, PipelineLayout, ShaderStages};
+use hlsl_examples::{FORMAT, SIZE, open, save_png};
 
 hlsl::hlsl!(mod rings, file = "shaders/rings.comp");
 
 fn main() -> Result {
-    let gpu = Gpu::new()?;
+    let gpu = open(DeviceNeeds::of(&[rings::REQUIRES]))?;
     loop {
         let files = match rings::reload() {
             Ok(reloaded) => {

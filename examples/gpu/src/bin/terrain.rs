@@ -2,16 +2,16 @@
 
 use ash::vk;
 use glam::{Vec2, Vec3};
-use headless::{Gpu, Raster, Result};
-use hlsl::ash_0_38::{PipelineLayout, ShaderStages, VertexInput};
-use hlsl_examples::{FORMAT, SIZE, frame, save_png, sunny_frame, uniform};
+use headless::{Raster, Result};
+use hlsl::ash_0_38::{DeviceNeeds, PipelineLayout, ShaderStages, VertexInput};
+use hlsl_examples::{FORMAT, SIZE, frame, open, save_png, sunny_frame, uniform};
 
 hlsl::hlsl!(mod terrain, file = "shaders/terrain.hlsl", bindings = auto, shared(frame::Set0));
 
 const MAP_SIZE: u32 = 256;
 
 fn main() -> Result {
-    let gpu = Gpu::new()?;
+    let gpu = open(DeviceNeeds::of(&[terrain::REQUIRES]))?;
     let device = &gpu.device;
     let corners = patches();
     let vertex_buffer = gpu.buffer(&corners)?;

@@ -31,6 +31,8 @@ use crate::options::{Options, Target};
 /// A SPIR-V module, and what it needs of a device.
 pub(crate) struct Emitted {
     pub words: Vec<u32>,
+    /// The same, as instructions.
+    pub module: rspirv::dr::Module,
     /// The one that was asked for, or else the oldest that can run it.
     pub target: Target,
     pub capabilities: Vec<spirv::Capability>,
@@ -144,5 +146,5 @@ fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options
     let target = options.target.unwrap_or(version.oldest_target());
     let words = writer.module.assemble();
     let words = if writer.has_unknown_opcodes { raw::restore_unknown_opcodes(&words) } else { words };
-    Emitted { words, target, capabilities, extensions }
+    Emitted { words, module: writer.module, target, capabilities, extensions }
 }

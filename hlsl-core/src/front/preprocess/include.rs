@@ -109,6 +109,10 @@ impl<'a> Headers<'a> {
         header
     }
 
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.headers.iter().map(|(_, header)| header.path.clone()).collect()
+    }
+
     /// Searches every folder for the exact name, and only then for one that differs in letter case.
     pub fn find(&mut self, name: &HeaderName) -> Result<Found, SearchError> {
         let folders = self.folders(name);

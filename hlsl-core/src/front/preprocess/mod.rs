@@ -21,7 +21,7 @@ mod print;
 mod stray;
 mod token;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub(crate) use print::print;
@@ -42,6 +42,8 @@ use crate::options::Options;
 
 /// The output of the preprocessor.
 pub(crate) struct Preprocessed {
+    /// Every file that was found, also one that only `__has_include` asked about.
+    pub files: Vec<PathBuf>,
     /// The program's tokens, of which the last is an `End`.
     pub tokens: Vec<Token>,
     /// Each `#pragma pack_matrix`, in order.
@@ -86,9 +88,9 @@ pub(crate) fn preprocess(
     };
     let main = preprocessor.headers.add(path.to_owned(), text.into());
     preprocessor.read_file(main, Span::NONE);
-    let Preprocessor { mut tokens, pragmas, macros, .. } = preprocessor;
+    let Preprocessor { mut tokens, pragmas, macros, headers, .. } = preprocessor;
     tokens.push(Token::new(TokenKind::End, tokens.last().map_or(Span::NONE, |last| last.span)));
-    Preprocessed { tokens, matrix_orders: pragmas.matrix_orders, macros }
+    Preprocessed { tokens, matrix_orders: pragmas.matrix_orders, files: headers.into_paths(), macros }
 }
 
 struct Preprocessor<'a> {

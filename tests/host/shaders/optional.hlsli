@@ -1,0 +1,1 @@
+// Only `__has_include` asks about this file.
