@@ -8,8 +8,7 @@ mod pipeline;
 use std::collections::HashMap;
 use std::ffi::CString;
 
-use hlsl_core::Pipeline;
-use hlsl_core::reflect::Requirements;
+use hlsl_core::{Pipeline, Shader};
 use shaders::ash_0_38::DeviceNeeds;
 
 use self::device::{ExactDevice, Instance};
@@ -44,7 +43,7 @@ impl ExactDevices {
     /// Creates a pipeline for each entry point of the one module of `compiled`.
     pub fn judge(&mut self, compiled: &Pipeline) -> headless::Result<Verdict> {
         let shader = &compiled.shaders[0];
-        let needs = DeviceNeeds::of(&[as_constant(&shader.requires)]);
+        let needs = DeviceNeeds::of(&[as_constant(shader)]);
         // SAFETY: the adapter is the instance's.
         if let Err(lacks) = unsafe { needs.check(&self.newest.handle, self.newest.physical) } {
             return Ok(Verdict::Unsupported(lacks.missing().to_vec()));
@@ -65,7 +64,7 @@ impl ExactDevices {
 }
 
 /// The constant that the macro would generate. Its lists are leaked.
-fn as_constant(needs: &Requirements) -> shaders::Requirements<'static> {
+fn as_constant(shader: &Shader) -> shaders::Requirements<'static> {
     use shaders::__private::{further_requirements, requirements};
     let names = |names: &[&str]| {
         &*names
@@ -74,7 +73,9 @@ fn as_constant(needs: &Requirements) -> shaders::Requirements<'static> {
             .collect::<Vec<_>>()
             .leak()
     };
+    let needs = &shader.requires;
+    let stages: Vec<_> = shader.entry_points.iter().map(|entry| pipeline::facade_stage(entry.stage)).collect();
     let usual = requirements(needs.vulkan, needs.features.clone().leak(), names(&needs.extensions));
-    let (properties, stages) = (needs.properties.clone().leak(), shaders::Stages::default());
+    let (properties, stages) = (needs.properties.clone().leak(), shaders::Stages::of(&stages));
     further_requirements(usual, names(&needs.instance_extensions), properties, needs.subgroup_operations, stages)
 }

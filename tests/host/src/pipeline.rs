@@ -190,8 +190,12 @@ impl<'a> Maker<'a> {
 }
 
 fn flag(stage: Stage) -> vk::ShaderStageFlags {
+    facade_stage(stage).into()
+}
+
+pub fn facade_stage(stage: Stage) -> shaders::Stage {
     let same = shaders::Stages::ALL.iter().find(|it| format!("{it:?}") == format!("{stage:?}"));
-    same.expect("both crates give their stages the same names").into()
+    same.expect("both crates give their stages the same names")
 }
 
 fn descriptor_type(kind: DescriptorKind) -> vk::DescriptorType {

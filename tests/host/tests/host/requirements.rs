@@ -99,11 +99,6 @@ const CASES: &[Case] = &[
     ),
     Case(
         "-T vs_6_6",
-        "float4 main(float4 p : P) : SV_Position { return QuadReadAcrossX(p); }",
-        "quadOperationsInAllStages",
-    ),
-    Case(
-        "-T vs_6_6",
         "float4 main(out uint layer : SV_RenderTargetArrayIndex) : SV_Position { layer = 1; return 0; }",
         "VK_EXT_shader_viewport_index_layer",
     ),
@@ -125,8 +120,13 @@ const CASES: &[Case] = &[
     Case("-T ps_6_6", "RWStructuredBuffer<uint> o; void main() { o[0] = 1; }", "fragmentStoresAndAtomics"),
 ];
 
-/// lavapipe cannot run these, so only their names are checked.
+/// lavapipe cannot run these, which `DeviceNeeds::check` must notice.
 const BEYOND_LAVAPIPE: &[Case] = &[
+    Case(
+        "-T vs_6_6",
+        "float4 main(float4 p : P) : SV_Position { return QuadReadAcrossX(p); }",
+        "quadOperationsInAllStages",
+    ),
     Case(
         "-T vs_6_6",
         "float4 main(out uint rate : SV_ShadingRate) : SV_Position { rate = 1; return 0; }",
@@ -156,7 +156,9 @@ fn a_device_with_only_the_requirements_takes_the_pipeline() {
     for case in CASES {
         assert_eq!(devices.judge(&case.compile()).unwrap(), Verdict::Messages(Vec::new()), "{}", case.1);
     }
-    BEYOND_LAVAPIPE.iter().for_each(|case| drop(case.compile()));
+    for case in BEYOND_LAVAPIPE {
+        assert!(matches!(devices.judge(&case.compile()).unwrap(), Verdict::Unsupported(_)), "{}", case.1);
+    }
 }
 
 /// This shows that the test above can fail, in the module and in the pipeline.
