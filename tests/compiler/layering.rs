@@ -33,7 +33,7 @@ const CORE: Layers = Layers {
 
 const MACRO: Layers = Layers {
     folder: "hlsl-macro/src",
-    order: &["problem", "inline", "arguments", "message", "cache", "generate", "job"],
+    order: &["problem", "project", "inline", "arguments", "message", "cache", "generate", "job"],
     hidden_from: &[],
 };
 
@@ -47,8 +47,8 @@ const FACADE: Layers = Layers {
     hidden_from: &[],
 };
 
-/// The modules that write SPIR-V, and those that carry the inline SPIR-V that a shader's author wrote.
-const MAY_NAME_OPCODES: &[&str] = &["back::spirv", "gpu::raw"];
+/// The modules that write or read SPIR-V, and those that carry the inline SPIR-V that a shader's author wrote.
+const MAY_NAME_OPCODES: &[&str] = &["back::spirv", "gpu::raw", "reflect::requirements"];
 
 #[test]
 fn imports_run_one_way() {
