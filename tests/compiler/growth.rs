@@ -57,12 +57,12 @@ fn many_candidates_compile_or_meet_a_limit() {
     let overloads = repeated(1000, |n| {
         format!("struct S{n} {{ uint a; }}; template <class T> uint f(S{n} s, T a, T b) {{ return 0; }}")
     });
-    let calls = repeated(1000, |_| "y += f(x);".into());
-    expect_error(
-        "-T cs_6_0",
-        &shader(&format!("{overloads} uint f(uint a) {{ return a; }}"), &calls),
-        "8388608 trials",
-    );
+    let calls = repeated(1000, |n| format!("y += f(x) + f((S{n})x, x, x);"));
+    assert!(words(&shader(&format!("{overloads} uint f(uint a) {{ return a; }}"), &calls)) > 1000);
+    // Nothing but deduction tells these apart.
+    let overloads = repeated(1000, |n| format!("template <class T> uint f(S<T, {n}> s) {{ return 0; }}"));
+    let declarations = format!("template <class T, int N> struct S; {overloads} uint f(uint a) {{ return a; }}");
+    expect_error("-T cs_6_0", &shader(&declarations, &repeated(1000, |_| "y += f(x);".into())), "8388608 trials");
     let namespaces = repeated(64, |n| format!("namespace n{n} {{}} using namespace n{n};"));
     expect_error("-T cs_6_0", &shader(&namespaces, ""), "at most 64 namespaces");
 }

@@ -15,6 +15,9 @@ pub(crate) const NESTING: usize = 512;
 /// How many template instantiations may be under way at once.
 pub(crate) const TEMPLATE_DEPTH: usize = 256;
 
+/// How many parts a type in a template's head may have, once its aliases are expanded.
+pub(crate) const PATTERN_PARTS: usize = 1 << 14;
+
 /// How many overloads and partial specializations may be tried in one program.
 pub(crate) const CANDIDATES: usize = 1 << 23;
 

@@ -131,7 +131,7 @@ fn a_declaration_that_gives_no_value_is_reported() {
     declarations_fail(&[["string title;", "color = title;", "title", "give it a text"]]);
     statements_fail(&[["string title; printf(title);", "title", "give it a text"]]);
     let member = "struct A { static const int x; }; template <class T> const int A::x = 1;";
-    declarations_fail(&[[member, "", "template <class T>", "inside its struct"]]);
+    declarations_fail(&[[member, "", "x", "no template `x` like this one"]]);
 }
 
 #[test]

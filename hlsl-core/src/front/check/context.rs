@@ -3,10 +3,11 @@
 use super::attributes::AttributeRows;
 use super::declare::Declarations;
 use super::names::{Builtins, ScopeId, Scopes};
-use super::overloads::CandidateBudget;
+use super::overloads::{CandidateBudget, CandidateIndex};
 use super::reporter::Reporter;
-use super::templates::Templates;
-use crate::base::diagnostic::{Lint, Report, Reports};
+use super::templates::{self, Templates};
+use crate::base::diagnostic::{Lint, Note, Report, Reports};
+use crate::base::limits;
 use crate::base::source::{Sources, Span};
 use crate::base::symbol::{Symbol, Symbols};
 use crate::front::typed::{ExprId, Program};
@@ -25,6 +26,7 @@ pub(super) struct Context<'a> {
     pub templates: Templates<'a>,
     pub attribute_rows: AttributeRows,
     pub candidate_budget: CandidateBudget,
+    pub candidate_index: CandidateIndex,
 }
 
 impl<'a> Context<'a> {
@@ -43,6 +45,7 @@ impl<'a> Context<'a> {
             templates: Templates::default(),
             attribute_rows: AttributeRows::default(),
             candidate_budget: CandidateBudget::default(),
+            candidate_index: CandidateIndex::default(),
         }
     }
 
@@ -68,8 +71,9 @@ impl<'a> Context<'a> {
 
     /// Reports an error, with the chain of instantiations that led to it.
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> &mut Report {
+        let notes = self.instantiation_notes();
         let report = self.reporter.reports().error(span, message);
-        self.templates.explain(report);
+        report.notes = notes;
         report
     }
 
@@ -79,9 +83,20 @@ impl<'a> Context<'a> {
     }
 
     pub fn warn(&mut self, lint: Lint, span: Span, message: impl Into<String>) -> &mut Report {
+        let notes = self.instantiation_notes();
         let report = self.reporter.reports().warn(lint, span, message);
-        self.templates.explain(report);
+        report.notes = notes;
         report
+    }
+
+    /// The notes that name the chain of instantiations. A trial needs none.
+    pub fn instantiation_notes(&self) -> Vec<Note> {
+        if self.reporter.is_in_trial() { Vec::new() } else { templates::instantiation_notes(self) }
+    }
+
+    /// Whether a person may read the next error, so that it is worth a search for suggestions.
+    pub fn shows_next_error(&self) -> bool {
+        !self.reporter.is_in_trial() && self.reporter.error_count() < limits::ERRORS
     }
 
     /// Runs `work` as if it stood in `scope`, from where the open blocks are out of sight.
@@ -94,9 +109,14 @@ impl<'a> Context<'a> {
 
     /// Runs `work` as a trial, whose reports are dropped. Returns `None` if one of them was an error.
     pub fn try_quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.try_explained(work).ok()
+    }
+
+    /// Like [`Self::try_quietly`], but a failure gives the message of the first error.
+    pub fn try_explained<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, String> {
         let outer = self.reporter.begin_trial();
         let result = work(self);
-        self.reporter.end_trial(outer).then_some(result)
+        self.reporter.end_trial(outer).map_or(Ok(result), Err)
     }
 
     /// Runs `work` so that its reports reach the user even during a trial. Use it for work whose result is remembered.

@@ -10,7 +10,7 @@
 //! | `declare` | Checks structs, enums, functions' signatures, globals and blocks. | `Declarations` |
 //! | `attributes` | Evaluates the arguments that a row of the attribute table asks for. | `AttributeRows` |
 //! | `body` | Checks the statements and expressions of one function or initializer. | `BodyChecker` |
-//! | `overloads` | Chooses the function that a call means. | `CandidateBudget` |
+//! | `overloads` | Chooses the function that a call means. | `CandidateBudget`, `CandidateIndex` |
 //! | `templates` | Deduces arguments and makes instances. | `Templates` |
 //! | `require` | Reports a type or a value that is unfit for its place. | |
 //! | `evaluate`, `flow`, `recursion` | Constant values, and faults of whole bodies. They read only the typed program. | |
@@ -21,8 +21,8 @@
 //!   and `body::unevaluated`.
 //! - A declaration can hold code: `body::check_function`, `body::check_initializer` and `body::check_variable`.
 //! - A type can be defined where it is named: `declare::struct_spec` and `declare::enum_spec`.
-//! - A name or a call can instantiate a template, which checks a declaration: `templates::instantiate_named` and
-//!   `templates::deduce`.
+//! - A name or a call can instantiate a template, which checks a declaration: `templates::name_instance`,
+//!   `templates::complete`, `templates::define_static_member` and `templates::deduce_call`.
 //!
 //! That is why the parts pass one [`Context`] along. It holds their states side by side, and checks nothing itself.
 
@@ -59,6 +59,8 @@ pub(crate) fn check(
     let mut cx = Context::new(options, sources, symbols, reports);
     declare::check_all(&mut cx, declarations);
     templates::check_requested_bodies(&mut cx);
+    templates::complete_remaining(&mut cx);
+    templates::report_unknown_names(&mut cx);
     declare::resolve_patch_constant_functions(&mut cx);
     declare::report_undefined_statics(&mut cx);
     cx.program

@@ -34,13 +34,18 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    pub fn is_in_trial(&self) -> bool {
+        self.trial.is_some()
+    }
+
     pub fn begin_trial(&mut self) -> SuspendedTrial {
         SuspendedTrial(self.trial.replace(Reports::default()))
     }
 
-    /// Returns whether the trial passed without an error.
-    pub fn end_trial(&mut self, outer: SuspendedTrial) -> bool {
-        std::mem::replace(&mut self.trial, outer.0).is_none_or(|trial| !trial.has_errors())
+    /// Returns the message of the trial's first error, if it had one.
+    pub fn end_trial(&mut self, outer: SuspendedTrial) -> Option<String> {
+        let trial = std::mem::replace(&mut self.trial, outer.0).filter(Reports::has_errors)?;
+        trial.list.into_iter().find(|report| report.lint.is_none()).map(|report| report.message)
     }
 
     pub fn suspend_trial(&mut self) -> SuspendedTrial {

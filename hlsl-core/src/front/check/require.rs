@@ -4,7 +4,7 @@
 //! not reported again.
 
 use super::context::Context;
-use super::evaluate;
+use super::{evaluate, templates};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::front::typed::{ExprId, GlobalKind};
@@ -49,8 +49,10 @@ pub(super) fn storable(cx: &mut Context, ty: Type, span: Span) -> Type {
     }
 }
 
-/// Requires a type that has values: not `void`, and not a struct that is still being defined.
+/// Requires a type that has values: not `void`, and not a struct that is still being defined. An instance of a
+/// template is instantiated for this.
 pub(super) fn complete(cx: &mut Context, ty: Type, span: Span) -> Type {
+    templates::complete(cx, ty, span);
     match cx.types().kind(ty) {
         TypeKind::Void => refuse_type(cx, ty, span, "`void` has no values, so nothing can have this type"),
         TypeKind::Struct(id) if !cx.types().structs[id].is_complete => {

@@ -133,11 +133,15 @@ pub(crate) struct Dimension {
 #[derive(Debug)]
 pub(crate) struct Struct {
     pub is_interface: bool,
+    /// The `A` of a struct that is defined outside its struct or namespace, as `struct A::name`.
+    pub owner: Option<Path>,
     /// It has template arguments in a specialization.
     pub name: Option<Segment>,
     pub bases: Vec<Path>,
     /// It is `None` where there is no body, as in `struct S;` and `struct S s;`.
     pub members: Option<Vec<Decl>>,
+    /// It is `struct S;`, which declares a new struct even if an outer scope has one of that name.
+    pub stands_alone: bool,
     pub span: Span,
 }
 
@@ -197,6 +201,8 @@ pub(crate) struct Declarator {
     pub owner: Option<Box<Path>>,
     /// It is `word::NONE` for an unnamed bit-field.
     pub name: Name,
+    /// The template arguments, in a specialization of a variable template.
+    pub arguments: Option<Vec<TemplateArgument>>,
     pub dimensions: Vec<Dimension>,
     pub annotations: Vec<Annotation>,
     pub bit_width: Option<Box<Expr>>,
@@ -287,9 +293,19 @@ pub(crate) struct Buffer {
 #[derive(Debug)]
 pub(crate) struct TemplateParameter {
     pub name: Option<Name>,
-    /// The type of a value parameter, or `None` for a `typename` parameter.
-    pub value_type: Option<TypeSpec>,
+    pub kind: TemplateParameterKind,
     pub default: Option<TemplateArgument>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum TemplateParameterKind {
+    /// `typename T` or `class T`.
+    Type,
+    /// A value of this type.
+    Value(TypeSpec),
+    /// `template <parameters> class T`.
+    Template(Vec<TemplateParameter>),
 }
 
 #[derive(Debug)]
@@ -453,7 +469,7 @@ pub(crate) enum FloatSuffix {
     Double,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PrefixOp {
     Plus,
     Minus,
@@ -462,7 +478,7 @@ pub(crate) enum PrefixOp {
     Step(Step),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
     Increment,
     Decrement,
@@ -476,7 +492,7 @@ pub(crate) struct Link {
     pub operand: Expr,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum InfixOp {
     Binary(BinaryOp),
     LogicalAnd,

@@ -1,27 +1,26 @@
-//! Parses declarations: variables, typedefs, buffers, namespaces and templates. [`program`] is the parser's top rule.
+//! Parses declarations: variables, typedefs, buffers and namespaces. [`program`] is the parser's top rule.
 //!
 //! Each declared name is recorded in `Scopes` as soon as it is read, because how later code parses depends on it.
 
 use nom::Parser;
 use nom::combinator::{cut, opt};
-use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded};
 
 use super::annotation::{annotations, attributes_into};
-use super::ast::{Attribute, Buffer, Decl, Declarator, Modifiers, Name, TemplateParameter, TypeSpecKind, Variables};
+use super::ast::{Attribute, Buffer, Decl, Declarator, Modifiers, Name, TypeSpecKind, Variables};
 use super::error::{Error, Expected, close_brace, items, recover};
 use super::expression::{conditional, initializer, list};
 use super::function::{Head, conversion, function};
 use super::input::{Input, Parsed, name, token};
 use super::lookahead::skip_path;
-use super::path::{AngleMeaning, NamedPath, is_closing_angle, path, split_owner, template_argument, type_path};
+use super::path::{AngleMeaning, NamedPath, path, split_owner, type_path};
 use super::scopes::Meaning;
+use super::template::template;
 use super::types::{ParsedType, Prefix, dimensions, modifiers, type_after, type_name, type_spec};
 use super::{effects, literal};
 use crate::base::diagnostic::Lint;
 use crate::base::symbol::word;
 use crate::front::preprocess::{Token, TokenKind};
-use crate::options::LanguageVersion;
 
 /// The kind of scope that a declaration stands in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -177,16 +176,16 @@ fn declarator<'a>(
     if is_type_keyword(input) {
         return input.refuse(input.span(), format!("`{}` is a type, so it cannot be a name", input.text()));
     }
-    let (input, owner, name) = if matches!(input.next().kind(), TokenKind::ColonColon | TokenKind::Less) {
+    let (input, owner, name, arguments) = if matches!(input.next().kind(), TokenKind::ColonColon | TokenKind::Less) {
         let (rest, named) = path(input, AngleMeaning::Annotation)?;
         let (owner, last) = split_owner(named.path, rest);
-        if last.arguments.is_some() {
-            return rest.refuse(last.name.span, "a variable template cannot be specialized");
+        if last.arguments.is_some() && meaning != Meaning::ValueTemplate {
+            return rest.refuse(last.name.span, "a specialization needs `template <>` before it");
         }
-        (rest, owner.map(Box::new), last.name)
+        (rest, owner.map(Box::new), last.name, last.arguments)
     } else {
         let (rest, name) = name(input)?;
-        (rest, None, name)
+        (rest, None, name, None)
     };
     let (input, dimensions) = dimensions(input)?;
     let (mut input, annotations) = annotations(input, matches!(place, Place::Struct), attributes)?;
@@ -195,7 +194,8 @@ fn declarator<'a>(
         (None, Meaning::Value) => scopes.declare_value(name.symbol),
         (None, _) => scopes.declare(name.symbol, meaning),
     }
-    let mut declarator = Declarator { owner, name, dimensions, annotations, bit_width: None, initializer: None };
+    let mut declarator =
+        Declarator { owner, name, arguments, dimensions, annotations, bit_width: None, initializer: None };
     if input.is(TokenKind::Colon) {
         let (rest, width) = input.next().nested(conditional)?;
         (input, declarator.bit_width) = (rest, Some(Box::new(width)));
@@ -217,7 +217,7 @@ fn unnamed_bit_field(colon: Input<'_>) -> Parsed<'_, Declarator> {
     let (rest, width) = colon.next().nested(conditional)?;
     let (name, bit_width) = (Name { symbol: word::NONE, span: colon.span() }, Some(Box::new(width)));
     let (owner, dimensions, annotations, initializer) = Default::default();
-    Ok((rest, Declarator { owner, name, dimensions, annotations, bit_width, initializer }))
+    Ok((rest, Declarator { owner, name, arguments: None, dimensions, annotations, bit_width, initializer }))
 }
 
 /// Whether this is one of the types that C++ has as keywords. The other built-in types are typedefs, and a name may
@@ -301,51 +301,6 @@ fn using(start: Input<'_>, is_template: bool) -> Parsed<'_, Decl> {
         (rest, Decl::Using(path))
     };
     Ok((rest.consume(TokenKind::Semicolon)?, declaration))
-}
-
-fn template(start: Input<'_>, setting: DeclarationContext) -> Parsed<'_, Decl> {
-    if start.context.version < LanguageVersion::V2021 {
-        return start.refuse(start.span(), "templates need HLSL 2021: compile with `-HV 2021`");
-    }
-    let scopes = &start.context.scopes;
-    let mark = scopes.enter(None);
-    let input = start.next().consume(TokenKind::Less)?;
-    let (input, parameters) = match is_closing_angle(input) {
-        true => (input, Vec::new()),
-        false => separated_list1(token(TokenKind::Comma), cut(template_parameter)).parse(input)?,
-    };
-    if !is_closing_angle(input) {
-        return input.expected(Expected::CommaOr(TokenKind::Greater));
-    }
-    let span = input.next().span_from(start.span());
-    scopes.redirect_declarations(mark);
-    let (rest, declaration) = match input.next() {
-        // A second header belongs to a member template that is defined outside its struct template.
-        inner if inner.is_word(word::TEMPLATE) => {
-            inner.nested(|inner| template(inner, DeclarationContext::new(Place::Namespace, Vec::new())))?
-        }
-        inner => declaration(inner, DeclarationContext { is_template: true, ..setting })?,
-    };
-    scopes.leave(mark);
-    Ok((rest, Decl::Template { parameters, declaration: Box::new(declaration), span }))
-}
-
-fn template_parameter(input: Input<'_>) -> Parsed<'_, TemplateParameter> {
-    let is_type =
-        matches!(input.symbol(), word::TYPENAME | word::CLASS) && !input.next().next().is(TokenKind::ColonColon);
-    let (input, value_type) = match is_type {
-        true => (input.next(), None),
-        false => input.nested(type_spec).map(|(rest, spec)| (rest, Some(spec)))?,
-    };
-    if input.is(TokenKind::Ellipsis) {
-        return input.refuse(input.span(), "HLSL has no variadic templates");
-    }
-    let default = opt(preceded(token(TokenKind::Assign), cut(template_argument)));
-    let (rest, (name, default)) = (opt(name), default).parse(input)?;
-    name.inspect(|name| {
-        input.context.scopes.declare(name.symbol, if is_type { Meaning::Type(None) } else { Meaning::Value })
-    });
-    Ok((rest, TemplateParameter { name, value_type, default }))
 }
 
 fn static_assertion(start: Input<'_>) -> Parsed<'_, Decl> {

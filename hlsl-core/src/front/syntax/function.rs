@@ -123,8 +123,8 @@ fn explain_parenthesized_initializer(
     nom::Err::Failure(Error { at: open.index(), expected: Expected::Reported })
 }
 
-/// A function that is defined outside its struct or namespace sees the names inside.
-fn import_owners(owner: &Path, scopes: &Scopes<'_>) {
+/// What is defined outside its struct or namespace sees the names inside.
+pub(super) fn import_owners(owner: &Path, scopes: &Scopes<'_>) {
     let mut outer = owner.from_root.then_some(Scopes::ROOT);
     for segment in &owner.segments {
         let name = segment.name.symbol;

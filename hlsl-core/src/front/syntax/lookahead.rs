@@ -130,7 +130,15 @@ pub(super) fn starts_cast(open: Input<'_>) -> bool {
             || first.next().next().is(TokenKind::Number)
             || first.next().next().is_name();
     }
-    starts_type(first)
+    if starts_type(first) {
+        return true;
+    }
+    // The parser does not know every member of a template's instance, but an operand after one shows a cast too.
+    let is_path = first.is_name() && matches!(first.next().kind(), TokenKind::Less | TokenKind::ColonColon);
+    is_path && {
+        let close = skip_path(first).0;
+        close.is(TokenKind::CloseParen) && (close.next().is(TokenKind::Number) || close.next().is_name())
+    }
 }
 
 /// Whether a statement that starts here is a declaration.

@@ -22,6 +22,7 @@ mod print;
 mod record;
 mod scopes;
 mod statement;
+mod template;
 mod types;
 
 pub(crate) use print::print;

@@ -100,7 +100,9 @@ impl Printer<'_> {
             TypeSpecKind::Of(value) => _ = self.optional("__decltype(", Some(&**value), Self::expression).put(")"),
             TypeSpecKind::Struct(definition) => {
                 self.put(if definition.is_interface { "interface" } else { "struct" });
-                self.optional(" ", definition.name.as_ref(), Self::segment);
+                if let Some(name) = &definition.name {
+                    self.put(" ").owner(definition.owner.as_ref()).segment(name);
+                }
                 self.put(if definition.bases.is_empty() { "" } else { " : " }).list(
                     &definition.bases,
                     ", ",
@@ -198,8 +200,13 @@ impl Printer<'_> {
     }
 
     fn template_parameter(&mut self, parameter: &TemplateParameter) {
-        self.put(if parameter.value_type.is_none() { "typename" } else { "" });
-        self.optional("", parameter.value_type.as_ref(), Self::type_spec);
+        match &parameter.kind {
+            TemplateParameterKind::Type => _ = self.put("typename"),
+            TemplateParameterKind::Value(spec) => self.type_spec(spec),
+            TemplateParameterKind::Template(inner) => {
+                self.put("template <").list(inner, ", ", Self::template_parameter).put("> class");
+            }
+        }
         self.optional(" ", parameter.name.as_ref(), Self::name);
         self.optional(" = ", parameter.default.as_ref(), Self::template_argument);
     }
@@ -208,6 +215,9 @@ impl Printer<'_> {
         self.attributes(&variables.attributes).type_spec(&variables.spec);
         self.list(&variables.declarators, ",", |printer, declarator| {
             printer.put(" ").owner(declarator.owner.as_deref()).name(&declarator.name);
+            if let Some(arguments) = &declarator.arguments {
+                printer.put("<").list(arguments, ", ", Self::template_argument).put(">");
+            }
             printer.suffixes(&declarator.dimensions, &declarator.annotations);
             printer.optional(" : ", declarator.bit_width.as_deref(), Self::expression);
             printer.optional(" = ", declarator.initializer.as_ref(), Self::expression);

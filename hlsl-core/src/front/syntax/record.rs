@@ -8,12 +8,13 @@ use nom::multi::{many0, separated_list1};
 use nom::sequence::{preceded, terminated};
 
 use super::annotation::attributes_into;
-use super::ast::{Decl, Enum, Enumerator, Segment, Struct};
+use super::ast::{Decl, Enum, Enumerator, Struct};
 use super::declaration::{Place, declaration_into};
 use super::error::{Expected, close_brace, items};
 use super::expression::conditional;
+use super::function::import_owners;
 use super::input::{Input, Parsed, name, token};
-use super::path::{NamedPath, optional_arguments, type_path};
+use super::path::{NamedPath, split_owner, type_path};
 use super::scopes::Meaning;
 use super::types::type_spec;
 use crate::base::symbol::word;
@@ -24,14 +25,20 @@ pub(super) fn structure(start: Input<'_>, is_template: bool) -> Parsed<'_, (Stru
     let scopes = &start.context.scopes;
     // Attributes here are dropped. `[raypayload]` only lets Direct3D check the qualifiers of the fields.
     let (input, ()) = attributes_into(start.next(), &mut Vec::new())?;
-    let (input, name) = opt(name).parse(input)?;
-    let (input, arguments) = optional_arguments(input, name.is_some() && input.is(TokenKind::Less))?;
-    let span = input.span_from(start.span());
+    let (mut input, mut owner, mut segment, mut visible) = (input, None, None, Meaning::Value);
+    if input.is_name() || input.is(TokenKind::ColonColon) {
+        let (rest, named) = type_path(input)?;
+        let (qualifier, last) = split_owner(named.path, rest);
+        (input, owner, segment, visible) = (rest, qualifier, Some(last), named.meaning);
+    }
+    let (name, span) = (segment.as_ref().map(|segment| segment.name), input.span_from(start.span()));
 
     let is_declaration = matches!(input.kind(), TokenKind::OpenBrace | TokenKind::Colon | TokenKind::Semicolon);
-    let visible = name.map_or(Meaning::Value, |name| scopes.meaning(name.symbol));
-    let meaning = if visible.is_type() && (arguments.is_some() || !is_declaration) {
+    let is_specialization = segment.as_ref().is_some_and(|segment| segment.arguments.is_some());
+    let meaning = if visible.is_type() && (is_specialization || owner.is_some() || !is_declaration) {
         visible
+    } else if owner.is_some() {
+        Meaning::Type(None)
     } else {
         let scope = Some(scopes.scope_for(name.map(|name| name.symbol)));
         let meaning = if is_template { Meaning::TypeTemplate(scope) } else { Meaning::Type(scope) };
@@ -43,16 +50,22 @@ pub(super) fn structure(start: Input<'_>, is_template: bool) -> Parsed<'_, (Stru
     let (mut input, bases) = opt(preceded(token(TokenKind::Colon), base_list)).parse(input)?;
     let mut members = None;
     if input.is(TokenKind::OpenBrace) {
-        let mark = scopes.enter(meaning.scope());
+        let mark = scopes.enter(None);
+        owner.as_ref().inspect(|owner| import_owners(owner, scopes));
+        scopes.enter(meaning.scope());
         bases.iter().flatten().filter_map(|base| base.meaning.scope()).for_each(|scope| scopes.import(scope));
         (input, members) = input.nested(body).map(|(rest, members)| (rest, Some(members)))?;
         scopes.leave(mark);
     } else if name.is_none() || bases.is_some() {
         return input.expected(if name.is_none() { Expected::Name } else { Expected::Token(TokenKind::OpenBrace) });
     }
-    let name = name.map(|name| Segment { name, arguments });
     let bases = bases.into_iter().flatten().map(|base| base.path).collect();
-    Ok((input, (Struct { is_interface: start.is_word(word::INTERFACE), name, bases, members, span }, meaning)))
+    let stands_alone = members.is_none()
+        && input.is(TokenKind::Semicolon)
+        && !is_specialization
+        && !start.previous().is(TokenKind::Assign);
+    let is_interface = start.is_word(word::INTERFACE);
+    Ok((input, (Struct { is_interface, owner, name: segment, bases, members, stands_alone, span }, meaning)))
 }
 
 fn is_access(input: Input<'_>) -> bool {

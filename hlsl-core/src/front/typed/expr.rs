@@ -212,6 +212,8 @@ pub(crate) struct Constant {
     pub name: Symbol,
     pub span: Span,
     pub ty: Type,
+    /// Whether it is a `const` variable, and not an enumerator or a template's parameter.
+    pub is_variable: bool,
     /// Its scalars, in the order of an initializer list.
     pub leaves: Vec<Number>,
 }

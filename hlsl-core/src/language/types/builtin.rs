@@ -7,7 +7,7 @@ use crate::gpu::resource::Dimension;
 use crate::gpu::resource::TextureKind;
 use crate::gpu::resource_names::TEXTURE_NAMES;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum BuiltinType {
     Void,
     Auto,
@@ -54,6 +54,21 @@ impl BuiltinType {
                 | ResultId
                 | Unsupported
         )
+    }
+
+    /// The name of a template, without arguments.
+    pub fn template_name(self) -> String {
+        match self {
+            Self::Vector => "vector".into(),
+            Self::Matrix => "matrix".into(),
+            Self::Texture(kind) => kind.name(),
+            Self::Buffer(kind) => kind.name(),
+            Self::Patch { is_output } => format!("{}Patch", if is_output { "Output" } else { "Input" }),
+            Self::Stream(topology) => format!("{topology:?}Stream"),
+            Self::BufferPointer => "vk::BufferPointer".into(),
+            Self::Spirv(template) => format!("vk::{}", template.name()),
+            other => format!("{other:?}"),
+        }
     }
 
     /// The type that an unqualified `name` stands for, unless the shader declares that name itself.

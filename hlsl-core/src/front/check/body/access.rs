@@ -61,7 +61,7 @@ impl<'a> BodyChecker<'_, 'a> {
         member: &'a ast::Segment,
     ) -> Found<'a> {
         let (ty, name) = (self.type_of(base), member.name);
-        let own = if self.types().as_struct(ty).is_some() { declare::members_of(self.cx, ty) } else { None };
+        let own = if self.types().as_struct(ty).is_some() { declare::members_of(self.cx, ty, name.span) } else { None };
         let scope = match (owner, own) {
             (Some(owner), Some(own)) => match self.qualifying_scope(owner, own, ty) {
                 None => return Found::Entity(Entity::Error),
@@ -73,7 +73,9 @@ impl<'a> BodyChecker<'_, 'a> {
             Some(binding) => {
                 return resolve::apply_arguments(self.cx, binding.entity, scope, name, member.arguments.as_deref());
             }
-            None if ty != Type::ERROR => self.report_no_member(ty, scope, name),
+            None if ty != Type::ERROR && !self.cx.declarations.is_abandoned(ty) => {
+                self.report_no_member(ty, scope, name)
+            }
             None => {}
         }
         Found::Entity(Entity::Error)
@@ -92,6 +94,7 @@ impl<'a> BodyChecker<'_, 'a> {
     pub(super) fn report_no_member(&mut self, ty: Type, scope: Option<ScopeId>, name: ast::Name) {
         let (text, type_name) = (self.cx.text(name.symbol), self.cx.type_name(ty));
         let names: Vec<&str> = match (scope, self.types().as_object(ty)) {
+            _ if !self.cx.shows_next_error() => Vec::new(),
             (Some(scope), _) => {
                 self.cx.scopes.names_in(scope, Wanted::Anything).into_iter().map(|name| self.cx.text(name)).collect()
             }

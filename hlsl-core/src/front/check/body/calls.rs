@@ -2,11 +2,9 @@
 //!
 //! This file finds the candidates and converts the arguments. `overloads` chooses among the candidates in between.
 
-use rustc_hash::FxHashSet;
-
-use super::BodyChecker;
+use super::{BodyChecker, Code};
 use crate::base::source::Span;
-use crate::front::check::names::{Entity, Namespace, Wanted};
+use crate::front::check::names::{Entity, Moment, Namespace, Wanted};
 use crate::front::check::overloads::{self, Call, Choice};
 use crate::front::check::resolve::{self, Callable, Found};
 use crate::front::check::{declare, require, templates};
@@ -61,7 +59,7 @@ impl<'a> BodyChecker<'_, 'a> {
     fn callee_named(&mut self, name: ast::Name, template_arguments: Option<&'a [ast::TemplateArgument]>) -> Found<'a> {
         let is_intrinsic = self.cx.builtins.is_function(name.symbol, Namespace::Root);
         match resolve::try_find_name(self.cx, name, template_arguments, Wanted::Anything) {
-            Some(Found::Entity(Entity::Local(_, ty))) if is_intrinsic && ty.numeric().is_some() => {}
+            Some(Found::Entity(Entity::Local(_, declared))) if is_intrinsic && declared.ty.numeric().is_some() => {}
             Some(found) => return found,
             None => {}
         }
@@ -71,13 +69,10 @@ impl<'a> BodyChecker<'_, 'a> {
 
     /// Argument-dependent lookup: adds the functions of the namespaces that the arguments' types are declared in.
     fn add_associated(&mut self, callable: &mut Callable, arguments: &[ExprId]) {
-        for &argument in arguments {
-            let Some(namespace) = templates::associated_namespace(self.cx, self.type_of(argument)) else { continue };
-            let found = self.cx.scopes.overloads_in(namespace, callable.name.symbol);
-            if !found.is_empty() && found != callable.overloads && !self.are_methods(callable) {
-                let mut known: FxHashSet<_> = callable.overloads.iter().copied().collect();
-                callable.overloads.extend(found.into_iter().filter(|&overload| known.insert(overload)));
-            }
+        let types: Vec<_> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        let found = templates::associated_overloads(self.cx, callable.name, &types);
+        if !found.is_empty() && !self.are_methods(callable) {
+            callable.extend(found);
         }
     }
 
@@ -130,26 +125,23 @@ impl<'a> BodyChecker<'_, 'a> {
     pub(super) fn call_user_operator(&mut self, spelling: &str, operands: &[ExprId], span: Span) -> Option<ExprId> {
         let name = ast::Name { symbol: self.cx.symbols.get(&format!("operator{spelling}"))?, span };
         let mut callable = Callable { name, overloads: Vec::new(), intrinsics: None, template_arguments: None };
-        let members = declare::members_of(self.cx, self.type_of(operands[0]));
+        let members = declare::members_of(self.cx, self.type_of(operands[0]), span);
         if let Some(Entity::Functions(id)) = members
             .and_then(|scope| self.cx.scopes.member(scope, name.symbol, Wanted::Anything))
             .map(|binding| binding.entity)
         {
-            callable.overloads = self.cx.scopes.overloads(id).to_vec();
+            callable.overloads = vec![self.cx.scopes.overloads_until(id, Moment::END)];
             return Some(self.resolve_call(
                 &callable,
                 Call { receiver: Some(operands[0]), arguments: operands[1..].to_vec(), span },
             ));
         }
-        let namespaces = self.cx.scopes.outwards().filter(|&scope| self.cx.scopes.owner(scope).is_none());
-        let namespaces = namespaces.chain(
-            operands.iter().filter_map(|&operand| templates::associated_namespace(self.cx, self.type_of(operand))),
-        );
-        for overload in namespaces.flat_map(|scope| self.cx.scopes.overloads_in(scope, name.symbol)) {
-            if !callable.overloads.contains(&overload) {
-                callable.overloads.push(overload);
-            }
+        let scopes = &self.cx.scopes;
+        for namespace in scopes.outwards().filter(|&scope| scopes.owner(scope).is_none()) {
+            callable.extend(scopes.overloads_in(namespace, name.symbol, scopes.horizon()));
         }
+        let types: Vec<_> = operands.iter().map(|&operand| self.type_of(operand)).collect();
+        callable.extend(templates::associated_overloads(self.cx, name, &types));
         (!callable.overloads.is_empty())
             .then(|| self.resolve_call(&callable, Call { receiver: None, arguments: operands.to_vec(), span }))
     }
@@ -198,7 +190,9 @@ impl<'a> BodyChecker<'_, 'a> {
         {
             return self.define_spirv_type(function, number, opcode, &arguments, span);
         }
-        templates::request_body(self.cx, function, span);
+        if !matches!(self.code, Code::Unevaluated) {
+            templates::request_body(self.cx, function, span);
+        }
         self.uses.calls.push(Spanned { value: function, span });
         let called = self.add(
             ExprKind::Call { function, arguments: arguments.into() },

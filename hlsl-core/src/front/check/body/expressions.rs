@@ -2,7 +2,7 @@
 
 use super::{BodyChecker, Code};
 use crate::base::source::Span;
-use crate::front::check::names::{Entity, Wanted};
+use crate::front::check::names::{Declared, Entity, Wanted};
 use crate::front::check::resolve::Found;
 use crate::front::check::{declare, evaluate, require, resolve};
 use crate::front::syntax::ast::{self, FloatSuffix};
@@ -98,7 +98,7 @@ impl<'a> BodyChecker<'_, 'a> {
     /// The expression for a name that is used as a value.
     pub(super) fn value_of(&mut self, found: Found, span: Span) -> ExprId {
         let (what, help) = match found {
-            Found::Entity(Entity::Local(local, ty)) => return self.local(local, ty, span),
+            Found::Entity(Entity::Local(local, declared)) => return self.local(local, declared, span),
             Found::Entity(Entity::Global(global)) => return self.global(global, span),
             Found::Entity(Entity::Constant(constant)) => {
                 return self.add(ExprKind::Constant(constant), self.cx.program.constants[constant].ty, span);
@@ -123,6 +123,10 @@ impl<'a> BodyChecker<'_, 'a> {
                 Some(this) if rules::derives(self.types(), self.type_of(this), owner) => {
                     return self.field(this, owner, index, part, span);
                 }
+                _ if matches!(self.code, Code::Unevaluated) => {
+                    let object = self.stand_in(Declared::plain(owner), span);
+                    return self.field(object, owner, index, part, span);
+                }
                 _ => ("a field", "it needs an object, as in `object.field`"),
             },
             Found::Entity(Entity::Error) => return self.error_expr(span),
@@ -135,16 +139,16 @@ impl<'a> BodyChecker<'_, 'a> {
         self.error_expr(span)
     }
 
-    fn local(&mut self, local: LocalId, ty: Type, span: Span) -> ExprId {
+    fn local(&mut self, local: LocalId, declared: Declared, span: Span) -> ExprId {
         match self.code {
-            Code::Unevaluated => self.stand_in(ty, span),
-            _ => self.add(ExprKind::Local(local), ty, span),
+            Code::Unevaluated => self.stand_in(declared, span),
+            _ => self.add(ExprKind::Local(local), declared.ty, span),
         }
     }
 
     /// A variable that takes the place of another function's in an expression that never runs.
-    fn stand_in(&mut self, ty: Type, span: Span) -> ExprId {
-        let local = self.add_local(None, span, ty, false, false);
+    fn stand_in(&mut self, Declared { ty, is_const, .. }: Declared, span: Span) -> ExprId {
+        let local = self.add_local(None, span, ty, false, is_const);
         self.add(ExprKind::Local(local), ty, span)
     }
 
@@ -156,7 +160,7 @@ impl<'a> BodyChecker<'_, 'a> {
     pub(super) fn this(&mut self, span: Span) -> Option<ExprId> {
         if let Code::Unevaluated = self.code {
             let ty = self.cx.scopes.enclosing_structs().next()?;
-            return Some(self.stand_in(ty, span));
+            return Some(self.stand_in(Declared::plain(ty), span));
         }
         let this = self.this?;
         Some(self.add(ExprKind::Local(this), self.locals[this].ty, span))
@@ -169,13 +173,13 @@ impl<'a> BodyChecker<'_, 'a> {
                 match resolve::find_path(self.cx, path, Wanted::Anything) {
                     Found::Entity(Entity::Type(declared)) => declared.ty,
                     found => {
-                        let value = self.value_of(found, span);
+                        let value = BodyChecker::new(self.cx, Code::Unevaluated).value_of(found, span);
                         self.type_of(value)
                     }
                 }
             }
             ast::TemplateArgument::Value(value) => {
-                let value = self.expr(value);
+                let value = super::unevaluated(self.cx, value);
                 self.type_of(value)
             }
         };

@@ -33,8 +33,9 @@ impl<'a> BodyChecker<'_, 'a> {
             if let Some(name) = source.name {
                 let ty = require::storable(self.cx, ty, name.span);
                 let local = self.add_local(Some(name.symbol), span, ty, precise, is_const);
-                declare::bind(self.cx, name, Entity::Local(local, ty));
+                declare::bind(self.cx, name, Entity::Local(local, Declared { is_const, ..Declared::plain(ty) }));
             } else {
+                let ty = require::storable(self.cx, ty, span);
                 self.add_local(None, span, ty, precise, is_const);
             }
         }
@@ -134,7 +135,7 @@ impl<'a> BodyChecker<'_, 'a> {
 
     fn declare_local(&mut self, name: ast::Name, ty: Type, precise: bool, is_const: bool) -> LocalId {
         let local = self.add_local(Some(name.symbol), name.span, ty, precise, is_const);
-        declare::bind(self.cx, name, Entity::Local(local, ty));
+        declare::bind(self.cx, name, Entity::Local(local, Declared { is_const, ..Declared::plain(ty) }));
         local
     }
 

@@ -7,6 +7,7 @@
 mod access;
 mod calls;
 mod conversions;
+mod decltype;
 mod expressions;
 mod initializers;
 mod inline_spirv;
@@ -21,11 +22,11 @@ mod swizzle;
 use super::context::Context;
 use super::declare::{Definition, Variable};
 use super::names::Declared;
-use super::{flow, require};
+use super::{flow, require, templates};
 use crate::base::handle::Arena;
 use crate::base::source::Span;
 use crate::front::syntax::ast;
-use crate::front::typed::{Block, Body, Expr, ExprId, ExprKind, FunctionId, Local, LocalId, Uses};
+use crate::front::typed::{Block, Body, Expr, ExprId, ExprKind, Function, FunctionId, Local, LocalId, Uses};
 use crate::gpu::raw::RawRequirements;
 use crate::language::types::{Type, Types};
 
@@ -59,6 +60,10 @@ pub(super) enum Code {
 pub(super) fn check_function<'a>(cx: &mut Context<'a>, id: FunctionId, definition: Definition<'a>) {
     let Some(source) = &definition.function.body else { return };
     let errors = cx.reporter.error_count();
+    let Function { result, span, .. } = cx.program.functions[id];
+    if result != Type::VOID {
+        cx.program.functions[id].result = require::complete(cx, result, span);
+    }
     cx.in_scope(definition.scope, |cx| {
         let mut checker = BodyChecker::new(cx, Code::Function(id));
         let outer = checker.cx.scopes.open_block();
@@ -72,10 +77,12 @@ pub(super) fn check_function<'a>(cx: &mut Context<'a>, id: FunctionId, definitio
         function.body = Some(Body { locals, block: Block { statements, span: source.span } });
     });
     if cx.reporter.error_count() == errors {
-        let reports = cx.reporter.reports();
-        let first = reports.list.len();
-        flow::check(&cx.program, id, source.closing_brace, cx.symbols, reports);
-        reports.list[first..].iter_mut().for_each(|report| cx.templates.explain(report));
+        let first = cx.reporter.reports().list.len();
+        flow::check(&cx.program, id, source.closing_brace, cx.symbols, cx.reporter.reports());
+        for index in first..cx.reporter.reports().list.len() {
+            let notes = cx.instantiation_notes();
+            cx.reporter.reports().list[index].notes.extend(notes);
+        }
     }
 }
 
@@ -101,10 +108,9 @@ pub(super) fn unevaluated<'a>(cx: &mut Context<'a>, source: &'a ast::Expr) -> Ex
     BodyChecker::new(cx, Code::Unevaluated).expr(source)
 }
 
-/// The type that `__decltype(source)` stands for.
-pub(super) fn declared_type<'a>(cx: &mut Context<'a>, source: &'a ast::Expr) -> Type {
-    let value = BodyChecker::new(cx, Code::Unevaluated).inferred_initializer(source);
-    cx.type_of(value)
+/// The type that `__decltype(source)` stands for: [dcl.type.simple].
+pub(super) fn declared_type<'a>(cx: &mut Context<'a>, source: &'a ast::Expr) -> Declared {
+    BodyChecker::new(cx, Code::Unevaluated).declared_type(source)
 }
 
 /// The value of an expression that must be a constant integer. `what` names it in a message.
@@ -131,7 +137,11 @@ impl<'c, 'a> BodyChecker<'c, 'a> {
         self.cx.program.exprs[expr].span
     }
 
+    /// Adds an expression. A value needs its type whole, so an instance of a template is instantiated here.
     fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+        if ty.0 > Type::STRING.0 {
+            templates::complete(self.cx, ty, span);
+        }
         self.cx.program.exprs.push(Expr { kind, ty, span })
     }
 

@@ -68,7 +68,8 @@ fn check_enumerators<'a>(cx: &mut Context<'a>, ty: Type, source: &'a [ast::Enume
         let value = given.unwrap_or(next);
         next = value.wrapping_add(1);
         let (name, leaves) = (enumerator.name, vec![Number::int(underlying.kind(), value)]);
-        let constant = Constant { name: name.symbol, span: name.span, ty: Type::scalar(underlying), leaves };
+        let constant =
+            Constant { name: name.symbol, span: name.span, ty: Type::scalar(underlying), is_variable: false, leaves };
         let constant = cx.program.constants.push(constant);
         namespaces::bind(cx, name, Entity::Constant(constant));
         declared.push((name, constant));

@@ -1,10 +1,11 @@
 //! Checks the signatures of functions, and merges the declarations and the definition of one function.
 
 use super::{entry_points, namespaces};
+use crate::base::source::Span;
 use crate::front::check::context::Context;
-use crate::front::check::names::{Entity, Overload, ScopeId, Wanted};
+use crate::front::check::names::{Entity, Moment, Overload, ScopeId, Wanted};
 use crate::front::check::templates::Instance;
-use crate::front::check::{attributes, body, require, resolve};
+use crate::front::check::{attributes, body, overloads, require, resolve};
 use crate::front::syntax::ast::{self, Modifier, Modifiers};
 use crate::front::typed::{Function, FunctionId, InputPrimitive, Parameter, ParameterRole};
 use crate::language::attributes::{Passing, Spanned};
@@ -25,6 +26,8 @@ pub(in crate::front::check) struct DefaultArgument<'a> {
 
 /// What the checker knows of a function beyond what the typed program holds.
 pub(in crate::front::check) struct FunctionInfo<'a> {
+    /// The struct that it is a member of.
+    pub owner: Option<Type>,
     /// The type of `this`, for a method that is not `static`.
     pub this: Option<Type>,
     pub is_const: bool,
@@ -33,8 +36,12 @@ pub(in crate::front::check) struct FunctionInfo<'a> {
     pub definition: Option<Definition<'a>>,
     /// The template and its arguments, for an instance of a function template.
     pub instance: Option<Instance>,
-    /// Whether it belongs to a template and has not been called yet. Its body is checked only once it is.
-    pub awaits_call: bool,
+    /// Whether its body comes from a template. Such a body is checked only if the function is called.
+    pub is_templated: bool,
+    /// Whether an explicit specialization has taken the place of the template's body.
+    pub is_specialized: bool,
+    /// The call that has made a templated body needed.
+    pub first_call: Option<Span>,
     pub(super) patch_constant_function: Option<Spanned<String>>,
 }
 
@@ -73,6 +80,10 @@ pub(super) fn declare_function<'a>(cx: &mut Context<'a>, source: &'a ast::Functi
     let signature = check_signature(cx, Definition { function: source, scope }, home);
     check_defaults(cx, &signature);
     let id = match same_function(cx, home, name, &signature) {
+        // The template's definition of a member does not apply to an instance that has its own.
+        Some(earlier) if cx.declarations.functions[earlier].is_specialized && signature.info.is_templated => {
+            return None;
+        }
         Some(earlier) => redeclare(cx, earlier, signature)?,
         None if source.owner.is_some() => {
             cx.error(name.span, format!("no `{}` with these parameters is declared there", cx.text(name.symbol)));
@@ -90,7 +101,7 @@ pub(super) fn declare_function<'a>(cx: &mut Context<'a>, source: &'a ast::Functi
 /// Declares a function from inside another. It belongs to the nearest namespace, and hides the block's outer names.
 pub(in crate::front::check) fn declare_prototype<'a>(cx: &mut Context<'a>, source: &'a ast::Function) {
     let name = source.name.name;
-    let home = cx.scopes.outwards().find(|scope| cx.declarations.namespaces.contains(scope)).unwrap_or(ScopeId::ROOT);
+    let home = cx.scopes.enclosing_namespace(cx.scopes.current());
     let scope = cx.scopes.capture();
     let signature = check_signature(cx, Definition { function: source, scope }, home);
     if let Some(earlier) = same_function(cx, home, name, &signature) {
@@ -105,17 +116,17 @@ pub(in crate::front::check) fn declare_prototype<'a>(cx: &mut Context<'a>, sourc
 }
 
 /// The scope in which the names of a member are looked up, when it is defined outside its struct or namespace `home`.
-pub(super) fn definition_scope(cx: &mut Context, home: ScopeId) -> ScopeId {
-    if !cx.templates.is_instantiating() {
-        return home;
-    }
-    let (scope, template_parameters) = (cx.scopes.add(home, None), cx.scopes.current());
-    cx.scopes.inherit(scope, template_parameters);
+/// It also shows the template parameters of the definition, and what has been declared since a template's struct.
+pub(in crate::front::check) fn definition_scope(cx: &mut Context, home: ScopeId) -> ScopeId {
+    let namespace = cx.scopes.enclosing_namespace(cx.scopes.current());
+    let parameters: Vec<_> = cx.scopes.outwards().take_while(|&scope| scope != namespace).collect();
+    let scope = cx.scopes.add_seeing(home, cx.scopes.horizon());
+    parameters.into_iter().for_each(|outer| cx.scopes.inherit(scope, outer, false));
     scope
 }
 
 /// Checks the body now, unless the function belongs to a template.
-pub(super) fn define_function(cx: &mut Context, id: FunctionId) {
+pub(in crate::front::check) fn define_function(cx: &mut Context, id: FunctionId) {
     if let Some(definition) = cx.declarations.functions[id].definition.filter(|_| !cx.templates.is_instantiating()) {
         entry_points::bind_uniform_parameters(cx, id);
         body::check_function(cx, id, definition);
@@ -165,18 +176,21 @@ fn signature_here<'a>(cx: &mut Context<'a>, definition: Definition<'a>, home: Sc
         parameter.default.as_ref().map(|value| DefaultArgument { value, scope: definition.scope })
     };
     let info = FunctionInfo {
+        owner,
         this,
         is_const: source.is_const,
         defaults: source.parameters.iter().map(default).collect(),
         definition: source.body.as_ref().map(|_| definition),
         instance: None,
-        awaits_call: cx.templates.is_instantiating(),
+        is_templated: cx.templates.is_instantiating(),
+        is_specialized: false,
+        first_call: None,
         patch_constant_function: attributes.patch_constant_function,
     };
     let function = Function {
         name: cx.text(name.symbol).into(),
         span: name.span,
-        is_free: owner.is_none() && !info.awaits_call,
+        is_free: owner.is_none() && !info.is_templated,
         is_global: home == ScopeId::ROOT,
         has_this: this.is_some(),
         parameters,
@@ -223,8 +237,13 @@ fn check_defaults<'a>(cx: &mut Context<'a>, signature: &CheckedSignature<'a>) {
 }
 
 /// The earlier declaration in `home` that has the same parameters.
-fn same_function(cx: &Context, home: ScopeId, name: ast::Name, signature: &CheckedSignature) -> Option<FunctionId> {
-    let Entity::Functions(overloads) = cx.scopes.own(home, name.symbol, Wanted::Anything)?.entity else {
+pub(in crate::front::check) fn same_function(
+    cx: &mut Context,
+    home: ScopeId,
+    name: ast::Name,
+    signature: &CheckedSignature,
+) -> Option<FunctionId> {
+    let Entity::Functions(set) = cx.scopes.own(home, name.symbol, Wanted::Anything)?.entity else {
         return None;
     };
     let new = signature.function.declared_parameters();
@@ -233,12 +252,15 @@ fn same_function(cx: &Context, home: ScopeId, name: ast::Name, signature: &Check
             && a.ty != Type::ERROR
             && (a.direction == Direction::In) == (b.direction == Direction::In)
     };
-    cx.scopes.overloads(overloads).iter().find_map(|overload| {
-        let Overload::Function(id) = *overload else { return None };
-        let old = cx.program.functions[id].declared_parameters();
-        let matches = old.len() == new.len() && old.iter().zip(new).all(|(a, b)| is_same(a, b));
-        (matches && cx.declarations.functions[id].is_const == signature.info.is_const).then_some(id)
-    })
+    let types: Vec<_> = new.iter().map(|parameter| parameter.ty).collect();
+    overloads::likely_candidates(cx, cx.scopes.overloads_until(set, Moment::END), &types).into_iter().find_map(
+        |overload| {
+            let Overload::Function(id) = overload else { return None };
+            let old = cx.program.functions[id].declared_parameters();
+            let matches = old.len() == new.len() && old.iter().zip(new).all(|(a, b)| is_same(a, b));
+            (matches && cx.declarations.functions[id].is_const == signature.info.is_const).then_some(id)
+        },
+    )
 }
 
 /// Merges a further declaration into the function `id`. Returns `None` after reporting that the two conflict.

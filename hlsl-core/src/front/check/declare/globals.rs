@@ -10,7 +10,7 @@ use crate::base::diagnostic::Lint;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Declared, Entity, Wanted};
 use crate::front::check::{body, require, resolve};
-use crate::front::syntax::ast::{self, Modifier};
+use crate::front::syntax::ast::{self, Modifier, Modifiers};
 use crate::front::typed::{GlobalKind, Uses};
 use crate::language::attributes::{Markings, Spanned, Storage};
 use crate::language::types::{Shape, StructId, Type};
@@ -24,12 +24,32 @@ pub(super) fn global_variables<'a>(cx: &mut Context<'a>, source: &'a ast::Variab
             continue;
         }
         let (variable, uses) = body::check_variable(cx, source, declarator, declared);
-        global_variable(cx, variable, uses, block);
+        global_variable(cx, variable, uses, block, source.spec.modifiers);
     }
 }
 
-fn global_variable<'a>(cx: &mut Context<'a>, mut variable: Variable<'a>, uses: Uses, block: Option<StructId>) {
-    let (name, modifiers) = (variable.declarator.name, variable.source.spec.modifiers);
+/// Checks one instance of a variable template, or an explicit specialization of one. With `is_static` it is `static`
+/// whether or not it says so.
+pub(in crate::front::check) fn variable_instance<'a>(
+    cx: &mut Context<'a>,
+    source: &'a ast::Variables,
+    is_static: bool,
+) {
+    let modifiers = if is_static { source.spec.modifiers.with(Modifier::Static) } else { source.spec.modifiers };
+    let (shared, declarator) = (variables::shared_type(cx, source), &source.declarators[0]);
+    let declared = variables::declarator_type(cx, shared, declarator);
+    let (variable, uses) = body::check_variable(cx, source, declarator, declared);
+    global_variable(cx, variable, uses, None, modifiers);
+}
+
+fn global_variable<'a>(
+    cx: &mut Context<'a>,
+    mut variable: Variable<'a>,
+    uses: Uses,
+    block: Option<StructId>,
+    modifiers: Modifiers,
+) {
+    let name = variable.declarator.name;
     if variable.declared.ty == Type::STRING
         && let Some(text) = variables::as_constant(cx, &variable)
     {
@@ -187,6 +207,7 @@ fn define_static_member<'a>(
                 cx.error(name.span, message).note(span, "it is declared here");
                 return;
             }
+            cx.templates.begin_static_definition(id);
             let global = &mut cx.program.globals[id];
             global.kind =
                 GlobalKind::Static { initializer: variable.initializer, is_const: variable.declared.is_const };

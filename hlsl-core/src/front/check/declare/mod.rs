@@ -19,18 +19,19 @@ pub(super) use self::blocks::block_global;
 pub(super) use self::entry_points::resolve_patch_constant_functions;
 pub(super) use self::enums::enum_spec;
 pub(super) use self::functions::{
-    Definition, FunctionInfo, add_function, check_signature, declare_prototype, redeclare,
+    CheckedSignature, Definition, FunctionInfo, add_function, check_signature, declare_prototype, define_function,
+    definition_scope, redeclare, same_function,
 };
-pub(super) use self::globals::report_undefined_statics;
+pub(super) use self::globals::{report_undefined_statics, variable_instance};
 pub(super) use self::namespaces::{add_overload, bind, check_all, check_one, report_redefinition};
-pub(super) use self::structs::{define_struct, members_of, struct_spec};
+pub(super) use self::structs::{abandon_struct, define_struct, members_of, struct_spec};
 pub(super) use self::variables::{
     Variable, add_global, as_constant, declarator_type, kind_in_class, shared_type, zero_if_missing,
 };
 use super::names::ScopeId;
 use crate::base::handle::Arena;
 use crate::front::typed::{FunctionId, GlobalId};
-use crate::language::types::{EnumId, StructId, TypeKind};
+use crate::language::types::{EnumId, StructId, Type, TypeKind};
 
 #[derive(Default)]
 pub(super) struct Declarations<'a> {
@@ -41,8 +42,8 @@ pub(super) struct Declarations<'a> {
     enum_scopes: FxHashMap<EnumId, ScopeId>,
     /// The `cbuffer`s and `tbuffer`s, by the struct of their members.
     blocks: FxHashMap<StructId, BlockState>,
-    /// The scopes of the namespaces that the shader declares.
-    namespaces: FxHashSet<ScopeId>,
+    /// The structs that could not be instantiated, or whose base has an error. That has been reported, so their missing members are not.
+    abandoned: FxHashSet<Type>,
     /// The `const` static members that were declared without a value.
     undefined_statics: Vec<GlobalId>,
 }
@@ -54,6 +55,10 @@ impl<'a> Declarations<'a> {
 
     pub fn function_mut(&mut self, id: FunctionId) -> &mut FunctionInfo<'a> {
         &mut self.functions[id]
+    }
+
+    pub fn is_abandoned(&self, ty: Type) -> bool {
+        self.abandoned.contains(&ty)
     }
 
     /// The scope of the members of a struct or an enum, once its definition has begun.

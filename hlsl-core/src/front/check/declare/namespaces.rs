@@ -6,6 +6,7 @@ use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Declared, Entity, Overload, Wanted};
 use crate::front::check::resolve::Found;
+use crate::front::check::templates::TemplateName;
 use crate::front::check::{attributes, body, resolve, templates};
 use crate::front::syntax::ast::{self, Decl};
 
@@ -55,7 +56,7 @@ pub(in crate::front::check) fn check_one<'a>(cx: &mut Context<'a>, declaration: 
         }
         Decl::Using(path) => check_using(cx, path),
         Decl::Template { parameters, declaration, span } => {
-            templates::declare_any_template(cx, parameters, declaration, *span)
+            templates::declare_template(cx, parameters, declaration, *span)
         }
         Decl::StaticAssert { condition, message, span } => {
             check_static_assert(cx, condition, message.as_deref(), *span)
@@ -89,9 +90,8 @@ fn check_namespace<'a>(cx: &mut Context<'a>, name: Option<ast::Name>, members: &
     let scope = match cx.scopes.own_here(name.symbol, Wanted::ScopeLike) {
         Some(Binding { entity: Entity::Namespace(scope), .. }) => scope,
         _ => {
-            let scope = cx.scopes.add(cx.scopes.current(), None);
+            let scope = cx.scopes.add_namespace();
             bind(cx, name, Entity::Namespace(scope));
-            cx.declarations.namespaces.insert(scope);
             scope
         }
     };
@@ -100,17 +100,19 @@ fn check_namespace<'a>(cx: &mut Context<'a>, name: Option<ast::Name>, members: &
 
 fn check_using<'a>(cx: &mut Context<'a>, path: &'a ast::Path) {
     let [owner @ .., last] = path.segments.as_slice() else { return };
-    let scope = resolve::find_segments(cx, owner, path.from_root);
-    if let Some(Binding { entity: entity @ Entity::Template(_), .. }) =
-        scope.and_then(|scope| cx.scopes.member(scope, last.name.symbol, Wanted::Anything))
-    {
-        return bind(cx, last.name, entity);
+    let template = cx.try_quietly(|cx| resolve::find_template(cx, owner, path.from_root, last.name));
+    match template.flatten() {
+        Some(TemplateName::Declared(id)) => return bind(cx, last.name, Entity::Template(id)),
+        Some(TemplateName::Builtin(builtin)) => return bind(cx, last.name, Entity::BuiltinTemplate(builtin)),
+        None => {}
     }
     match resolve::find_path(cx, path, Wanted::Anything) {
         Found::Entity(entity) => bind(cx, last.name, entity),
         Found::Callable(callable) => {
-            for overload in callable.overloads {
-                add_overload(cx, last.name, overload);
+            for set in callable.overloads {
+                for index in 0..set.count {
+                    add_overload(cx, last.name, cx.scopes.overloads(set.id)[index]);
+                }
             }
         }
         // A built-in name is in sight everywhere already.

@@ -7,7 +7,7 @@ use super::{functions, namespaces};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Declared, Entity, ScopeId, Wanted};
-use crate::front::check::{attributes, body, require, resolve};
+use crate::front::check::{attributes, body, require, resolve, templates};
 use crate::front::syntax::ast::{self, Decl, Modifier};
 use crate::front::typed::Constant;
 use crate::gpu::layout::MatrixOrder;
@@ -22,8 +22,9 @@ pub(super) struct NewField<'a> {
     pub markings: Markings,
 }
 
-/// The scope of the members of a struct or an enum.
-pub(in crate::front::check) fn members_of(cx: &mut Context, ty: Type) -> Option<ScopeId> {
+/// The scope of the members of a struct or an enum. The use at `span` instantiates the struct if it needs that.
+pub(in crate::front::check) fn members_of(cx: &mut Context, ty: Type, span: Span) -> Option<ScopeId> {
+    templates::complete(cx, ty, span);
     match cx.types().kind(ty) {
         TypeKind::Struct(id) => struct_scope(cx, id, ty),
         TypeKind::Enum(id) => cx.declarations.enum_scopes.get(&id).copied(),
@@ -38,7 +39,15 @@ pub(in crate::front::check) fn struct_spec<'a>(cx: &mut Context<'a>, source: &'a
         return define_struct(cx, id, ty, source);
     };
     let name = segment.name;
+    if let Some(owner) = &source.owner {
+        return qualified_struct(cx, source, owner, segment);
+    }
+    if segment.arguments.is_some() && source.members.is_some() {
+        cx.error(name.span, "a specialization needs `template <>` before it");
+        return Type::ERROR;
+    }
     if source.members.is_none()
+        && !source.stands_alone
         && let Some(found) = resolve::try_find_name(cx, name, segment.arguments.as_deref(), Wanted::ScopeLike)
     {
         return resolve::expect_type(cx, found, name.span).ty;
@@ -46,10 +55,13 @@ pub(in crate::front::check) fn struct_spec<'a>(cx: &mut Context<'a>, source: &'a
     let earlier = cx.scopes.own_here(name.symbol, Wanted::ScopeLike);
     if let Some(Binding { entity: Entity::Type(Declared { ty, .. }), .. }) = earlier
         && let TypeKind::Struct(id) = cx.types().kind(ty)
-        && !cx.declarations.struct_scopes.contains_key(&id)
+        && (source.members.is_none()
+            || !cx.declarations.struct_scopes.contains_key(&id) && !cx.templates.is_instance(ty))
     {
-        cx.program.types.structs[id].span = name.span;
-        return define_struct(cx, id, ty, source);
+        if source.members.is_some() {
+            cx.program.types.structs[id].span = name.span;
+        }
+        return define_named(cx, id, ty, source);
     }
     let (id, ty) = cx.program.types.declare_struct(cx.text(name.symbol).into(), name.span);
     // The first definition stays, so that what uses it raises no further error.
@@ -57,7 +69,49 @@ pub(in crate::front::check) fn struct_spec<'a>(cx: &mut Context<'a>, source: &'a
         Some(earlier) if earlier.entity != Entity::Error => namespaces::report_redefinition(cx, name, earlier.span),
         _ => namespaces::bind(cx, name, Entity::Type(Declared::plain(ty))),
     }
+    define_named(cx, id, ty, source)
+}
+
+/// `struct Owner::name`, which must have been declared there.
+fn qualified_struct<'a>(
+    cx: &mut Context<'a>,
+    source: &'a ast::Struct,
+    owner: &'a ast::Path,
+    segment: &'a ast::Segment,
+) -> Type {
+    let Some(home) = resolve::find_scope(cx, owner) else { return Type::ERROR };
+    let (name, found) = (segment.name, resolve::find_member(cx, home, segment, Wanted::ScopeLike));
+    let ty = resolve::expect_type(cx, found, name.span).ty;
+    match cx.types().kind(ty) {
+        _ if source.members.is_none() => {}
+        TypeKind::Struct(_) if cx.templates.is_instance(ty) => {
+            cx.reject(name.span, "a specialization needs `template <>` before it")
+        }
+        TypeKind::Struct(id) if cx.declarations.struct_scopes.contains_key(&id) => {
+            namespaces::report_redefinition(cx, name, cx.types().structs[id].span)
+        }
+        TypeKind::Struct(id) => {
+            let scope = functions::definition_scope(cx, home);
+            cx.in_scope(scope, |cx| define_named(cx, id, ty, source));
+        }
+        _ => _ = require::refuse_type(cx, ty, name.span, format!("`{}` is not a struct", cx.text(name.symbol))),
+    }
+    ty
+}
+
+/// Defines a struct now, unless it is a member of an instance of a template. That waits until something needs it.
+fn define_named<'a>(cx: &mut Context<'a>, id: StructId, ty: Type, source: &'a ast::Struct) -> Type {
+    if cx.templates.is_instantiating() && source.members.is_some() && !cx.scopes.in_block() {
+        templates::defer_member_struct(cx, ty, source);
+        return ty;
+    }
     define_struct(cx, id, ty, source)
+}
+
+/// Closes an instance whose error has been reported, so that its uses raise no more.
+pub(in crate::front::check) fn abandon_struct(cx: &mut Context, id: StructId, ty: Type) {
+    cx.program.types.complete_struct(id);
+    cx.declarations.abandoned.insert(ty);
 }
 
 /// Gives an unnamed struct the name of its typedef, as in `typedef struct { ... } Name;`.
@@ -87,7 +141,7 @@ fn struct_scope(cx: &mut Context, id: StructId, ty: Type) -> Option<ScopeId> {
     }
     if let Some((name, (of, number))) = cx.symbols.get("value").zip(cx.program.types.integral_constant(ty)) {
         let span = definition.span;
-        let value = cx.program.constants.push(Constant { name, span, ty: of, leaves: vec![number] });
+        let value = cx.program.constants.push(Constant { name, span, ty: of, is_variable: true, leaves: vec![number] });
         cx.scopes.bind_in(scope, name, Binding { entity: Entity::Constant(value), span });
     }
     cx.declarations.struct_scopes.insert(id, scope);
@@ -101,6 +155,7 @@ pub(in crate::front::check) fn define_struct<'a>(
     source: &'a ast::Struct,
 ) -> Type {
     let Some(members) = &source.members else { return ty };
+    cx.templates.begin_definition(ty);
     let parent = cx.scopes.capture();
     let scope = cx.scopes.add(parent, Some(ty));
     for base in &source.bases {
@@ -144,6 +199,7 @@ fn add_base<'a>(cx: &mut Context<'a>, id: StructId, scope: ScopeId, path: &'a as
     let base = resolve::expect_type(cx, found, path.span).ty;
     let base = require::complete(cx, base, path.span);
     let TypeKind::Struct(base_id) = cx.types().kind(base) else {
+        cx.declarations.abandoned.extend(cx.scopes.owner(scope));
         require::refuse_type(
             cx,
             base,
@@ -153,7 +209,10 @@ fn add_base<'a>(cx: &mut Context<'a>, id: StructId, scope: ScopeId, path: &'a as
         return;
     };
     if let Some(members) = struct_scope(cx, base_id, base) {
-        cx.scopes.inherit(scope, members);
+        cx.scopes.inherit(scope, members, cx.templates.is_dependent_base(path));
+    }
+    if cx.declarations.is_abandoned(base) {
+        cx.declarations.abandoned.extend(cx.scopes.owner(scope));
     }
     if cx.types().structs[base_id].is_interface {
         return;

@@ -56,6 +56,7 @@ pub(in crate::front::check) fn as_constant(cx: &mut Context, variable: &Variable
         name: name.symbol,
         span: name.span,
         ty: declared.ty,
+        is_variable: true,
         leaves,
     })))
 }

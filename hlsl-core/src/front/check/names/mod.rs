@@ -4,9 +4,13 @@
 //! error or instantiates a template: `resolve` does that with what they find.
 
 mod builtins;
+mod entities;
 mod hints;
+mod overloads;
 mod scopes;
 
 pub(super) use self::builtins::{Builtin, Builtins, Namespace};
+pub(super) use self::entities::{Binding, Declared, Entity, Overload};
 pub(super) use self::hints::{COMMON_TYPES, in_hlsl};
-pub(super) use self::scopes::{Binding, Declared, Entity, Overload, ScopeId, Scopes, Wanted};
+pub(super) use self::overloads::{OverloadSet, OverloadsId};
+pub(super) use self::scopes::{Hidden, Moment, ScopeId, Scopes, Wanted};

@@ -2,21 +2,22 @@
 //!
 //! A namespace, a struct, an enum and a template's parameters each have a scope that lives to the end, under a
 //! [`ScopeId`]. The blocks of a function are a stack on top of one such scope, and their names go when they end.
+//!
+//! A template is instantiated long after it is defined, but its names mean what they meant there. So what a namespace
+//! holds is marked with the [`Moment`] of its declaration, and a template's scopes see no further than their horizon.
 
 use rustc_hash::FxHashMap;
 
+use super::entities::{Binding, Entity, Overload};
+use super::overloads::{OverloadSet, OverloadTable, OverloadsId};
 use crate::base::handle::{Arena, Handle, handle};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::symbol::{Symbol, word};
-use crate::front::check::templates::TemplateId;
 use crate::front::syntax::ast::Name;
-use crate::front::typed::{ConstantId, ExprId, FunctionId, GlobalId, LocalId};
-use crate::gpu::layout::MatrixOrder;
-use crate::language::types::{StructId, Type};
+use crate::language::types::Type;
 
 handle!(ScopeId);
-handle!(OverloadsId);
 
 impl ScopeId {
     pub const ROOT: Self = Self(0);
@@ -24,75 +25,28 @@ impl ScopeId {
     pub const VK: Self = Self(1);
 }
 
-/// What a declared name stands for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::front::check) enum Entity {
-    Local(LocalId, Type),
-    Global(GlobalId),
-    /// A member of a `cbuffer`.
-    BlockMember {
-        /// Where the innermost open block starts on the stack.
-        block: StructId,
-        index: u32,
-    },
-    /// A field of the struct `owner`. Where bit-fields share the field at `index`, `part` says which of them it is.
-    Field {
-        owner: Type,
-        index: u32,
-        part: u32,
-    },
-    Constant(ConstantId),
-    /// A named string. Effect files declare some with no value.
-    String(Option<ExprId>),
-    Functions(OverloadsId),
-    Type(Declared),
-    /// A template of a struct, an alias or a variable. Function templates are among the `Functions`.
-    Template(TemplateId),
-    Namespace(ScopeId),
-    /// Something whose declaration has been reported.
-    Error,
+/// A point in the order of a program's declarations.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::front::check) struct Moment(u32);
+
+impl Moment {
+    const START: Self = Self(0);
+    pub const END: Self = Self(u32::MAX);
 }
 
-impl Entity {
-    /// Whether it can stand before `::`, or name a type.
-    pub fn is_scope_like(self) -> bool {
-        matches!(self, Self::Type(_) | Self::Template(_) | Self::Namespace(_) | Self::Error)
-    }
-}
-
-/// A type, with the modifiers that a typedef carries along.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::front::check) struct Declared {
-    pub ty: Type,
-    pub order: Option<MatrixOrder>,
-    pub is_const: bool,
-}
-
-impl Declared {
-    pub const ERROR: Self = Self::plain(Type::ERROR);
-
-    pub const fn plain(ty: Type) -> Self {
-        Self { ty, order: None, is_const: false }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::front::check) enum Overload {
-    Function(FunctionId),
-    Template(TemplateId),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(in crate::front::check) struct Binding {
-    pub entity: Entity,
-    pub span: Span,
+/// Why a declared name is out of a template's sight.
+pub(in crate::front::check) enum Hidden {
+    /// It is declared here, after the template.
+    Later(Span),
+    /// It is a member of a base that depends on the template's parameters.
+    InDependentBase,
 }
 
 /// A variable may share its name with a struct, as in `Light Light;`, so the two kinds are kept apart.
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    value: Option<Binding>,
-    scope_like: Option<Binding>,
+    value: Option<(Binding, Moment)>,
+    scope_like: Option<(Binding, Moment)>,
 }
 
 /// Which entities a lookup takes. Before `::` and where a type must stand, variables and functions are skipped.
@@ -103,22 +57,39 @@ pub(in crate::front::check) enum Wanted {
 }
 
 impl Slot {
-    fn get(&self, wanted: Wanted) -> Option<Binding> {
-        match (wanted, self.value) {
-            (Wanted::Anything, Some(value)) => Some(value),
-            _ => self.scope_like,
+    fn get(&self, wanted: Wanted, horizon: Moment) -> Option<Binding> {
+        match (wanted, self.value, self.scope_like) {
+            (Wanted::Anything, Some((binding, moment)), _) if moment.0 <= horizon.0 => Some(binding),
+            (_, _, Some((binding, moment))) if moment.0 <= horizon.0 => Some(binding),
+            _ => None,
         }
     }
 }
 
-#[derive(Default)]
 struct Scope {
     parent: Option<ScopeId>,
     /// The struct whose members these are.
     owner: Option<Type>,
-    /// The scopes whose names it shows as its own: a struct's bases, and the targets of `using namespace`.
-    imports: Vec<ScopeId>,
+    is_namespace: bool,
+    /// The last moment whose declarations are in sight from here.
+    horizon: Moment,
+    imports: Vec<Import>,
     names: FxHashMap<Symbol, Slot>,
+}
+
+/// A scope whose names another shows as its own: a struct's base, or the target of `using namespace`.
+#[derive(Clone, Copy)]
+struct Import {
+    scope: ScopeId,
+    since: Moment,
+    /// Whether it is a base that depends on a template parameter, so that its names must be qualified.
+    is_dependent: bool,
+}
+
+impl Scope {
+    fn new(parent: Option<ScopeId>, owner: Option<Type>, horizon: Moment) -> Self {
+        Self { parent, owner, is_namespace: false, horizon, imports: Vec::new(), names: FxHashMap::default() }
+    }
 }
 
 struct BlockBinding {
@@ -136,12 +107,15 @@ pub(in crate::front::check) struct Position {
     scope: ScopeId,
     /// The bindings on the stack below this index belong to another function, and are out of sight.
     visible_from: usize,
+    horizon: Moment,
+    /// Where the innermost open block starts on the stack.
     block: Option<usize>,
 }
 
 pub(in crate::front::check) struct Scopes {
     scopes: Arena<ScopeId, Scope>,
-    overloads: Arena<OverloadsId, Vec<Overload>>,
+    overloads: OverloadTable,
+    now: Moment,
     /// The global names, indexed by symbol, because most lookups end here.
     root: Vec<Slot>,
     /// The bindings of all open blocks, innermost last.
@@ -154,11 +128,12 @@ pub(in crate::front::check) struct Scopes {
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
         let mut scopes = Arena::default();
-        scopes.push(Scope::default());
-        let position = Position { scope: ScopeId::ROOT, visible_from: 0, block: None };
+        scopes.push(Scope { is_namespace: true, ..Scope::new(None, None, Moment::END) });
+        let position = Position { scope: ScopeId::ROOT, visible_from: 0, horizon: Moment::END, block: None };
         let (root, innermost) = (vec![Slot::default(); symbols], vec![None; symbols]);
-        let mut this = Self { scopes, overloads: Arena::default(), root, stack: Vec::new(), innermost, position };
-        let vk = this.add(ScopeId::ROOT, None);
+        let (overloads, now) = (OverloadTable::default(), Moment::START);
+        let mut this = Self { scopes, overloads, now, root, stack: Vec::new(), innermost, position };
+        let vk = this.add_namespace();
         this.bind(word::VK, Binding { entity: Entity::Namespace(vk), span: Span::NONE });
         this
     }
@@ -172,8 +147,33 @@ impl Scopes {
         self.scopes[scope].owner
     }
 
-    pub fn parent(&self, scope: ScopeId) -> Option<ScopeId> {
-        self.scopes[scope].parent
+    /// `scope` if it is a namespace, and otherwise the nearest one around it.
+    pub fn enclosing_namespace(&self, mut scope: ScopeId) -> ScopeId {
+        while let Scope { is_namespace: false, parent: Some(parent), .. } = self.scopes[scope] {
+            scope = parent;
+        }
+        scope
+    }
+
+    pub fn now(&self) -> Moment {
+        Moment(self.now.0.min(self.position.horizon.0))
+    }
+
+    /// Returns [`Self::now`], and makes whatever is declared from here on later than that.
+    pub fn next_moment(&mut self) -> Moment {
+        let before = self.now();
+        self.now.0 += 1;
+        before
+    }
+
+    /// The last moment whose declarations are in sight.
+    pub fn horizon(&self) -> Moment {
+        self.position.horizon
+    }
+
+    /// The moment that a declaration in `scope` is marked with. A struct's members are in sight all through it.
+    fn moment_in(&self, scope: ScopeId) -> Moment {
+        if self.scopes[scope].is_namespace { self.now } else { Moment::START }
     }
 
     /// The structs that the current position lies in, innermost first.
@@ -182,8 +182,9 @@ impl Scopes {
     }
 
     /// Makes `scope` show the names of `other` as its own, as a struct does those of its base.
-    pub fn inherit(&mut self, scope: ScopeId, other: ScopeId) {
-        self.scopes[scope].imports.push(other);
+    pub fn inherit(&mut self, scope: ScopeId, other: ScopeId, is_dependent: bool) {
+        let since = self.moment_in(scope);
+        self.scopes[scope].imports.push(Import { scope: other, since, is_dependent });
     }
 
     /// Whether a `using namespace` brings the names of `namespace` into sight.
@@ -191,28 +192,47 @@ impl Scopes {
         self.outwards().any(|scope| self.with_imports(scope).contains(&namespace))
     }
 
-    pub fn overloads(&self, set: OverloadsId) -> &[Overload] {
-        &self.overloads[set]
+    /// Every function of a set, whether or not it is in sight.
+    pub fn overloads(&self, id: OverloadsId) -> &[Overload] {
+        self.overloads.all(id)
+    }
+
+    pub fn overloads_until(&self, id: OverloadsId, horizon: Moment) -> OverloadSet {
+        self.overloads.until(id, horizon)
     }
 
     /// Adds `overload` to the functions that the innermost scope has of this name. Returns the new set if it had none.
     pub fn add_overload(&mut self, name: Symbol, overload: Overload) -> Option<OverloadsId> {
-        let Some(Binding { entity: Entity::Functions(set), .. }) = self.own_here(name, Wanted::Anything) else {
-            return Some(self.overloads.push(vec![overload]));
+        let (id, is_new) = match self.own_here(name, Wanted::Anything) {
+            Some(Binding { entity: Entity::Functions(id), .. }) => (id, false),
+            _ => (self.overloads.new_set(), true),
         };
-        self.overloads[set].push(overload);
-        None
+        self.overloads.add(id, overload, self.moment_in(self.current()));
+        is_new.then_some(id)
     }
 
-    /// The functions called `name` in `namespace` and in all that it imports.
-    pub fn overloads_in(&self, namespace: ScopeId, name: Symbol) -> Vec<Overload> {
-        let mut overloads = Vec::new();
+    /// The functions called `name` that `namespace` and all that it imports declare up to `horizon`.
+    pub fn overloads_in(&self, namespace: ScopeId, name: Symbol, horizon: Moment) -> Vec<OverloadSet> {
+        let mut sets = Vec::new();
         for scope in self.with_imports(namespace) {
-            if let Some(Binding { entity: Entity::Functions(set), .. }) = self.own(scope, name, Wanted::Anything) {
-                overloads.extend_from_slice(&self.overloads[set]);
+            if let Some(Binding { entity: Entity::Functions(id), .. }) =
+                self.own_until(scope, name, Wanted::Anything, horizon)
+            {
+                sets.push(self.overloads.until(id, horizon));
             }
         }
-        overloads
+        sets
+    }
+
+    /// The names of the functions in all namespaces, in no order.
+    pub fn function_names(&self) -> impl Iterator<Item = Symbol> {
+        let global = self.root.iter().enumerate().map(|(index, slot)| (Symbol::from_index(index), slot));
+        let namespaces = self.scopes.iter().filter(|(_, scope)| scope.is_namespace);
+        let slots =
+            global.chain(namespaces.flat_map(|(_, scope)| scope.names.iter().map(|(name, slot)| (*name, slot))));
+        slots
+            .filter(|(_, slot)| matches!(slot.value, Some((Binding { entity: Entity::Functions(_), .. }, _))))
+            .map(|(name, _)| name)
     }
 
     /// Whether `scope` is a namespace that shows the names of others.
@@ -220,12 +240,24 @@ impl Scopes {
         self.scopes[scope].owner.is_none() && !self.scopes[scope].imports.is_empty()
     }
 
-    fn in_block(&self) -> bool {
+    pub fn in_block(&self) -> bool {
         self.position.block.is_some()
     }
 
+    /// Adds a scope that sees as far as `parent` does, and no further than the current position.
     pub fn add(&mut self, parent: ScopeId, owner: Option<Type>) -> ScopeId {
-        self.scopes.push(Scope { parent: Some(parent), owner, ..Scope::default() })
+        let horizon = self.scopes[parent].horizon.min(self.position.horizon);
+        self.scopes.push(Scope::new(Some(parent), owner, horizon))
+    }
+
+    /// Adds a scope from where nothing that a namespace declares after `horizon` is in sight.
+    pub fn add_seeing(&mut self, parent: ScopeId, horizon: Moment) -> ScopeId {
+        self.scopes.push(Scope::new(Some(parent), None, horizon))
+    }
+
+    /// Adds a namespace inside the current one.
+    pub fn add_namespace(&mut self) -> ScopeId {
+        self.scopes.push(Scope { is_namespace: true, ..Scope::new(Some(self.current()), None, Moment::END) })
     }
 
     /// Returns a scope that keeps in sight what is in sight now, apart from local variables. A struct or enum that is
@@ -246,7 +278,8 @@ impl Scopes {
 
     /// Goes to `scope`, from where the open blocks are out of sight. Returns the position to give to `leave`.
     pub fn enter(&mut self, scope: ScopeId) -> Position {
-        std::mem::replace(&mut self.position, Position { scope, visible_from: self.stack.len(), block: None })
+        let (visible_from, horizon) = (self.stack.len(), self.scopes[scope].horizon);
+        std::mem::replace(&mut self.position, Position { scope, visible_from, horizon, block: None })
     }
 
     pub fn open_block(&mut self) -> Position {
@@ -289,14 +322,14 @@ impl Scopes {
     /// Carries out a `using namespace`, which in a block lasts until the block ends. Returns false if that would bring
     /// too many namespaces into sight.
     pub fn import(&mut self, namespace: ScopeId) -> bool {
-        if self.scopes[self.current()].imports.contains(&namespace) {
+        if self.scopes[self.current()].imports.iter().any(|import| import.scope == namespace) {
             return true;
         }
         if self.in_block() {
             self.position.scope = self.add(self.current(), None);
         }
         let scope = self.current();
-        self.scopes[scope].imports.push(namespace);
+        self.inherit(scope, namespace, false);
         let imported: usize = self.outwards().map(|scope| self.with_imports(scope).len() - 1).sum();
         let fits = imported < limits::IMPORTS;
         if !fits {
@@ -316,6 +349,7 @@ impl Scopes {
     }
 
     pub fn bind_in(&mut self, scope: ScopeId, name: Symbol, binding: Binding) -> Option<Binding> {
+        let now = self.moment_in(scope);
         let slot = match scope {
             ScopeId::ROOT => &mut self.root[name.index()],
             _ => self.scopes[scope].names.entry(name).or_default(),
@@ -323,15 +357,22 @@ impl Scopes {
         if binding.entity == Entity::Error {
             slot.value = None;
         }
-        if binding.entity.is_scope_like() { slot.scope_like.replace(binding) } else { slot.value.replace(binding) }
+        let place = if binding.entity.is_scope_like() { &mut slot.scope_like } else { &mut slot.value };
+        let earlier = *place;
+        *place = Some((binding, earlier.map_or(now, |(_, moment)| moment)));
+        earlier.map(|(binding, _)| binding)
     }
 
-    /// Looks `name` up in `scope` alone.
+    /// Looks `name` up in `scope` alone, whenever it was declared.
     pub fn own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Binding> {
+        self.own_until(scope, name, wanted, Moment::END)
+    }
+
+    fn own_until(&self, scope: ScopeId, name: Symbol, wanted: Wanted, horizon: Moment) -> Option<Binding> {
         if scope.0 == ScopeId::ROOT.0 {
-            return self.root.as_slice()[name.index()].get(wanted);
+            return self.root.as_slice()[name.index()].get(wanted, horizon);
         }
-        self.scopes[scope].names.get(&name)?.get(wanted)
+        self.scopes[scope].names.get(&name)?.get(wanted, horizon)
     }
 
     /// Looks `name` up in the innermost scope or block alone.
@@ -344,20 +385,32 @@ impl Scopes {
 
     /// Looks up `scope::name`, which may be inherited or imported.
     pub fn member(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Binding> {
-        let own = self.own(scope, name, wanted);
+        self.member_reached(scope, name, wanted, true)
+    }
+
+    fn member_reached(&self, scope: ScopeId, name: Symbol, wanted: Wanted, is_qualified: bool) -> Option<Binding> {
+        let horizon = self.position.horizon;
+        let own = self.own_until(scope, name, wanted, horizon);
         if own.is_some() || self.scopes[scope].imports.is_empty() {
             return own;
         }
-        self.with_imports(scope).into_iter().find_map(|scope| self.own(scope, name, wanted))
+        self.reached(scope, is_qualified).into_iter().find_map(|scope| self.own_until(scope, name, wanted, horizon))
     }
 
     /// `scope`, then all that it imports at any depth. Namespaces may import one another.
     pub fn with_imports(&self, scope: ScopeId) -> Vec<ScopeId> {
+        self.reached(scope, true)
+    }
+
+    /// Like [`Self::with_imports`], but an unqualified name does not reach the dependent bases of `scope` itself.
+    fn reached(&self, scope: ScopeId, is_qualified: bool) -> Vec<ScopeId> {
         let (mut found, mut next) = (vec![scope], 0);
         while let Some(&scope) = found.get(next) {
             for import in &self.scopes[scope].imports {
-                if !found.contains(import) {
-                    found.push(*import);
+                let is_hidden =
+                    import.since > self.position.horizon || (import.is_dependent && next == 0 && !is_qualified);
+                if !is_hidden && !found.contains(&import.scope) {
+                    found.push(import.scope);
                 }
             }
             next += 1;
@@ -386,12 +439,20 @@ impl Scopes {
         }
         let mut next = Some(self.position.scope);
         while let Some(scope) = next {
-            if let Some(binding) = self.member(scope, name, wanted) {
+            if let Some(binding) = self.member_reached(scope, name, wanted, false) {
                 return Some((binding.entity, Some(scope)));
             }
             next = self.scopes[scope].parent;
         }
         None
+    }
+
+    /// Explains an unqualified name that [`Self::find`] does not find, if it is declared all the same.
+    pub fn hidden(&self, name: Symbol, wanted: Wanted) -> Option<Hidden> {
+        self.outwards().find_map(|scope| match self.member(scope, name, wanted) {
+            Some(_) => Some(Hidden::InDependentBase),
+            None => self.own(scope, name, wanted).map(|binding| Hidden::Later(binding.span)),
+        })
     }
 
     /// The current scope, and then each scope around it.
@@ -401,17 +462,21 @@ impl Scopes {
 
     /// The names in `scope` and what it imports, in no order, for suggestions.
     pub fn names_in(&self, scope: ScopeId, wanted: Wanted) -> Vec<Symbol> {
-        let mut names = Vec::new();
+        let (mut names, horizon) = (Vec::new(), self.position.horizon);
         for scope in self.with_imports(scope) {
             if scope == ScopeId::ROOT {
                 names.extend(
                     (0..self.root.len())
-                        .filter(|&index| self.root[index].get(wanted).is_some())
+                        .filter(|&index| self.root[index].get(wanted, horizon).is_some())
                         .map(Symbol::from_index),
                 );
             }
             names.extend(
-                self.scopes[scope].names.iter().filter(|(_, slot)| slot.get(wanted).is_some()).map(|(name, _)| *name),
+                self.scopes[scope]
+                    .names
+                    .iter()
+                    .filter(|(_, slot)| slot.get(wanted, horizon).is_some())
+                    .map(|(name, _)| *name),
             );
         }
         names

@@ -1,13 +1,13 @@
 //! Chooses among a shader's own functions and templates of one name, and the intrinsics that they overload.
 
 use super::ranking::Rank;
-use super::{Call, intrinsics, messages, ranking};
+use super::{Call, index, intrinsics, messages, ranking};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::Overload;
 use crate::front::check::resolve::Callable;
 use crate::front::check::templates;
-use crate::front::check::templates::Unfit;
+use crate::front::check::templates::{TemplateId, Unfit};
 use crate::front::typed::FunctionId;
 use crate::language::intrinsics::{Formal, Intrinsic, Signature};
 use crate::language::types::Type;
@@ -33,67 +33,97 @@ pub(in crate::front::check) fn choose<'a>(
     call: &Call,
 ) -> Option<Choice> {
     let types = call.argument_types(&cx.program)?;
-    if callable.overloads.len() > 1 {
-        let templates = callable.overloads.iter().filter(|it| matches!(it, Overload::Template(_))).count();
-        super::count_candidates(cx, callable.overloads.len() - templates, templates, call.span)?;
+    let mut likely = Vec::new();
+    for &set in &callable.overloads {
+        likely.append(&mut index::likely_candidates(cx, set, &types));
     }
-    let (mut fitting, mut misfits) = (Vec::new(), Vec::new());
-    for &overload in &callable.overloads {
-        match try_candidate(cx, overload, callable, &types, call.span) {
-            Some(Ok(candidate)) => fitting.push(candidate),
-            Some(Err(misfit)) => misfits.push(misfit),
-            None => {}
-        }
-    }
-    fitting.sort_by_key(|&(rank, _)| rank);
+    let (fitting, mut misfits) = try_all(cx, &likely, callable, &types, call.span)?;
     let rows =
         callable.intrinsics.and_then(|namespace| cx.builtins.functions(callable.name.symbol, namespace)).cloned();
     if let Some(rows) = rows
-        && fitting.first().is_none_or(|(rank, _)| rank.cost != Cost::FREE)
+        && fitting.first().is_none_or(|best| best.rank.cost != Cost::FREE)
     {
         let must_fit = callable.overloads.is_empty();
         match intrinsics::choose_intrinsic(cx, &rows, callable.name, callable.template_arguments, call, must_fit) {
-            Some(chosen) if fitting.first().is_none_or(|(rank, _)| chosen.cost < rank.cost) => {
+            Some(chosen) if fitting.first().is_none_or(|best| chosen.cost < best.rank.cost) => {
                 return Some(Choice::Intrinsic(chosen.row, chosen.signature));
             }
             None if must_fit => return None,
             _ => {}
         }
     }
-    match fitting[..] {
-        [] => messages::report_none_fits(cx, callable, call, &types, misfits),
-        [(first, _), (second, _), ..] if first == second => {
-            messages::report_ambiguity(
-                cx,
-                callable,
-                &types,
-                fitting.iter().filter(|(rank, _)| *rank == first).map(|&(_, function)| function).collect(),
-            );
+    let is_better = |first: usize, second: usize| match (fitting[first].template, fitting[second].template) {
+        (Some(first), Some(second)) => templates::is_more_specialized_function(cx, first, second, types.len()),
+        _ => false,
+    };
+    match ranking::best_of(fitting.len(), is_better) {
+        Ok(best) => Some(Choice::Function(fitting[best].function)),
+        Err(tied) if tied.is_empty() => {
+            // The message also explains the candidates that the index has ruled out.
+            let all = callable.overloads.iter().flat_map(|set| &cx.scopes.overloads(set.id)[..set.count]);
+            let shown: Vec<_> = all.take(messages::CANDIDATES_SHOWN).copied().collect();
+            if likely.len() < shown.len() && cx.shows_next_error() {
+                misfits = try_all(cx, &shown, callable, &types, call.span)?.1;
+            }
+            messages::report_none_fits(cx, callable, call, &types, misfits)
+        }
+        Err(tied) => {
+            let tied = tied.into_iter().map(|index| fitting[index].function).collect();
+            messages::report_ambiguity(cx, callable, &types, tied);
             None
         }
-        [(_, function), ..] => Some(Choice::Function(function)),
     }
 }
 
-/// Ranks one overload. Returns `None` for a plain function if the call has template arguments.
-fn try_candidate<'a>(
+/// A function that fits a call.
+struct Candidate {
+    function: FunctionId,
+    /// The template that it is an instance of.
+    template: Option<TemplateId>,
+    rank: Rank,
+}
+
+/// Returns the candidates that share the best rank, and why others do not fit. Returns `None` past the limit.
+fn try_all<'a>(
     cx: &mut Context<'a>,
-    overload: Overload,
+    overloads: &[Overload],
     callable: &Callable<'a>,
     types: &[Type],
     span: Span,
-) -> Option<Result<(Rank, FunctionId), Misfit>> {
-    let (function, generality) = match overload {
-        Overload::Function(_) if callable.template_arguments.is_some() => return None,
-        Overload::Function(function) => (function, isize::MIN),
-        Overload::Template(template) => match templates::deduce(cx, template, callable.template_arguments, types, span)
-        {
-            Ok(function) => (function, -templates::specificity(cx, template)),
-            Err(unfit) => return Some(Err(Misfit::Template(cx.templates.name(template).span, unfit))),
-        },
-    };
-    let is_const = cx.declarations.function(function).is_const;
-    Some(function_cost(cx, function, types).map(|cost| (Rank { cost, generality, is_const }, function)))
+) -> Option<(Vec<Candidate>, Vec<Misfit>)> {
+    if overloads.len() > 1 {
+        let templates = overloads.iter().filter(|it| matches!(it, Overload::Template(_))).count();
+        super::count_candidates(cx, overloads.len() - templates, templates, span)?;
+    }
+    let (mut best, mut misfits) = (Vec::<Candidate>::new(), Vec::new());
+    for &overload in overloads {
+        let (function, template) = match overload {
+            Overload::Function(_) if callable.template_arguments.is_some() => continue,
+            Overload::Function(function) => (function, None),
+            Overload::Template(id) => match templates::deduce_call(cx, id, callable.template_arguments, types, span) {
+                Ok(function) => (function, Some(id)),
+                Err(unfit) => {
+                    misfits.push(Misfit::Template(cx.templates.name(id).span, unfit));
+                    continue;
+                }
+            },
+        };
+        let is_const = cx.declarations.function(function).is_const;
+        match function_cost(cx, function, types).map(|cost| Rank { cost, is_template: template.is_some(), is_const }) {
+            Err(misfit) => misfits.push(misfit),
+            Ok(rank) if best.first().is_some_and(|known| known.rank < rank) => {}
+            Ok(rank) => {
+                best.truncate(if best.first().is_some_and(|known| known.rank == rank) { best.len() } else { 0 });
+                best.push(Candidate { function, template, rank });
+            }
+        }
+    }
+    // `using` can bring one function in by two ways.
+    if best.len() > 1 {
+        best.sort_by_key(|candidate| candidate.function);
+        best.dedup_by_key(|candidate| candidate.function);
+    }
+    Some((best, misfits))
 }
 
 fn function_cost(cx: &Context, function: FunctionId, types: &[Type]) -> Result<Cost, Misfit> {

@@ -2,8 +2,8 @@
 
 use super::{Call, messages, ranking};
 use crate::front::check::context::Context;
-use crate::front::check::resolve;
 use crate::front::check::resolve::TemplateArguments;
+use crate::front::check::{resolve, templates};
 use crate::front::syntax::ast;
 use crate::language::intrinsics::{CallSite, Intrinsic, Mismatch, Signature, Slot};
 use crate::language::types::rules::Cost;
@@ -33,7 +33,11 @@ pub(in crate::front::check) fn choose_intrinsic<'a>(
     let site = CallSite {
         receiver: call.receiver.and_then(|receiver| cx.types().as_object(cx.type_of(receiver))),
         arguments: &arguments,
-        explicit: explicit.first().map(|argument| resolve::argument_as_type(cx, argument).ty),
+        explicit: explicit.first().map(|argument| {
+            let ty = resolve::argument_as_type(cx, argument).ty;
+            templates::complete(cx, ty, name.span);
+            ty
+        }),
         explicit_number: explicit
             .get(1)
             .and_then(|argument| resolve::argument_as_integer(cx, argument))

@@ -5,12 +5,13 @@ use super::functions::{Choice, Misfit};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::resolve::Callable;
-use crate::front::check::templates::{TemplateValue, Unfit};
+use crate::front::check::templates::{self, Unfit};
+use crate::front::syntax::ast;
 use crate::front::typed::FunctionId;
 use crate::language::types::Type;
 
 /// How many candidates a message lists.
-const CANDIDATES_SHOWN: usize = 8;
+pub(in crate::front::check) const CANDIDATES_SHOWN: usize = 8;
 
 pub(super) fn count_message(name: &str, least: usize, most: usize, given: usize) -> String {
     let expected = match most {
@@ -36,7 +37,7 @@ pub(super) fn report_none_fits(
         misfits.iter().take(CANDIDATES_SHOWN).map(|misfit| describe_misfit(cx, misfit, types)).collect();
     let message = match misfits[..] {
         _ if cx.templates.has_hit_limit() => return None,
-        [] => format!("`{name}` is not a template"),
+        [] if callable.template_arguments.is_some() && cx.shows_next_error() => format!("`{name}` is not a template"),
         // Passing the argument reports it at its own place, with help.
         [Misfit::Argument(function, _)] => return Some(Choice::Function(function)),
         [Misfit::Count(function)] => {
@@ -84,9 +85,9 @@ fn function_count_message(cx: &Context, function: FunctionId, given: usize) -> S
 }
 
 fn describe_misfit(cx: &Context, misfit: &Misfit, types: &[Type]) -> (Span, String) {
-    let spell = |value| match value {
-        TemplateValue::Type(ty) => cx.type_name(ty),
-        TemplateValue::Integer(value) => value.to_string(),
+    let spell = |argument| templates::spell_argument(cx, argument);
+    let spell_name = |parameter: Option<ast::Name>| {
+        parameter.map_or("a template parameter".into(), |name| format!("`{}`", cx.text(name.symbol)))
     };
     match *misfit {
         Misfit::Count(function) => {
@@ -105,18 +106,24 @@ fn describe_misfit(cx: &Context, misfit: &Misfit, types: &[Type]) -> (Span, Stri
         Misfit::Template(span, Unfit::Conflict { parameter, first, second }) => (
             span,
             format!(
-                "here `{}` would be both `{}` and `{}`; cast one argument",
-                cx.text(parameter.symbol),
+                "here {} would be both `{}` and `{}`; cast one argument",
+                spell_name(parameter),
                 spell(first),
                 spell(second)
             ),
         ),
         Misfit::Template(span, Unfit::Undeduced(parameter)) => {
-            let name = parameter.map_or("a template parameter".into(), |name| format!("`{}`", cx.text(name.symbol)));
+            let name = spell_name(parameter);
             (span, format!("here the arguments do not say what {name} is; give it in `<...>`"))
         }
-        Misfit::Template(span, Unfit::Substitution) => {
-            (span, "this template does not take those template arguments".into())
+        Misfit::Template(span, Unfit::Substitution(ref reason)) => {
+            (span, format!("this template is ruled out: {reason}"))
+        }
+        Misfit::Template(span, Unfit::Shape(index)) => {
+            (span, format!("here argument {} has a form that `{}` does not fit", index + 1, cx.type_name(types[index])))
+        }
+        Misfit::Template(span, Unfit::Count { least, most }) => {
+            (span, format!("this {}", count_message(cx.sources.text(span), least, most, types.len())))
         }
     }
 }

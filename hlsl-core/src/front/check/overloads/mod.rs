@@ -4,13 +4,16 @@
 //! Arguments are converted afterwards, by `body`.
 
 mod functions;
+mod index;
 mod intrinsics;
 mod messages;
 mod ranking;
 
 pub(super) use self::functions::{Choice, choose};
+pub(super) use self::index::{CandidateIndex, likely_candidates};
 pub(super) use self::intrinsics::choose_intrinsic;
-pub(super) use self::ranking::argument_cost;
+pub(super) use self::messages::CANDIDATES_SHOWN;
+pub(super) use self::ranking::{argument_cost, best_of};
 use super::context::Context;
 use crate::base::limits;
 use crate::base::source::Span;
@@ -36,7 +39,7 @@ impl Call {
     }
 }
 
-/// Every use of a name tries every candidate, so many of both would take long. This counts the work so far.
+/// A use of a name may have to try every candidate, so many of both would take long. This counts the work so far.
 #[derive(Default)]
 pub(super) struct CandidateBudget {
     spent: usize,

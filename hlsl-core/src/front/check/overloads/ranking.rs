@@ -8,8 +8,8 @@ use crate::language::types::{Direction, Type, Types};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     pub cost: Cost,
-    /// A function beats a template, and a template beats a more general one.
-    pub generality: isize,
+    /// A function beats a template. Templates of one rank are left to partial ordering.
+    pub is_template: bool,
     /// A method that may write beats a `const` one.
     pub is_const: bool,
 }
@@ -33,4 +33,18 @@ pub(super) fn call_cost(types: &Types, arguments: &[Type], formal: impl Fn(usize
         total = total + argument_cost(types, ty, formal(index)).ok_or(index)?;
     }
     Ok(total)
+}
+
+/// Finds the one of `count` candidates that is better than every other, in linear time. Otherwise it returns the
+/// candidates that tie, which are none if there are no candidates.
+pub(in crate::front::check) fn best_of(
+    count: usize,
+    mut is_better: impl FnMut(usize, usize) -> bool,
+) -> Result<usize, Vec<usize>> {
+    if count == 1 {
+        return Ok(0);
+    }
+    let best = (1..count).fold(0, |best, next| if is_better(next, best) { next } else { best });
+    let tied: Vec<_> = (0..count).filter(|&other| other == best || !is_better(best, other)).collect();
+    if tied.len() == 1 { Ok(best) } else { Err(tied) }
 }

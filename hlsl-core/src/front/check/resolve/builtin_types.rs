@@ -6,7 +6,7 @@ use super::{spirv_types, types};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::Declared;
-use crate::front::check::require;
+use crate::front::check::{require, templates};
 use crate::front::syntax::ast;
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::resource::{BufferKind, Dimension, TextureKind};
@@ -135,6 +135,7 @@ fn object_type<'a>(
         BuiltinType::Stream(topology) => Object::Stream { topology, element: data_argument(cx, &given[0], span)?.ty },
         BuiltinType::BufferPointer => {
             let pointee = types::argument_as_type(cx, &given[0]).ty;
+            templates::complete_later(cx, pointee, span);
             let alignment = given.get(1).map_or(Some(0), |argument| types::argument_as_integer(cx, argument))?;
             let alignment = if alignment == 0 { 0 } else { require::valid_alignment(cx, alignment, span)? };
             (pointee != Type::ERROR).then_some(Object::BufferPointer { pointee, alignment })?
@@ -219,7 +220,8 @@ fn buffer_type<'a>(
     Some(Buffer { kind, element, order, qualifiers: Qualifiers::NONE })
 }
 
-fn template_arity(builtin: BuiltinType) -> std::ops::RangeInclusive<usize> {
+/// How many template arguments `builtin` takes.
+pub(in crate::front::check) fn template_arity(builtin: BuiltinType) -> std::ops::RangeInclusive<usize> {
     match builtin {
         BuiltinType::Vector => 0..=2,
         BuiltinType::Matrix => 0..=3,

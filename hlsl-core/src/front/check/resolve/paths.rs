@@ -4,10 +4,11 @@
 //! reported and becomes `Entity::Error`.
 
 use super::builtin_types;
-use crate::base::limits;
+use super::unknown::{report_unknown_member, report_unknown_name};
 use crate::front::check::context::Context;
-use crate::front::check::names::{Builtin, Builtins, Declared, Entity, Namespace, Overload, ScopeId, Wanted};
-use crate::front::check::{declare, names, templates};
+use crate::front::check::names::{Builtin, Declared, Entity, Namespace, OverloadSet, ScopeId, Wanted};
+use crate::front::check::templates::TemplateName;
+use crate::front::check::{declare, require, templates};
 use crate::front::syntax::ast;
 use crate::gpu::number::Number;
 use crate::language::types::{Heap, Type};
@@ -27,10 +28,22 @@ pub(in crate::front::check) enum Found<'a> {
 /// The functions and intrinsics of one name.
 pub(in crate::front::check) struct Callable<'a> {
     pub name: ast::Name,
-    pub overloads: Vec<Overload>,
+    pub overloads: Vec<OverloadSet>,
     /// The namespace whose intrinsics of this name compete with the overloads.
     pub intrinsics: Option<Namespace>,
     pub template_arguments: TemplateArguments<'a>,
+}
+
+impl Callable<'_> {
+    /// Adds the functions of `sets` that it does not have yet.
+    pub fn extend(&mut self, sets: Vec<OverloadSet>) {
+        for set in sets {
+            match self.overloads.iter_mut().find(|known| known.id == set.id) {
+                Some(known) => known.count = known.count.max(set.count),
+                None => self.overloads.push(set),
+            }
+        }
+    }
 }
 
 pub(in crate::front::check) fn find_name<'a>(
@@ -41,7 +54,10 @@ pub(in crate::front::check) fn find_name<'a>(
 ) -> Found<'a> {
     match try_find_name(cx, name, arguments, wanted) {
         Some(found) => found,
-        None => report_unknown_name(cx, name, wanted),
+        None => {
+            report_unknown_name(cx, name, wanted);
+            Found::Entity(Entity::Error)
+        }
     }
 }
 
@@ -93,20 +109,55 @@ pub(in crate::front::check) fn find_segments<'a>(
     scope
 }
 
+/// The template that `segments::name` is, with no instance made of it. Returns `None` if it is something else.
+pub(in crate::front::check) fn find_template<'a>(
+    cx: &mut Context<'a>,
+    segments: &'a [ast::Segment],
+    from_root: bool,
+    name: ast::Name,
+) -> Option<TemplateName> {
+    let (entity, namespaces) = if segments.is_empty() && !from_root {
+        let found = cx.scopes.find(name.symbol, Wanted::ScopeLike).map(|(entity, _)| entity);
+        (found, [Some(Namespace::Root), (found.is_none() && cx.scopes.sees(ScopeId::VK)).then_some(Namespace::Vk)])
+    } else {
+        let scope = find_segments(cx, segments, from_root)?;
+        (cx.scopes.member(scope, name.symbol, Wanted::ScopeLike).map(|it| it.entity), [Namespace::of(scope), None])
+    };
+    match entity {
+        Some(Entity::Template(id)) => Some(TemplateName::Declared(id)),
+        Some(Entity::BuiltinTemplate(builtin)) => Some(TemplateName::Builtin(builtin)),
+        Some(_) => None,
+        None => match namespaces.into_iter().find_map(|it| cx.builtins.find(it?, name.symbol, cx.symbols))? {
+            Builtin::Type(builtin) if builtin.is_template() => Some(TemplateName::Builtin(builtin)),
+            _ => None,
+        },
+    }
+}
+
 fn as_scope(cx: &mut Context, found: Found, name: ast::Name) -> Option<ScopeId> {
     let scope = match found {
         Found::Entity(Entity::Error | Entity::Type(Declared { ty: Type::ERROR, .. })) => return None,
         Found::Entity(Entity::Namespace(scope)) => Some(scope),
-        Found::Entity(Entity::Type(declared)) => declare::members_of(cx, declared.ty),
+        Found::Entity(Entity::Type(declared)) => declare::members_of(cx, declared.ty, name.span),
         _ => None,
     };
-    if scope.is_none() {
-        cx.error(name.span, format!("`{}` is not a namespace, a complete struct or an enum", cx.text(name.symbol)));
+    if let (None, Found::Entity(Entity::Type(declared))) = (scope, &found)
+        && cx.types().as_struct(declared.ty).is_some()
+    {
+        require::complete(cx, declared.ty, name.span);
+    } else if scope.is_none() {
+        cx.error(name.span, format!("`{}` is not a namespace, a struct or an enum", cx.text(name.symbol)));
     }
     scope
 }
 
-fn find_member<'a>(cx: &mut Context<'a>, scope: ScopeId, segment: &'a ast::Segment, wanted: Wanted) -> Found<'a> {
+/// What `scope::segment` stands for.
+pub(in crate::front::check) fn find_member<'a>(
+    cx: &mut Context<'a>,
+    scope: ScopeId,
+    segment: &'a ast::Segment,
+    wanted: Wanted,
+) -> Found<'a> {
     let (name, arguments) = (segment.name, segment.arguments.as_deref());
     if let Some(binding) = cx.scopes.member(scope, name.symbol, wanted) {
         return apply_arguments(cx, binding.entity, Some(scope), name, arguments);
@@ -115,10 +166,9 @@ fn find_member<'a>(cx: &mut Context<'a>, scope: ScopeId, segment: &'a ast::Segme
     {
         return found;
     }
-    let text = cx.text(name.symbol);
-    let place = cx.scopes.owner(scope).map_or("this namespace".into(), |ty| format!("`{}`", cx.type_name(ty)));
-    let names: Vec<_> = cx.scopes.names_in(scope, wanted).into_iter().map(|name| cx.text(name)).collect();
-    cx.error(name.span, format!("cannot find `{text}` in {place}")).suggest(text, names);
+    if !cx.scopes.owner(scope).is_some_and(|owner| cx.declarations.is_abandoned(owner)) {
+        report_unknown_member(cx, scope, name, wanted);
+    }
     Found::Entity(Entity::Error)
 }
 
@@ -131,11 +181,21 @@ pub(in crate::front::check) fn apply_arguments<'a>(
     arguments: TemplateArguments<'a>,
 ) -> Found<'a> {
     match entity {
-        Entity::Template(template) => Found::Entity(templates::instantiate_named(cx, template, name, arguments)),
+        Entity::Template(template) => Found::Entity(templates::name_instance(cx, template, name, arguments)),
+        Entity::BuiltinTemplate(builtin) => {
+            Found::Entity(Entity::Type(Declared::plain(builtin_types::builtin_type(cx, builtin, name, arguments))))
+        }
+        // Its definition may turn it into a constant.
+        Entity::Global(global) if templates::define_static_member(cx, global, name.span) => {
+            let defined = scope.and_then(|scope| cx.scopes.member(scope, name.symbol, Wanted::Anything));
+            apply_arguments(cx, defined.map_or(entity, |binding| binding.entity), scope, name, arguments)
+        }
         Entity::Functions(id) => {
             let overloads = match scope {
-                Some(scope) if cx.scopes.is_merged_namespace(scope) => cx.scopes.overloads_in(scope, name.symbol),
-                _ => cx.scopes.overloads(id).to_vec(),
+                Some(scope) if cx.scopes.is_merged_namespace(scope) => {
+                    cx.scopes.overloads_in(scope, name.symbol, cx.scopes.horizon())
+                }
+                _ => vec![cx.scopes.overloads_until(id, cx.scopes.horizon())],
             };
             // A global function overloads an intrinsic. One in a namespace or a struct hides it, as in C++.
             let intrinsics = scope.and_then(Namespace::of);
@@ -147,35 +207,6 @@ pub(in crate::front::check) fn apply_arguments<'a>(
         }
         _ => Found::Entity(entity),
     }
-}
-
-pub(in crate::front::check) fn report_unknown_name<'a>(
-    cx: &mut Context<'a>,
-    name: ast::Name,
-    wanted: Wanted,
-) -> Found<'a> {
-    let text = cx.text(name.symbol);
-    if cx.reporter.error_count() >= limits::ERRORS {
-        // Suggestions look at every name, and nobody will read this one.
-        cx.error(name.span, format!("cannot find `{text}`"));
-        return Found::Entity(Entity::Error);
-    }
-    let mut names: Vec<_> = cx.scopes.visible_names(wanted).into_iter().map(|name| cx.text(name)).collect();
-    names.extend(names::COMMON_TYPES.split_whitespace());
-    let message = if wanted == Wanted::Anything {
-        names.extend(Builtins::value_names());
-        format!("cannot find `{text}` in this scope")
-    } else if cx.scopes.find(name.symbol, Wanted::Anything).is_some() {
-        format!("`{text}` is not a type")
-    } else {
-        format!("cannot find type `{text}` in this scope")
-    };
-    let report = cx.error(name.span, message);
-    match names::in_hlsl(text) {
-        Some(ours) => report.help(format!("in HLSL, write {ours}")),
-        None => report.suggest(text, names),
-    };
-    Found::Entity(Entity::Error)
 }
 
 fn find_builtin<'a>(

@@ -3,7 +3,7 @@
 use super::types;
 use crate::base::source::Span;
 use crate::front::check::context::Context;
-use crate::front::check::require;
+use crate::front::check::{require, templates};
 use crate::front::syntax::ast;
 use crate::gpu::number::Number;
 use crate::gpu::raw::{DescriptorType, descriptor_type};
@@ -21,7 +21,9 @@ pub(super) fn spirv_type<'a>(
         arguments.push(match template.takes_value_at(index) {
             true => SpirvArgument::Value(types::argument_as_integer(cx, argument)?),
             false => {
-                SpirvArgument::Type(Some(types::argument_as_type(cx, argument).ty).filter(|&ty| ty != Type::ERROR)?)
+                let ty = Some(types::argument_as_type(cx, argument).ty).filter(|&ty| ty != Type::ERROR)?;
+                templates::complete_later(cx, ty, span);
+                SpirvArgument::Type(ty)
             }
         });
     }

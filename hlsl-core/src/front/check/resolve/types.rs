@@ -10,6 +10,7 @@ use super::paths::Found;
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Builtin, Declared, Entity, Namespace, Wanted};
+use crate::front::check::templates::TemplateName;
 use crate::front::check::{attributes, body, declare, require};
 use crate::front::syntax::ast::{self, Modifier};
 use crate::gpu::layout::MatrixOrder;
@@ -27,7 +28,7 @@ pub(in crate::front::check) fn type_spec<'a>(cx: &mut Context<'a>, spec: &'a ast
         }
         ast::TypeSpecKind::Struct(definition) => Declared::plain(declare::struct_spec(cx, definition)),
         ast::TypeSpecKind::Enum(definition) => Declared::plain(declare::enum_spec(cx, definition)),
-        ast::TypeSpecKind::Of(value) => Declared::plain(body::declared_type(cx, value)),
+        ast::TypeSpecKind::Of(value) => body::declared_type(cx, value),
     };
     let modifiers = spec.modifiers;
     if modifiers.has(Modifier::Unsigned) {
@@ -42,7 +43,7 @@ pub(in crate::front::check) fn type_spec<'a>(cx: &mut Context<'a>, spec: &'a ast
         let qualifiers = Qualifiers { is_coherent: true, ..cx.types().qualifiers(declared.ty) };
         declared.ty = cx.program.types.with_qualifiers(declared.ty, qualifiers);
     }
-    declared.is_const |= modifiers.has(Modifier::Const);
+    declared.is_const |= modifiers.has(Modifier::Const) && !declared.is_reference;
     declared
 }
 
@@ -60,6 +61,9 @@ pub(in crate::front::check) fn matrix_order(cx: &Context, spec: &ast::TypeSpec, 
 
 pub(in crate::front::check) fn type_name<'a>(cx: &mut Context<'a>, name: &'a ast::TypeName) -> Declared {
     let declared = type_spec(cx, &name.spec);
+    if let (true, [first, ..]) = (declared.is_reference, name.dimensions.as_slice()) {
+        return Declared::plain(require::refuse_type(cx, declared.ty, first.span, "an array cannot hold references"));
+    }
     Declared { ty: with_dimensions(cx, declared.ty, &name.dimensions), ..declared }
 }
 
@@ -151,6 +155,33 @@ pub(in crate::front::check) fn argument_as_integer<'a>(
             None
         }
     }
+}
+
+/// The template that is given for a template template parameter.
+pub(in crate::front::check) fn argument_as_template<'a>(
+    cx: &mut Context<'a>,
+    argument: &'a ast::TemplateArgument,
+) -> Option<TemplateName> {
+    use ast::TemplateArgument::{Type, Value};
+    let errors = cx.reporter.error_count();
+    let found = match argument {
+        Type(ast::TypeName { dimensions, .. }) if !dimensions.is_empty() => None,
+        Type(ast::TypeName { spec: ast::TypeSpec { kind: ast::TypeSpecKind::Name(name), .. }, .. })
+        | Value(ast::Expr { kind: ast::ExprKind::Name(name), .. }) => paths::find_template(cx, &[], false, *name),
+        Type(ast::TypeName { spec: ast::TypeSpec { kind: ast::TypeSpecKind::Path(path), .. }, .. })
+        | Value(ast::Expr { kind: ast::ExprKind::Path(path), .. }) => match path.segments.as_slice() {
+            [owner @ .., ast::Segment { name, arguments: None }] => {
+                paths::find_template(cx, owner, path.from_root, *name)
+            }
+            _ => None,
+        },
+        _ => None,
+    };
+    if found.is_none() && cx.reporter.error_count() == errors {
+        let (Type(ast::TypeName { spec: ast::TypeSpec { span, .. }, .. }) | Value(ast::Expr { span, .. })) = argument;
+        cx.error(*span, "expected the name of a template, with no arguments");
+    }
+    found
 }
 
 pub(in crate::front::check) fn is_auto(cx: &mut Context, spec: &ast::TypeSpec) -> bool {

@@ -1,0 +1,107 @@
+//! Narrows a large set of overloads to those that a call could fit, so that many calls of many overloads stay linear.
+//!
+//! A parameter that is a struct takes only that struct and what derives from it, and one that is an array takes only
+//! as many scalars. Each overload is filed under one such parameter. Those that have none are always tried.
+
+use rustc_hash::FxHashMap;
+
+use crate::front::check::context::Context;
+use crate::front::check::names::{Overload, OverloadSet, OverloadsId};
+use crate::language::types::{Object, Type, TypeKind, Types, rules};
+
+/// A set no larger than this is simply tried whole.
+const SMALL_SET: usize = 16;
+
+#[derive(Default)]
+pub(in crate::front::check) struct CandidateIndex(FxHashMap<OverloadsId, SetIndex>);
+
+/// Every list holds positions in the set, in order.
+#[derive(Default)]
+struct SetIndex {
+    /// How many overloads have been filed.
+    filed: usize,
+    unkeyed: Vec<usize>,
+    /// For each position of a parameter, the overloads that are filed under it.
+    by_parameter: Vec<FxHashMap<Key, Vec<usize>>>,
+}
+
+/// What an argument must have in common with its parameter.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Struct(Type),
+    /// The number of scalars in an array.
+    Leaves(u64),
+}
+
+fn parameter_key(types: &Types, ty: Type) -> Option<Key> {
+    match types.kind(ty) {
+        TypeKind::Struct(id) if !types.structs[id].name.is_empty() && !types.alike_structs_convert => {
+            Some(Key::Struct(ty))
+        }
+        TypeKind::Array { length: Some(_), .. } => Some(Key::Leaves(types.summary(ty).leaves)),
+        _ => None,
+    }
+}
+
+/// The keys of the parameters that a `ty` can be passed for. Returns `None` if it may convert to any struct.
+fn argument_keys(types: &Types, ty: Type) -> Option<Vec<Key>> {
+    match types.kind(ty) {
+        TypeKind::Object(Object::Buffer(buffer)) if !buffer.kind.is_array() => argument_keys(types, buffer.element),
+        TypeKind::Struct(id) if !types.structs[id].name.is_empty() => {
+            let bases = std::iter::successors(Some(ty), |&ty| rules::base_of(types, ty));
+            Some(bases.map(Key::Struct).chain([Key::Leaves(types.summary(ty).leaves)]).collect())
+        }
+        TypeKind::Struct(_) | TypeKind::Array { .. } | TypeKind::Error => None,
+        _ => Some(Vec::new()),
+    }
+}
+
+/// The overloads of `set` that arguments of these types may fit, in the order of their declarations.
+pub(in crate::front::check) fn likely_candidates(
+    cx: &mut Context,
+    set: OverloadSet,
+    arguments: &[Type],
+) -> Vec<Overload> {
+    let (overloads, types) = (&cx.scopes.overloads(set.id)[..set.count], &cx.program.types);
+    if overloads.len() <= SMALL_SET {
+        return overloads.to_vec();
+    }
+    let index = cx.candidate_index.0.entry(set.id).or_default();
+    while let Some(&overload) = overloads.get(index.filed) {
+        let parameters = match overload {
+            Overload::Function(id) => {
+                cx.program.functions[id].declared_parameters().iter().map(|it| Some(it.ty)).collect()
+            }
+            Overload::Template(id) => cx.templates.fixed_parameter_types(id),
+        };
+        index.file(parameters.into_iter().map(|ty| parameter_key(types, ty?)).collect());
+    }
+    let mut found = index.unkeyed.clone();
+    for (position, lists) in index.by_parameter.iter().enumerate() {
+        let ty = arguments.get(position).copied();
+        match ty.and_then(|ty| argument_keys(types, ty)) {
+            Some(keys) => found.extend(keys.iter().filter_map(|key| lists.get(key)).flatten()),
+            None => {
+                let leaves = ty.filter(|&ty| ty != Type::ERROR).map(|ty| types.summary(ty).leaves);
+                let may_fit = |key: &Key| !matches!((key, leaves), (Key::Leaves(need), Some(have)) if *need != have);
+                found.extend(lists.iter().filter(|(key, _)| may_fit(key)).flat_map(|(_, list)| list));
+            }
+        }
+    }
+    found.sort_unstable();
+    found.into_iter().filter_map(|position| overloads.get(position).copied()).collect()
+}
+
+impl SetIndex {
+    /// Files the next overload under that one of its keys which the fewest others share.
+    fn file(&mut self, keys: Vec<Option<Key>>) {
+        let length = self.by_parameter.len().max(keys.len());
+        self.by_parameter.resize_with(length, FxHashMap::default);
+        let keyed = keys.into_iter().enumerate().filter_map(|(position, key)| Some((position, key?)));
+        match keyed.min_by_key(|(position, key)| self.by_parameter[*position].get(key).map_or(0, Vec::len)) {
+            Some((position, key)) => self.by_parameter[position].entry(key).or_default().push(self.filed),
+            None => self.unkeyed.push(self.filed),
+        }
+        self.filed += 1;
+    }
+}
