@@ -247,20 +247,19 @@ pub(in crate::front::check) fn same_function(
         return None;
     };
     let new = signature.function.declared_parameters();
+    let types: Vec<_> = new.iter().map(|parameter| parameter.ty).collect();
+    let candidates = overloads::likely_candidates(cx, cx.scopes.overloads_until(set, Moment::END), &types);
     let is_same = |a: &Parameter, b: &Parameter| {
         cx.types().are_alike(a.ty, b.ty)
             && a.ty != Type::ERROR
             && (a.direction == Direction::In) == (b.direction == Direction::In)
     };
-    let types: Vec<_> = new.iter().map(|parameter| parameter.ty).collect();
-    overloads::likely_candidates(cx, cx.scopes.overloads_until(set, Moment::END), &types).into_iter().find_map(
-        |overload| {
-            let Overload::Function(id) = overload else { return None };
-            let old = cx.program.functions[id].declared_parameters();
-            let matches = old.len() == new.len() && old.iter().zip(new).all(|(a, b)| is_same(a, b));
-            (matches && cx.declarations.functions[id].is_const == signature.info.is_const).then_some(id)
-        },
-    )
+    candidates.into_iter().find_map(|overload| {
+        let Overload::Function(id) = overload else { return None };
+        let old = cx.program.functions[id].declared_parameters();
+        let matches = old.len() == new.len() && old.iter().zip(new).all(|(a, b)| is_same(a, b));
+        (matches && cx.declarations.functions[id].is_const == signature.info.is_const).then_some(id)
+    })
 }
 
 /// Merges a further declaration into the function `id`. Returns `None` after reporting that the two conflict.
