@@ -6,12 +6,22 @@ use core::fmt;
 
 use crate::layout::DescriptorKind;
 
-/// Keeps other crates from implementing [`Backend`].
-#[doc(hidden)]
-pub trait Sealed {}
-
-/// A graphics library, by the handles that it binds.
-pub trait Backend: Sealed + Copy + fmt::Debug + 'static {
+/// A graphics library, by the handles that it binds. Implement it to keep your own handles in generated sets, as a
+/// render graph does, and get them back with [`DescriptorSet::visit`](crate::DescriptorSet::visit).
+///
+/// ```
+/// #[derive(Clone, Copy, Debug)]
+/// enum Graph {}
+///
+/// impl hlsl::Backend for Graph {
+///     type Buffer = u32;
+///     type Image = u32;
+///     type Sampler = &'static str;
+///     type TexelBuffer = std::convert::Infallible;
+///     type AccelerationStructure = std::convert::Infallible;
+/// }
+/// ```
+pub trait Backend: Copy + fmt::Debug + 'static {
     /// A buffer, or a range of one.
     type Buffer: Clone + fmt::Debug;
     /// A view of an image.
@@ -28,8 +38,6 @@ pub trait Backend: Sealed + Copy + fmt::Debug + 'static {
 #[derive(Clone, Copy, Debug)]
 pub enum NoBackend {}
 
-impl Sealed for NoBackend {}
-
 impl Backend for NoBackend {
     type Buffer = ();
     type Image = ();
@@ -38,20 +46,48 @@ impl Backend for NoBackend {
     type AccelerationStructure = ();
 }
 
-/// A callback that takes each descriptor's binding number, kind and handle.
-#[doc(hidden)]
-pub type Visit<'a, 'v, B> = dyn FnMut(u32, DescriptorKind, Raw<'a, B>) + 'v;
-
 /// A borrowed handle of any kind.
-#[doc(hidden)]
-pub enum Raw<'a, B: Backend> {
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Handle<'a, B: Backend> {
+    /// A uniform or storage buffer.
     Buffer(&'a B::Buffer),
+    /// A texture, a storage texture or an input attachment.
     Image(&'a B::Image),
+    /// A sampler.
     Sampler(&'a B::Sampler),
+    /// A texture and a sampler on one binding.
     Combined(&'a B::Image, &'a B::Sampler),
+    /// A uniform or storage texel buffer.
     TexelBuffer(&'a B::TexelBuffer),
+    /// An acceleration structure.
     AccelerationStructure(&'a B::AccelerationStructure),
 }
+
+// A derive would ask for handles that are `Copy` themselves.
+impl<B: Backend> Copy for Handle<'_, B> {}
+
+impl<B: Backend> Clone for Handle<'_, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+/// One resource of a set, as it is visited.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Descriptor<'a, B: Backend> {
+    /// Its index in its binding's array, or 0 if that is no array.
+    pub element: u32,
+    /// Its own kind. That is its binding's, unless the binding is [`DescriptorKind::Mutable`].
+    pub kind: DescriptorKind,
+    /// The library's handle.
+    pub handle: Handle<'a, B>,
+}
+
+/// A callback that takes each descriptor's binding number, kind and handle.
+#[doc(hidden)]
+pub type Visit<'a, 'v, B> = dyn FnMut(u32, DescriptorKind, Handle<'a, B>) + 'v;
 
 /// A field of a descriptor set, which is one resource or an array of them.
 #[doc(hidden)]

@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use crate::dimension::Dimension;
 use crate::format::Format;
 use crate::shader::Stages;
+use crate::usage::Usage;
 
 /// The descriptor sets and push constants of a module's entry points, which is the module's `LAYOUT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +18,21 @@ pub struct Layout {
     pub sets: &'static [&'static [Binding]],
     /// One range that holds every block of push constants.
     pub push_constants: Option<PushRange>,
+    pub(crate) shared: &'static [SharedUsage],
+}
+
+/// How a module uses a set that it takes from another: the set's number, and each used binding with its usage.
+pub(crate) type SharedUsage = (u32, &'static [[u32; 2]]);
+
+impl Layout {
+    /// What this module's entry points do with `binding`. For its own sets that is [`Binding::usage`], but a shared
+    /// set's bindings are the same for every module.
+    pub fn usage(&self, binding: &Binding) -> Usage {
+        match self.shared.iter().find(|(set, _)| *set == binding.set) {
+            Some((_, used)) => Usage::from_bits(used.iter().find(|it| it[0] == binding.binding).map_or(0, |it| it[1])),
+            None => binding.usage,
+        }
+    }
 }
 
 /// The bytes of push constants that some stages read.
@@ -70,8 +86,11 @@ pub struct Binding {
     pub count: Count,
     /// The stages that use it.
     pub stages: Stages,
-    /// What the shader may do with it.
+    /// What its type allows the shader to do with it.
     pub access: Access,
+    /// What the module's entry points really do with it. A header has no code, so there it is all that the type allows;
+    /// see [`Layout::usage`].
+    pub usage: Usage,
     /// The size in bytes of a buffer's contents, or of one of its elements. It is 0 for other resources.
     pub size: u32,
     /// Whether a buffer holds one value of that size, and not an array.

@@ -24,23 +24,27 @@ mod data;
 pub mod dimension;
 mod format;
 mod layout;
+mod pipeline;
 #[cfg(feature = "reload")]
 pub mod reload;
 mod resources;
 mod shader;
 mod specialize;
+mod usage;
 mod vertex;
 #[cfg(feature = "wgpu-31")]
 pub mod wgpu_31;
 
-pub use backend::{Backend, NoBackend};
+pub use backend::{Backend, Descriptor, Handle, NoBackend};
 pub use bytemuck;
 pub use data::{Array, Bool, F16, Matrix, Padded, Padding};
 pub use format::{Component, Format};
 pub use layout::{Access, Binding, Count, DescriptorKind, Image, Layout, PushConstants, PushRange, Texel};
+pub use pipeline::Pipeline;
 pub use resources::*;
 pub use shader::{Requirements, Shader, Stage, Stages};
 pub use specialize::Specialize;
+pub use usage::Usage;
 pub use vertex::{VertexAttribute, VertexBuffer};
 
 /// Compiles HLSL to SPIR-V.
@@ -86,6 +90,7 @@ pub use vertex::{VertexAttribute, VertexBuffer};
 /// | `target = ...` | `vulkan1_0` to `vulkan1_4`, or `wgpu`. Default: the oldest Vulkan that can run the shader. |
 /// | `bindings = auto` | Adds 0 to `b`, 32 to `s`, 64 to `u` and 128 to `t` registers. |
 /// | `bindings = as_written` | DXC's numbers, without the default check for clashes. |
+/// | `discard = demote` | A discarded pixel goes on as a helper, so later derivatives stay defined. |
 /// | `optimize = false`, `debug = true` | As `-Od` and `-fspv-debug=vulkan-with-source`. |
 /// | `args = "..."` | Any other flags of `hlslc`, which are DXC's. |
 ///

@@ -16,11 +16,13 @@ pub use crate::data::*;
 pub use crate::dimension::{self, Dimension};
 pub use crate::format::*;
 pub use crate::layout::*;
+pub use crate::pipeline::*;
 #[cfg(feature = "reload")]
 pub use crate::reload;
 pub use crate::resources::*;
 pub use crate::shader::*;
 pub use crate::specialize::*;
+use crate::usage::Usage;
 pub use crate::vertex::*;
 
 /// Converts little-endian `bytes` to words. One string literal is far cheaper for rustc than a token for each word.
@@ -97,6 +99,7 @@ pub const fn described(
         count: Count::One,
         stages,
         access: Access::Read,
+        usage: Usage::from_bits(1),
         size: 0,
         is_one_value: false,
         image: None,
@@ -120,6 +123,10 @@ impl Described {
 
     pub const fn access(self, access: Access) -> Self {
         Self(Binding { access, ..self.0 })
+    }
+
+    pub const fn usage(self, bits: u32) -> Self {
+        Self(Binding { usage: Usage::from_bits(bits), ..self.0 })
     }
 
     pub const fn stride(self, size: u32) -> Self {
@@ -163,8 +170,16 @@ pub const fn holds(binding: &Binding, signature: u64) -> bool {
     index < binding.signatures.len()
 }
 
-pub const fn layout(sets: &'static [&'static [Binding]], push_constants: Option<PushRange>) -> Layout {
-    Layout { sets, push_constants }
+pub const fn layout(
+    sets: &'static [&'static [Binding]],
+    push_constants: Option<PushRange>,
+    shared: &'static [SharedUsage],
+) -> Layout {
+    Layout { sets, push_constants, shared }
+}
+
+pub fn element<B: Backend>(binding: &'static Binding, slot: u32, resource: impl Into<AnyResource<B>>) -> Element<B> {
+    Element { binding, slot, resource: resource.into() }
 }
 
 pub const fn push_range(stages: Stages, offset: u32, size: u32) -> PushRange {

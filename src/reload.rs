@@ -5,6 +5,7 @@
 
 extern crate std;
 
+use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -13,7 +14,9 @@ use std::path::{Path, PathBuf};
 
 use hlsl_core::{Compiler, Disk, Files, Options, Source, Stage};
 
+use crate::layout::{Binding, Layout};
 use crate::shader::Shader;
+use crate::usage::Usage;
 
 /// Shaders that fit the module's types, layouts and requirements, and so can take the place of its own.
 #[derive(Clone, Debug)]
@@ -22,9 +25,23 @@ pub struct Reloaded {
     words: Vec<Vec<u32>>,
     warnings: Vec<String>,
     files: Vec<PathBuf>,
+    /// The usage of each binding, by its set and its number.
+    usages: BTreeMap<[u32; 2], Usage>,
 }
 
 impl Reloaded {
+    pub(crate) fn unchanged(built: &[Shader<'static>], layout: Layout) -> Self {
+        let usages = layout.sets.iter().copied().flatten().map(|it| ([it.set, it.binding], layout.usage(it))).collect();
+        let words = built.iter().map(|shader| shader.spirv.to_vec()).collect();
+        Self { built: built.to_vec(), words, warnings: Vec::new(), files: Vec::new(), usages }
+    }
+
+    /// What the entry points now do with `binding`. An edit may use a resource in any way that its type allows, so a
+    /// program that derives barriers from [`Binding::usage`] must ask again here.
+    pub fn usage(&self, binding: &Binding) -> Usage {
+        self.usages.get(&[binding.set, binding.binding]).copied().unwrap_or_default()
+    }
+
     /// The entry points, in the order of the module's `SHADERS`.
     pub fn shaders(&self) -> Vec<Shader<'_>> {
         self.built.iter().zip(&self.words).map(|(built, spirv)| Shader { spirv, ..*built }).collect()
@@ -85,42 +102,42 @@ impl core::error::Error for Error {}
 
 /// Everything that is needed to compile a module again, and to check that the result still fits.
 #[doc(hidden)]
-pub struct Recipe<'a> {
-    pub root: &'a str,
+pub struct Recipe {
+    pub root: &'static str,
     /// The folder of the build output, such as `target`, with its whole path at build time.
-    pub target: &'a str,
-    pub files: &'a [&'a str],
-    pub flags: &'a [&'a str],
-    pub defines: &'a [&'a str],
-    pub stage: Option<&'a str>,
+    pub target: &'static str,
+    pub files: &'static [&'static str],
+    pub flags: &'static [&'static str],
+    /// The `-D` flags of each variant.
+    pub variants: &'static [&'static [&'static str]],
+    pub stage: Option<&'static str>,
     /// The stage and the function of each entry point that was named.
-    pub entries: &'a [(&'a str, &'a str)],
-    pub outline: &'a str,
-    pub built: &'a [Shader<'static>],
+    pub entries: &'static [(&'static str, &'static str)],
+    pub outline: &'static str,
 }
 
-impl Recipe<'_> {
-    pub fn reload(&self) -> Result<Reloaded, Error> {
-        let (options, folder) = (self.options(), self.project());
+impl Recipe {
+    pub(crate) fn reload(&self, variant: usize, built: &[Shader<'static>]) -> Result<Reloaded, Error> {
+        let (options, folder) = (self.options(variant), self.project());
         let sources: Vec<_> = self.files.iter().map(|path| self.source(path)).collect();
         let output = Compiler::new(&options).files(&folder).pipeline(&sources);
         let files = output.files.iter().map(|path| folder.locate(path)).collect();
         let messages = output.diagnostics.iter().map(ToString::to_string).collect();
         let Some(pipeline) = output.value else { return Err(Error { messages, needs_rebuild: false, files }) };
         let mut changes = pipeline.reflection.changes_since(self.outline);
-        if pipeline.shaders.len() != self.built.len() {
-            changes.push(format!(
-                "there were {} entry points, and are now {}",
-                self.built.len(),
-                pipeline.shaders.len()
-            ));
+        if pipeline.shaders.len() != built.len() {
+            changes.push(format!("there were {} entry points, and are now {}", built.len(), pipeline.shaders.len()));
         }
-        changes.extend(self.built.iter().zip(&pipeline.shaders).flat_map(|(built, now)| shader_changes(built, now)));
+        changes.extend(built.iter().zip(&pipeline.shaders).flat_map(|(built, now)| shader_changes(built, now)));
         if !changes.is_empty() {
             return Err(Error { messages: changes, needs_rebuild: true, files });
         }
         let words = pipeline.shaders.into_iter().map(|shader| shader.words).collect();
-        Ok(Reloaded { built: self.built.to_vec(), words, warnings: messages, files })
+        let usages = pipeline.reflection.descriptors.iter().map(|it| {
+            let hlsl_core::reflect::Usage { reads, writes, atomics, .. } = it.usage;
+            ([it.set, it.binding], Usage { reads, writes, atomics })
+        });
+        Ok(Reloaded { built: built.to_vec(), words, warnings: messages, files, usages: usages.collect() })
     }
 
     /// Finds out from the program's own path whether the project has been moved or copied since it was built.
@@ -135,9 +152,11 @@ impl Recipe<'_> {
         Project { moved: moved(), root }
     }
 
-    fn options(&self) -> Options {
+    fn options(&self, variant: usize) -> Options {
         let mut options = Options::new();
-        options.flags(self.flags.iter().chain(self.defines).copied()).expect("the macro has read these flags");
+        options
+            .flags(self.flags.iter().chain(self.variants[variant]).copied())
+            .expect("the macro has read these flags");
         if let Some(stage) = self.stage.and_then(Stage::named) {
             options.stage(stage);
         }

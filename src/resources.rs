@@ -6,7 +6,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::backend::{Backend, Descriptors, Raw, Visit};
+use crate::backend::{Backend, Descriptor, Descriptors, Handle, Visit};
 use crate::dimension::D2;
 use crate::layout::{Binding, DescriptorKind};
 
@@ -19,7 +19,32 @@ pub trait DescriptorSet {
     /// Its bindings, in order.
     const BINDINGS: &'static [Binding];
 
-    /// Calls `visit` with each descriptor, in the order of the bindings.
+    /// Calls `visit` with each resource and its binding, in the order of the bindings and of each array's elements.
+    ///
+    /// ```
+    /// use hlsl::DescriptorSet;
+    ///
+    /// hlsl::hlsl!(mod copy, {
+    ///     RWStructuredBuffer<uint> from, to;
+    ///     [numthreads(1, 1, 1)] void main() { to[0] = from[0]; }
+    /// });
+    ///
+    /// let set: copy::Set0 = copy::Set0 { from: hlsl::StorageBuffer::new(()), to: hlsl::StorageBuffer::new(()) };
+    /// let mut written = Vec::new();
+    /// set.visit(|binding, _resource| written.extend(binding.usage.writes.then_some(binding.name)));
+    /// assert_eq!(written, ["to"]);
+    /// ```
+    fn visit<'a>(&'a self, mut visit: impl FnMut(&'static Binding, Descriptor<'a, Self::Backend>)) {
+        let (mut bindings, mut element) = (Self::BINDINGS, 0);
+        self.for_each(&mut |number, kind, handle| {
+            while bindings[0].binding != number {
+                (bindings, element) = (&bindings[1..], 0);
+            }
+            visit(&bindings[0], Descriptor { element, kind, handle });
+            element += 1;
+        });
+    }
+
     #[doc(hidden)]
     fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, Self::Backend>);
 }
@@ -60,13 +85,13 @@ macro_rules! resources {
 
         impl<B: Backend, $($parameter: ?Sized),*> Descriptors<B> for $name<B, $($parameter),*> {
             fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-                visit(binding, DescriptorKind::$kind, Raw::$handle(&self.handle));
+                visit(binding, DescriptorKind::$kind, Handle::$handle(&self.handle));
             }
         }
 
         impl<B: Backend, $($parameter: ?Sized),*> From<$name<B, $($parameter),*>> for AnyResource<B> {
             fn from(resource: $name<B, $($parameter),*>) -> Self {
-                Self { kind: DescriptorKind::$kind, handle: Handle::$handle(resource.handle) }
+                Self { kind: DescriptorKind::$kind, handle: Owned::$handle(resource.handle) }
             }
         }
     )*};
@@ -126,13 +151,13 @@ impl<B: Backend, D, T> fmt::Debug for CombinedTexture<B, D, T> {
 
 impl<B: Backend, D, T> Descriptors<B> for CombinedTexture<B, D, T> {
     fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-        visit(binding, DescriptorKind::CombinedImageSampler, Raw::Combined(&self.image, &self.sampler));
+        visit(binding, DescriptorKind::CombinedImageSampler, Handle::Combined(&self.image, &self.sampler));
     }
 }
 
 impl<B: Backend, D, T> From<CombinedTexture<B, D, T>> for AnyResource<B> {
     fn from(texture: CombinedTexture<B, D, T>) -> Self {
-        Self { kind: DescriptorKind::CombinedImageSampler, handle: Handle::Combined(texture.image, texture.sampler) }
+        Self { kind: DescriptorKind::CombinedImageSampler, handle: Owned::Combined(texture.image, texture.sampler) }
     }
 }
 
@@ -141,11 +166,11 @@ impl<B: Backend, D, T> From<CombinedTexture<B, D, T>> for AnyResource<B> {
 #[derive(Clone, Debug)]
 pub struct AnyResource<B: Backend> {
     kind: DescriptorKind,
-    handle: Handle<B>,
+    handle: Owned<B>,
 }
 
 #[derive(Clone, Debug)]
-enum Handle<B: Backend> {
+enum Owned<B: Backend> {
     Buffer(B::Buffer),
     Image(B::Image),
     Sampler(B::Sampler),
@@ -154,16 +179,42 @@ enum Handle<B: Backend> {
     AccelerationStructure(B::AccelerationStructure),
 }
 
+impl<B: Backend> AnyResource<B> {
+    fn handle(&self) -> Handle<'_, B> {
+        match &self.handle {
+            Owned::Buffer(buffer) => Handle::Buffer(buffer),
+            Owned::Image(image) => Handle::Image(image),
+            Owned::Sampler(sampler) => Handle::Sampler(sampler),
+            Owned::Combined(image, sampler) => Handle::Combined(image, sampler),
+            Owned::TexelBuffer(view) => Handle::TexelBuffer(view),
+            Owned::AccelerationStructure(scene) => Handle::AccelerationStructure(scene),
+        }
+    }
+}
+
 impl<B: Backend> Descriptors<B> for AnyResource<B> {
     fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-        let raw = match &self.handle {
-            Handle::Buffer(buffer) => Raw::Buffer(buffer),
-            Handle::Image(image) => Raw::Image(image),
-            Handle::Sampler(sampler) => Raw::Sampler(sampler),
-            Handle::Combined(image, sampler) => Raw::Combined(image, sampler),
-            Handle::TexelBuffer(view) => Raw::TexelBuffer(view),
-            Handle::AccelerationStructure(scene) => Raw::AccelerationStructure(scene),
-        };
-        visit(binding, self.kind, raw);
+        visit(binding, self.kind, self.handle());
+    }
+}
+
+/// A resource for one slot of an array of descriptors. Each array of a generated set has a function that makes one,
+/// such as `Set1::textures_at(slot, texture)`, and takes only a resource of the array's own type.
+#[derive(Clone, Debug)]
+pub struct Element<B: Backend> {
+    pub(crate) binding: &'static Binding,
+    pub(crate) slot: u32,
+    pub(crate) resource: AnyResource<B>,
+}
+
+impl<B: Backend> Element<B> {
+    /// The array's binding.
+    pub fn binding(&self) -> &'static Binding {
+        self.binding
+    }
+
+    /// The resource, with its slot as the `element`.
+    pub fn descriptor(&self) -> Descriptor<'_, B> {
+        Descriptor { element: self.slot, kind: self.resource.kind, handle: self.resource.handle() }
     }
 }

@@ -15,15 +15,13 @@ pub use self::device::{DeviceNeeds, Unsupported};
 pub use self::layouts::{PipelineLayout, Set, SetLayout};
 pub use self::stages::ShaderStages;
 pub use self::vertex::VertexInput;
-use crate::backend::{Backend, Sealed};
+use crate::backend::Backend;
 use crate::layout::{Binding, DescriptorKind};
 use crate::shader::{Stage, Stages};
 
 /// The [`Backend`] whose handles are `ash`'s.
 #[derive(Clone, Copy, Debug)]
 pub enum Ash {}
-
-impl Sealed for Ash {}
 
 impl Backend for Ash {
     type Buffer = BufferRange;

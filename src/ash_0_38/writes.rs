@@ -8,7 +8,7 @@ use core::slice::from_ref;
 use ash::{Device, vk};
 
 use super::{Ash, ImageView};
-use crate::backend::Raw;
+use crate::backend::Handle;
 use crate::layout::{Binding, DescriptorKind};
 
 pub(super) struct Pending<'a> {
@@ -36,7 +36,7 @@ impl<'a> Pending<'a> {
     }
 
     /// Adds a descriptor to binding `number`. The elements of an array must be added one after another.
-    pub fn add(&mut self, number: u32, kind: DescriptorKind, raw: Raw<Ash>) {
+    pub fn add(&mut self, number: u32, kind: DescriptorKind, raw: Handle<Ash>) {
         let binding = &self.bindings[self.bindings.partition_point(|binding| binding.binding < number)];
         let element = self.writes.last().filter(|last| last.binding == number).map_or(0, |last| last.element + 1);
         let (name, capacity) = (binding.name, binding.count.get());
@@ -48,15 +48,15 @@ impl<'a> Pending<'a> {
             vk::DescriptorImageInfo::default().image_view(image.view).image_layout(image.layout.unwrap_or(usual))
         };
         let info = match raw {
-            Raw::Buffer(range) => {
+            Handle::Buffer(range) => {
                 let size = range.size.or(Binding { kind, ..*binding }.default_range()).unwrap_or(vk::WHOLE_SIZE);
                 Info::Buffer(vk::DescriptorBufferInfo { buffer: range.buffer, offset: range.offset, range: size })
             }
-            Raw::Image(view) => Info::Image(image(view)),
-            Raw::Sampler(&sampler) => Info::Image(vk::DescriptorImageInfo::default().sampler(sampler)),
-            Raw::Combined(view, &sampler) => Info::Image(image(view).sampler(sampler)),
-            Raw::TexelBuffer(&view) => Info::TexelBuffer(view),
-            Raw::AccelerationStructure(&scene) => Info::AccelerationStructure(scene),
+            Handle::Image(view) => Info::Image(image(view)),
+            Handle::Sampler(&sampler) => Info::Image(vk::DescriptorImageInfo::default().sampler(sampler)),
+            Handle::Combined(view, &sampler) => Info::Image(image(view).sampler(sampler)),
+            Handle::TexelBuffer(&view) => Info::TexelBuffer(view),
+            Handle::AccelerationStructure(&scene) => Info::AccelerationStructure(scene),
         };
         let kind = vk::DescriptorSetLayoutBinding::from(&Binding { kind, ..*binding }).descriptor_type;
         self.writes.push(Write { binding: number, element, kind, info });

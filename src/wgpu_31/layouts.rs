@@ -8,7 +8,7 @@ use core::num::NonZeroU64;
 use wgpu::{BindingResource, BufferBinding, Device};
 
 use super::Wgpu;
-use crate::backend::{Raw, Sealed};
+use crate::backend::Handle;
 use crate::layout::{Binding, Count, DescriptorKind, Layout, PushConstants, assert_same_set, overridden};
 use crate::resources::DescriptorSet;
 
@@ -73,16 +73,16 @@ struct Elements<'a> {
 }
 
 impl<'a> Elements<'a> {
-    fn add(&mut self, binding: &Binding, raw: Raw<'a, Wgpu>) {
+    fn add(&mut self, binding: &Binding, raw: Handle<'a, Wgpu>) {
         match raw {
-            Raw::Buffer(range) => {
+            Handle::Buffer(range) => {
                 let size = range.size.or(binding.default_range()).and_then(NonZeroU64::new);
                 self.buffers.push(BufferBinding { buffer: &range.buffer, offset: range.offset, size });
             }
-            Raw::Image(view) | Raw::Combined(view, _) => self.views.push(view),
-            Raw::Sampler(sampler) => self.samplers.push(sampler),
-            Raw::AccelerationStructure(scene) => self.scenes.push(scene),
-            Raw::TexelBuffer(never) => match *never {},
+            Handle::Image(view) | Handle::Combined(view, _) => self.views.push(view),
+            Handle::Sampler(sampler) => self.samplers.push(sampler),
+            Handle::AccelerationStructure(scene) => self.scenes.push(scene),
+            Handle::TexelBuffer(never) => match *never {},
         }
     }
 
@@ -133,6 +133,9 @@ impl PipelineLayout {
         self.sets[S::INDEX as usize].bind_group(device, resources)
     }
 }
+
+/// Keeps other crates from implementing [`Pass`].
+pub trait Sealed {}
 
 /// Sets typed bind groups and push constants in a pass or a bundle.
 pub trait Pass: Sealed {

@@ -16,14 +16,12 @@ use wgpu::{BufferUsages, Device, Queue};
 
 pub use self::layouts::{BindGroup, Pass, PipelineLayout, SetLayout};
 pub use self::modules::{Module, VertexInput};
-use crate::backend::{Backend, Sealed};
+use crate::backend::Backend;
 use crate::resources::{StorageBuffer, UniformBuffer};
 
 /// The [`Backend`] whose handles are `wgpu`'s.
 #[derive(Clone, Copy, Debug)]
 pub enum Wgpu {}
-
-impl Sealed for Wgpu {}
 
 impl Backend for Wgpu {
     type Buffer = BufferRange;

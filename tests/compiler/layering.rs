@@ -41,8 +41,8 @@ const MACRO: Layers = Layers {
 const FACADE: Layers = Layers {
     folder: "src",
     order: &[
-        "data", "dimension", "format", "shader", "specialize", "vertex", "layout", "backend", "resources",
-        "ash_0_38", "wgpu_31", "reload", "private",
+        "data", "dimension", "format", "shader", "specialize", "vertex", "usage", "layout", "backend", "resources",
+        "ash_0_38", "wgpu_31", "reload", "pipeline", "private",
     ],
     hidden_from: &[],
 };

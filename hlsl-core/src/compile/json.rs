@@ -72,6 +72,7 @@ fn descriptor(reflection: &Reflection, descriptor: &Descriptor) -> JsonValue {
         kind: variant_name(descriptor.kind),
         count: count,
         stages: stages(&descriptor.stages),
+        usage: object! { reads: descriptor.usage.reads, writes: descriptor.usage.writes, atomics: descriptor.usage.atomics },
         resources: list(&descriptor.resources, |it| resource(reflection, it)),
     }
 }

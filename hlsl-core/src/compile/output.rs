@@ -1,11 +1,13 @@
 //! What a compilation gives back.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::stage::Stage;
-use crate::reflect::{Reflection, Requirements};
+use crate::options::Slot;
+use crate::reflect::{Reflection, Requirements, Usage};
 
 /// A SPIR-V module.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +19,7 @@ pub struct Shader {
     pub entry_points: Vec<EntryPoint>,
     /// What it needs of a device.
     pub requires: Requirements,
+    pub(super) usages: BTreeMap<Slot, Usage>,
 }
 
 /// Modules, with the interface that they have together.
@@ -30,7 +33,8 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub(super) fn new(mut shaders: Vec<Shader>, reflection: Reflection) -> Self {
+    pub(super) fn new(mut shaders: Vec<Shader>, mut reflection: Reflection) -> Self {
+        reflection.set_usage(&shaders.iter().map(|shader| &shader.usages).collect::<Vec<_>>());
         shaders.iter_mut().for_each(|shader| shader.requires.add_for_layout(&reflection));
         Self { shaders, reflection }
     }

@@ -98,7 +98,8 @@ impl Unit {
             stage: entry.stage,
             workgroup_size: entry.workgroup_size.map(|size| size.map(|extent| self.default_of(extent))),
         };
-        Some(Shader { words: emitted.words, entry_points: entry_points.iter().map(describe).collect(), requires })
+        let entry_points = entry_points.iter().map(describe).collect();
+        Some(Shader { words: emitted.words, entry_points, requires, usages: reflect::Usage::of(&module) })
     }
 
     fn default_of(&self, extent: Extent) -> u32 {

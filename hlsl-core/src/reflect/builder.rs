@@ -107,7 +107,8 @@ impl Builder {
     fn bind(&mut self, slot: Slot, resource: &Resource) -> &mut Binding {
         let binding = self.bindings.entry(slot).or_insert_with(|| {
             let (Slot { set, binding }, &Resource { kind, count, .. }) = (slot, resource);
-            let descriptor = Descriptor { set, binding, kind, count, stages: Vec::new(), resources: Vec::new() };
+            let (stages, usage, resources) = Default::default();
+            let descriptor = Descriptor { set, binding, kind, count, stages, usage, resources };
             Binding { descriptor, uses: Vec::new() }
         });
         binding.descriptor.add(&self.table.structs, resource.clone());

@@ -3,7 +3,7 @@
 //! A [`Descriptor`] is what the host puts in a set layout. A [`Resource`] is one declaration in a shader, and several
 //! may share a descriptor.
 
-use super::{Data, DescriptorKind, Scalar};
+use super::{Data, DescriptorKind, Scalar, Usage};
 use crate::base::stage::Stage;
 
 /// One binding of a descriptor set.
@@ -20,6 +20,8 @@ pub struct Descriptor {
     pub count: Count,
     /// The stages that use it. One that is only declared has the stages of all the entry points, and in a header none.
     pub stages: Vec<Stage>,
+    /// What the final code of the entry points does with it. In a header it is all that the resources' types allow.
+    pub usage: Usage,
     /// The resources on it, of which there is at least one. There are several for a texture with its sampler, for the
     /// types taken from a heap, and for aliases.
     pub resources: Vec<Resource>,

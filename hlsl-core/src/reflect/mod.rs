@@ -1,7 +1,7 @@
 //! The interface of compiled shaders as plain data: descriptors, byte layouts, constants and stage variables.
 //!
-//! It is computed from the checked source, so no `-O` level changes it. The one exception is how a module for wgpu uses
-//! its textures: [`Resource::access`], [`Image::is_depth`] and [`Image::is_sampled`].
+//! It is computed from the checked source, so no `-O` level changes it. The exceptions are [`Descriptor::usage`], and
+//! how a module for wgpu uses its textures: [`Resource::access`], [`Image::is_depth`] and [`Image::is_sampled`].
 
 mod builder;
 mod data;
@@ -11,11 +11,13 @@ mod outline;
 mod requirements;
 mod resources;
 mod structs;
+mod usage;
 
 pub(crate) use self::builder::Builder;
 pub use self::data::{BitField, Data, DataKind, Member, Scalar, Struct};
 pub use self::descriptors::{Access, Contents, Count, Descriptor, Dimension, Image, Resource};
 pub use self::requirements::Requirements;
+pub use self::usage::Usage;
 use crate::base::stage::Stage;
 pub use crate::interface::resources::DescriptorKind;
 

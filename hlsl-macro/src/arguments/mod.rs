@@ -14,8 +14,20 @@ use crate::inline;
 use crate::problem::{Place, Problems};
 
 /// The arguments that every call may have.
-const COMMON_ARGUMENTS: &[&str] =
-    &["file", "source", "entry", "stage", "defines", "include_dirs", "target", "bindings", "optimize", "debug", "args"];
+const COMMON_ARGUMENTS: &[&str] = &[
+    "file",
+    "source",
+    "entry",
+    "stage",
+    "defines",
+    "include_dirs",
+    "target",
+    "bindings",
+    "optimize",
+    "debug",
+    "discard",
+    "args",
+];
 /// The arguments that need `mod NAME`.
 const MODULE_ARGUMENTS: &[&str] =
     &["entries", "files", "header", "shared", "permutations", "vertex_formats", "per_instance", "keep_unused"];
@@ -159,6 +171,10 @@ impl Parser<'_> {
             "optimize" => flags.push(if argument.bool(problems)? { "-O3" } else { "-Od" }.into()),
             "debug" if argument.bool(problems)? => flags.push("-fspv-debug=vulkan-with-source".into()),
             "debug" => flags.retain(|flag| !flag.starts_with("-fspv-debug")),
+            "discard" => match argument.word("choice", &["demote", "terminate"], problems)? {
+                "demote" => flags.push("--demote-on-discard".into()),
+                _ => flags.retain(|flag| flag != "--demote-on-discard"),
+            },
             "keep_unused" => arguments.keep_unused = argument.bool(problems)?,
             "args" => self.args(argument)?,
             "defines" => self.each(argument, "A, B = 4", Self::define),

@@ -49,6 +49,10 @@ fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
         let access = variant_name(first.access);
         calls.push(quote!(access(#facade::Access::#access)));
     }
+    if usage_bits(descriptor) != 1 {
+        let bits = number(usage_bits(descriptor));
+        calls.push(quote!(usage(#bits)));
+    }
     match &first.contents {
         _ if first.is_heap => {}
         Contents::Single(Data { size, .. }) => calls.push(quote!(one_value(#size))),
@@ -65,6 +69,11 @@ fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
         calls.push(quote!(mutable_kinds(&[#(#facade::DescriptorKind::#kinds),*])));
     }
     calls
+}
+
+/// The usage as the facade unpacks it.
+pub(super) fn usage_bits(Descriptor { usage, .. }: &Descriptor) -> u32 {
+    u32::from(usage.reads) | u32::from(usage.writes) << 1 | u32::from(usage.atomics) << 2
 }
 
 fn image_description(facade: &Facade, image: &Image) -> TokenStream {

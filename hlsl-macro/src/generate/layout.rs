@@ -6,6 +6,7 @@ use hlsl_core::reflect::{Block, DataKind, Reflection};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::bindings::usage_bits;
 use super::names::{Namespace, documentation};
 use super::sets::Set;
 use super::structs::Structs;
@@ -37,9 +38,15 @@ pub(super) fn items(facade: &Facade, reflection: &Reflection, sets: &[Set], stru
             (structs.rust_type(&block.data).tokens, range(first_byte(reflection, block), block.data.size));
         quote!(#docs pub const #name: #facade::PushConstants<#ty> = #facade::push_constants(#range);)
     });
+    let shared = sets.iter().filter(|set| set.shared.is_some()).map(|set| {
+        let used =
+            set.descriptors.iter().map(|it| [it.binding, usage_bits(it)].map(number)).map(|it| quote!([#(#it),*]));
+        let index = number(set.index);
+        quote!((#index, &[#(#used),*]))
+    });
     quote! {
         /// Its descriptor sets and push constants.
-        pub const LAYOUT: #facade::Layout = #facade::layout(&[#(#set_layouts),*], #whole);
+        pub const LAYOUT: #facade::Layout = #facade::layout(&[#(#set_layouts),*], #whole, &[#(#shared),*]);
         #(#constants)*
     }
 }

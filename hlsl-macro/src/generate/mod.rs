@@ -11,7 +11,7 @@ mod fields;
 mod formats;
 mod layout;
 mod names;
-mod reload;
+mod pipeline;
 mod sets;
 mod shared;
 mod signature;
@@ -137,7 +137,7 @@ pub(crate) fn items(pipeline: &Pipeline, call: &Call, problems: &mut Problems) -
     let entries = entries::items(facade, pipeline, arguments, key.as_ref(), vertex, &mut types);
     let (definitions, layout) = (structs.definitions(), layout::items(facade, reflection, &sets, &structs));
     let sets = sets.iter().map(|set| set.definition(facade, reflection, &structs));
-    let (key_items, reload) =
-        (key.as_ref().map(VariantKey::items), reload::items(facade, pipeline, call, key.is_some()));
-    quote!(#entries #key_items #definitions #(#sets)* #layout #specialization #reload).to_string()
+    let key_items = key.as_ref().map(VariantKey::items);
+    let generic = pipeline::items(facade, &types.claim("Pipeline"), pipeline, call);
+    quote!(#entries #key_items #definitions #(#sets)* #layout #specialization #generic).to_string()
 }

@@ -68,6 +68,19 @@ impl Set<'_> {
         let lifetime = self.descriptors.iter().any(|it| it.count == Count::Unbounded).then(|| quote!('a,));
         let (name, index, title) =
             (&self.name, number(self.index), format!("The resources of descriptor set {}.", self.index));
+        let arrays = self.descriptors.iter().zip(&constants).filter(|(it, _)| it.count != Count::One);
+        let slots = arrays.map(|(descriptor, constant)| {
+            let array = &descriptor.resources[0].name;
+            let (function, ty) =
+                (constant_names.claim(&format!("{array}_at")), element_type(facade, reflection, structs, descriptor));
+            let documentation = format!("A resource for one slot of `{array}`, to write by itself.");
+            quote! {
+                #[doc = #documentation]
+                pub fn #function<B: #facade::Backend>(slot_index: u32, new_element: #ty) -> #facade::Element<B> {
+                    #facade::element(&self::#name::#constant, slot_index, new_element)
+                }
+            }
+        });
         let (label, labels) = (name.to_string(), names());
         quote! {
             #[doc = #title]
@@ -91,6 +104,7 @@ impl Set<'_> {
                 /// Its bindings, in order.
                 pub const LAYOUT: &'static [#facade::Binding] = &[#(Self::#constants),*];
                 #(#[doc = #constant_docs] pub const #constants: #facade::Binding = #bindings;)*
+                #(#slots)*
             }
 
             impl<#lifetime B: #facade::Backend> #facade::DescriptorSet for #name<#lifetime B> {
@@ -114,6 +128,15 @@ fn describe(descriptor: &Descriptor) -> TokenStream {
 }
 
 fn field_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
+    let element = element_type(facade, reflection, structs, descriptor);
+    match descriptor.count {
+        Count::One => element,
+        Count::Array(count) => RustType::plain(element, 0, 1).repeated(count).tokens,
+        _ => quote!(&'a [#element]),
+    }
+}
+
+fn element_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
     let first = &descriptor.resources[0];
     let (name, parameters) = match (&first.contents, descriptor.kind) {
         // The types in a heap change whenever the shader's code does, so its field takes any resource.
@@ -141,10 +164,5 @@ fn field_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descr
         _ => ("AccelerationStructure", quote!()),
     };
     let name = ident(name);
-    let element = quote!(#facade::#name<B, #parameters>);
-    match descriptor.count {
-        Count::One => element,
-        Count::Array(count) => RustType::plain(element, 0, 1).repeated(count).tokens,
-        _ => quote!(&'a [#element]),
-    }
+    quote!(#facade::#name<B, #parameters>)
 }

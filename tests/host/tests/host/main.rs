@@ -5,4 +5,5 @@ mod cargo;
 #[path = "../../../bindings/src/devices.rs"]
 mod devices;
 mod dynamic;
+mod graphs;
 mod requirements;
