@@ -196,6 +196,10 @@ impl Files for Project {
     fn list(&self, folder: &Path) -> Vec<String> {
         Disk.list(&self.locate(folder))
     }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        Disk.canonical(&self.locate(path))
+    }
 }
 
 /// A sentence for each way in which `now` cannot take the place of `built`.

@@ -30,6 +30,16 @@ pub(crate) struct Command {
     pub preprocessed: Option<PathBuf>,
     /// The name that `-Vn` gives to the C array.
     pub variable: Option<String>,
+    /// Where `-Fre` writes the reflection.
+    pub reflection: Option<PathBuf>,
+    /// Set by `-MD`, which writes a rule for `make` beside the other output.
+    pub writes_rule: bool,
+    /// Where `-MF` writes that rule.
+    pub rule: Option<PathBuf>,
+    /// The target that `-MT` gives to that rule.
+    pub rule_target: Option<PathBuf>,
+    /// Set by `-H` and `-Vi`.
+    pub shows_includes: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -37,6 +47,8 @@ pub(crate) enum Job {
     #[default]
     Compile,
     Reflect,
+    /// `-M` writes only the rule for `make`.
+    Rule,
     Dump(Dump),
 }
 
@@ -56,6 +68,9 @@ pub(crate) fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Reque
             ("-h" | "-help" | "--help" | "-?", _) => return Ok(Request::Help),
             ("--version", _) => return Ok(Request::Version),
             ("-P", _) => command.job = Job::Dump(Dump::Preprocessed),
+            ("-M", _) => command.job = Job::Rule,
+            ("-MD", _) => command.writes_rule = true,
+            ("-H" | "-Vi", _) => command.shows_includes = true,
             ("--reflect", _) => command.job = Job::Reflect,
             ("--dump=ast", _) => command.job = Job::Dump(Dump::Ast),
             ("--dump=typed", _) => command.job = Job::Dump(Dump::Typed),
@@ -65,6 +80,9 @@ pub(crate) fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Reque
             _ if flag.starts_with("--dump") => {
                 return Err("write `--dump=` and one of `ast`, `typed`, `lowered`, `passes` and `ir`".into());
             }
+            _ if flag.starts_with("-Fre") => command.reflection = Some(value(&flag["-Fre".len()..])?.into()),
+            (_, Some(("-MF", joined))) => command.rule = Some(value(joined)?.into()),
+            (_, Some(("-MT", joined))) => command.rule_target = Some(value(joined)?.into()),
             (_, Some(("-Fo", joined))) => command.object = Some(value(joined)?.into()),
             (_, Some(("-Fc", joined))) => command.listing = Some(value(joined)?.into()),
             (_, Some(("-Fh", joined))) => command.header = Some(value(joined)?.into()),

@@ -11,7 +11,7 @@ mod heap;
 use std::env;
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use hlsl_core::{Compiler, Dump, Output, Severity, Source};
@@ -53,18 +53,36 @@ fn main() -> ExitCode {
 
 fn run(command: &Command) -> Result<(), Failure> {
     let (compiler, source) = (Compiler::new(&command.options), Source::file(&command.input));
+    if command.shows_includes {
+        // If this fails, so does the job, which says why.
+        eprint!("{}", compiler.dump(&source, Dump::Includes).value.unwrap_or_default());
+    }
     match command.job {
         Job::Dump(dump) => {
             let path = command.preprocessed.as_ref().or(command.object.as_ref()).filter(|_| dump == Dump::Preprocessed);
             write(path.map(AsRef::as_ref), report(compiler.dump(&source, dump), command)?.as_bytes())
         }
-        Job::Reflect => {
+        Job::Rule => report(compiler.dump(&source, Dump::Includes), command).map(drop),
+        Job::Compile if command.reflection.is_none() => {
+            write_module(&report(compiler.compile(&source), command)?.words, command)
+        }
+        Job::Compile | Job::Reflect => {
             let reflected = report(compiler.reflect(&source), command)?;
             write_module(&reflected.shaders[0].words, command)?;
-            write(None, reflected.to_json().as_bytes())
+            write(command.reflection.as_deref(), reflected.to_json().as_bytes())
         }
-        Job::Compile => write_module(&report(compiler.compile(&source), command)?.words, command),
     }
+}
+
+/// Writes the rule for `make`, if it is asked for.
+fn write_rule(files: &[PathBuf], command: &Command) -> Result<(), Failure> {
+    let output = command.object.as_ref().or(command.header.as_ref()).or(command.listing.as_ref());
+    let target = output.unwrap_or(&command.input);
+    let path = command.rule.clone().or_else(|| command.writes_rule.then(|| target.with_extension("d")));
+    if path.is_none() && command.job != Job::Rule {
+        return Ok(());
+    }
+    write(path.as_deref(), formats::make_rule(command.rule_target.as_ref().unwrap_or(target), files).as_bytes())
 }
 
 fn write_module(words: &[u32], command: &Command) -> Result<(), Failure> {
@@ -81,7 +99,7 @@ fn write_module(words: &[u32], command: &Command) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Prints the diagnostics, and gives the value if there is one.
+/// Prints the diagnostics. If there is a value, it writes the rule for `make` and gives the value.
 fn report<T>(output: Output<T>, command: &Command) -> Result<T, Failure> {
     let text: String = output.diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n\n")).collect();
     match &command.errors {
@@ -89,7 +107,9 @@ fn report<T>(output: Output<T>, command: &Command) -> Result<T, Failure> {
         None => eprint!("{text}"),
     }
     let is_internal = output.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Internal);
-    output.value.ok_or(Failure::Diagnosed { is_internal })
+    let value = output.value.ok_or(Failure::Diagnosed { is_internal })?;
+    write_rule(&output.files, command)?;
+    Ok(value)
 }
 
 /// Writes to the file, or without one to standard output.

@@ -103,3 +103,36 @@ fn nothing_is_left_of_a_longer_file() {
     }
     assert_eq!(fs::read(folder.join("old.spv")).unwrap(), fs::read(folder.join("new.spv")).unwrap());
 }
+
+#[test]
+fn it_tells_a_build_system_what_it_read() {
+    let folder = folder("rules");
+    fs::write(folder.join("a b.h"), "#include \"gain.h\"\n#include <vk/spirv.h>").unwrap();
+    fs::write(folder.join("gain.h"), "#define GAIN 2").unwrap();
+    fs::write(folder.join("all.frag"), "#include \"a b.h\"\n#include \"tint.frag\"").unwrap();
+    let files = "all.frag \\\n  a\\ b.h \\\n  gain.h \\\n  tint.frag\n";
+    assert_eq!(printed(&folder, "all.frag -M -MT x"), format!("x: {files}"));
+    printed(&folder, "all.frag -MD -Fo all.spv -Fre all.json");
+    assert_eq!(fs::read_to_string(folder.join("all.d")).unwrap(), format!("all.spv: {files}"));
+    assert!(fs::read_to_string(folder.join("all.json")).unwrap().contains("\"binding\": 2"));
+    printed(&folder, "all.frag -MD -MF other.d -Fo other.spv");
+    assert!(folder.join("other.d").exists() && folder.join("other.spv").exists());
+    let includes = String::from_utf8(hlslc(&folder, "all.frag -H").stderr).unwrap();
+    assert!(includes.starts_with(". a b.h\n.. gain.h\n") && includes.ends_with("\n. tint.frag\n"), "{includes}");
+}
+
+#[test]
+fn pragma_once_knows_a_file_by_any_path() {
+    let folder = folder("once");
+    fs::write(folder.join("once.h"), "#pragma once\nstatic const float GAIN = 2;").unwrap();
+    let mut names = vec![PathBuf::from("once.h"), folder.join("once.h")];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("once.h", folder.join("link.h")).unwrap();
+        names.push("link.h".into());
+    }
+    names.push("tint.frag".into());
+    let text: String = names.iter().map(|name| format!("#include \"{}\"\n", name.display())).collect();
+    fs::write(folder.join("all.frag"), text).unwrap();
+    assert!(printed(&folder, "all.frag").contains("OpEntryPoint"));
+}

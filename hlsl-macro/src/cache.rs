@@ -84,6 +84,10 @@ impl Files for RecordingFiles {
         self.note(None);
         self.folder.list(folder)
     }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.folder.canonical(path)
+    }
 }
 
 /// The file's bytes, or `Some(None)` if it does not exist. Any other failure gives `None`, since it may not happen

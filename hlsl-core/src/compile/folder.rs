@@ -24,4 +24,8 @@ impl Files for Folder {
     fn list(&self, folder: &Path) -> Vec<String> {
         Disk.list(&self.0.join(folder))
     }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        Disk.canonical(&self.0.join(path))
+    }
 }

@@ -69,4 +69,6 @@ pub enum Dump {
     Ir,
     /// The IR after each pass that changed it.
     Passes,
+    /// A line for each header that is read, with a dot for each level of nesting.
+    Includes,
 }

@@ -18,6 +18,7 @@ use crate::front::typed::{self, Program};
 use crate::interface::stage_io;
 use crate::options::Options;
 use crate::passes::target::texture_usage::Usages;
+use crate::reflect::Requirements;
 use crate::{ir, passes};
 
 pub(super) struct Session<'a> {
@@ -45,6 +46,7 @@ impl<'a> Session<'a> {
     pub fn dump(&mut self, source: &Source, dump: Dump) -> Option<String> {
         match dump {
             Dump::Preprocessed => Some(preprocess::print(&self.preprocess(source)?, &self.symbols)),
+            Dump::Includes => self.preprocess(source).map(|_| preprocess::print_includes(&self.sources)),
             Dump::Ast => Some(syntax::print(&self.parse(source)?, &self.symbols)),
             Dump::Typed => Some(typed::print(&self.check(source)?, &self.symbols)),
             Dump::Lowered => {
@@ -69,7 +71,7 @@ impl<'a> Session<'a> {
         assert!(has_failed || value.is_some(), "a stage failed and gave no reason");
         let mut seen: FxHashSet<_> = self.unread.iter().collect();
         let paths = self.sources.files.iter().map(|(_, file)| &file.path).chain(&self.found);
-        let files = paths.filter(|path| seen.insert(path)).cloned().collect();
+        let files = paths.filter(|path| !preprocess::is_built_in(path) && seen.insert(path)).cloned().collect();
         Output { value: value.filter(|_| !has_failed), diagnostics, files }
     }
 
@@ -123,7 +125,18 @@ impl<'a> Session<'a> {
         self.proceed(declarations)
     }
 
+    /// Reports each `-fspv-extension` that names no extension.
+    fn check_extensions(&mut self) {
+        for name in self.options.allowed_extensions.iter().filter(|name| *name != "KHR") {
+            if !Requirements::spirv_extensions().any(|known| known == name) {
+                let message = format!("`-fspv-extension` names `{name}`, which is not a SPIR-V extension of Vulkan");
+                self.reports.error(Span::NONE, message).suggest(name, Requirements::spirv_extensions());
+            }
+        }
+    }
+
     pub fn check(&mut self, source: &Source) -> Option<Program> {
+        self.check_extensions();
         let declarations = self.parse(source)?;
         let program = check::check(&declarations, self.options, &self.sources, &self.symbols, &mut self.reports);
         self.proceed(program)

@@ -1,12 +1,14 @@
 //! Parses DXC's flags into [`Options`], for both `hlslc` and the macro's `args`.
 //!
-//! Every flag is a row of one of four tables: `SWITCHES`, `NO_EFFECT`, `REFUSED` and `WITH_VALUES`. Any other flag is an
-//! error.
+//! Every flag is a row of `SWITCHES` or `WITH_VALUES` here, or of a table in `unused_flags.rs`. Any other flag is an error.
 
 use std::fmt;
 
 use super::bindings::{BoundRegister, RegisterClass, RegisterSlot, Shift};
-use super::{Bindings, DebugInfo, LanguageVersion, LayoutChoice, Options, Profile, ShaderModel, Slot, Target};
+use super::unused_flags::{NO_EFFECT, NO_EFFECT_WITH_VALUE, REFUSED};
+use super::{
+    Bindings, DebugInfo, Denormals, LanguageVersion, LayoutChoice, Options, Profile, ShaderModel, Slot, Target,
+};
 use crate::base::diagnostic::closest;
 use crate::base::lint::{Level, WarningLevel};
 use crate::base::stage::Stage;
@@ -41,11 +43,18 @@ impl Options {
             set(self);
             return Ok(());
         }
-        if NO_EFFECT.contains(&flag) {
+        // DXC takes `_` for `-` in the flags that it has from FXC.
+        let written = flag.split('=').next().unwrap_or(flag);
+        let name = written.replace('_', "-");
+        if NO_EFFECT.contains(&name.as_str()) {
             return Ok(());
         }
-        if let Some((name, reason)) = REFUSED.iter().find(|(name, _)| flag.split('=').next() == Some(name)) {
-            return Err(FlagError(format!("`{name}` is not supported: {reason}")));
+        if NO_EFFECT_WITH_VALUE.contains(&name.as_str()) {
+            let has_value = flag.contains('=') || rest.next().is_some();
+            return if has_value { Ok(()) } else { Err(FlagError(format!("`{written}` needs a value"))) };
+        }
+        if let Some((reason, _)) = REFUSED.iter().find(|(_, names)| names.contains(&name.as_str())) {
+            return Err(FlagError(format!("`{written}` is not supported: {reason}")));
         }
         let Some((name, read)) = WITH_VALUES.iter().find(|(name, _)| flag.starts_with(name)) else {
             return Err(unknown(flag));
@@ -77,10 +86,13 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-Zpr", |options| options.matrix_order = MatrixOrder::RowMajor),
     ("-Zpc", |options| options.matrix_order = MatrixOrder::ColumnMajor),
     ("-Zi", enable_line_info),
+    ("-Qstrip_debug", |options| (options.strips_debug, options.debug) = (true, DebugInfo::None)),
     ("-Gis", |options| options.ieee_strict = true),
+    ("-Gec", |options| options.version = LanguageVersion::V2016),
     ("-WX", |options| options.warnings.all_are_errors = true),
     ("-Werror", |options| options.warnings.all_are_errors = true),
     ("-no-warnings", |options| options.warnings.silence_all = true),
+    ("-w", |options| options.warnings.silence_all = true),
     ("-enable-16bit-types", |options| options.native_16bit = true),
     ("-flegacy-macro-expansion", |options| options.legacy_macro_expansion = true),
     ("-ffinite-math-only", |options| options.finite_math_only = true),
@@ -105,45 +117,6 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("--validate-ir", |options| options.validate_ir = true),
 ];
 
-/// The flags that change nothing. They ask for what happens anyway, or concern only Direct3D's containers and
-/// validator.
-const NO_EFFECT: &[&str] = &[
-    "-spirv",
-    "-nologo",
-    "-Vd",
-    "-Ges",
-    "-Gfa",
-    "-Gfp",
-    "-Zs",
-    "-Zss",
-    "-Zsb",
-    "-res-may-alias",
-    "-res_may_alias",
-    "-enable-payload-qualifiers",
-    "-disable-payload-qualifiers",
-    "-fdiagnostics-show-option",
-    "-Qembed_debug",
-    "-Qstrip_debug",
-    "-Qstrip_reflect",
-    "-all-resources-bound",
-    "-all_resources_bound",
-    "-fspv-use-emulated-heap",
-];
-
-const STEERS_SPIRV_OPT: &str = "it steers `spirv-opt`, which this compiler does not run";
-
-/// The flags of DXC that we do not support, each with the reason that the error gives.
-const REFUSED: &[(&str, &str)] = &[
-    ("-Oconfig", STEERS_SPIRV_OPT),
-    ("-fcgl", STEERS_SPIRV_OPT),
-    ("-fspv-reduce-load-size", STEERS_SPIRV_OPT),
-    ("-fspv-fix-func-call-arguments", STEERS_SPIRV_OPT),
-    ("-fspv-print-all", STEERS_SPIRV_OPT),
-    ("-fspv-max-id", STEERS_SPIRV_OPT),
-    ("-fspv-use-descriptor-heap", "descriptor heaps are always arrays of descriptors"),
-    ("-pack-optimized", "each stage variable takes a location of its own"),
-];
-
 type Reader = fn(&mut Options, &mut Values) -> Result<(), FlagError>;
 
 /// The flags that take values. They match by prefix, and the first row that matches is used.
@@ -156,6 +129,7 @@ const WITH_VALUES: &[(&str, Reader)] = &[
     }),
     ("-HV", |options, values| values.choice(VERSIONS).map(|version| options.version = version)),
     ("-W", warning),
+    ("-denorm", |options, values| values.choice(DENORMALS).map(|mode| options.denormals = mode)),
     ("-auto-binding-space", |options, values| values.number("a set").map(|set| options.bindings.default_set = set)),
     ("-fvk-b-shift", |options, values| shift(options, values, RegisterClass::B)),
     ("-fvk-s-shift", |options, values| shift(options, values, RegisterClass::S)),
@@ -190,6 +164,9 @@ const VERSIONS: &[(&str, LanguageVersion)] = &[
     ("2021", LanguageVersion::V2021),
     ("202x", LanguageVersion::Next),
 ];
+
+const DENORMALS: &[(&str, Denormals)] =
+    &[("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
 
 const TARGETS: &[(&str, Target)] = &[
     ("vulkan1.0", Target::Vulkan1_0),
@@ -302,17 +279,17 @@ fn bind_register(options: &mut Options, values: &mut Values) -> Result<(), FlagE
 
 /// Turns on line information, unless fuller debug information is already on.
 fn enable_line_info(options: &mut Options) {
-    if options.debug == DebugInfo::None {
+    if options.debug == DebugInfo::None && !options.strips_debug {
         options.debug = DebugInfo::Lines;
     }
 }
 
 fn debug(options: &mut Options, values: &mut Values) -> Result<(), FlagError> {
     let plain = ["file", "source", "line", "tool"].map(|name| (name, None));
-    let rich = [("vulkan", Some(false)), ("vulkan-with-source", Some(true))];
-    match values.choice(&[&rich[..], &plain[..]].concat())? {
-        Some(with_source) => options.debug = DebugInfo::NonSemantic { with_source },
-        None => enable_line_info(options),
+    let full = [("vulkan", false), ("vulkan-with-source", true), ("rich", false), ("rich-with-source", true)];
+    match values.choice(&[full.map(|(name, with_source)| (name, Some(with_source))), plain].concat())? {
+        Some(with_source) if !options.strips_debug => options.debug = DebugInfo::NonSemantic { with_source },
+        _ => enable_line_info(options),
     }
     Ok(())
 }
@@ -344,5 +321,21 @@ mod tests {
         assert_eq!(error("-T pixel"), "`-T` needs a profile such as `ps_6_0`, not `pixel`");
         assert_eq!(error("-fvk-bind-globals 1"), "`-fvk-bind-globals` needs a set number");
         assert!(error("-Oconfig=-O").contains("steers `spirv-opt`"));
+        assert!(error("-Fd a.pdb").starts_with("`-Fd` is not supported: "));
+        assert_eq!(error("-rootsig-define"), "`-rootsig-define` needs a value");
+    }
+
+    #[test]
+    fn harmless_flags_change_nothing() {
+        let flags =
+            "-fspv-reduce-load-size -all_resources_bound -Qstrip_priv -rootsig-define RS -fdiagnostics-format=msvc";
+        assert_eq!(read(flags).unwrap(), Options::new());
+    }
+
+    #[test]
+    fn stripping_wins_in_either_order() {
+        for flags in ["-Zi -Qstrip_debug", "-Qstrip_debug -Zi", "-Qstrip_debug -fspv-debug=rich"] {
+            assert_eq!(read(flags).unwrap(), read("-Qstrip_debug").unwrap());
+        }
     }
 }

@@ -7,6 +7,7 @@
 mod bindings;
 mod flags;
 mod target;
+mod unused_flags;
 
 use std::path::PathBuf;
 
@@ -41,6 +42,9 @@ pub struct Options {
     /// Set by `-Od` and `-O0`.
     pub(crate) unoptimized: bool,
     pub(crate) debug: DebugInfo,
+    /// Set by `-Qstrip_debug`: the module has no names, and `debug` stays `None`.
+    pub(crate) strips_debug: bool,
+    pub(crate) denormals: Denormals,
     /// Set by `-Gis`, which asks for strict IEEE arithmetic.
     pub(crate) ieee_strict: bool,
     pub(crate) preserve_bindings: bool,
@@ -214,6 +218,15 @@ pub(crate) enum DebugInfo {
     Lines,
     /// Full information for a debugger, which `-fspv-debug=vulkan` and `vulkan-with-source` ask for.
     NonSemantic { with_source: bool },
+}
+
+/// What `-denorm` asks to be done with a subnormal `float`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Denormals {
+    #[default]
+    Any,
+    Preserve,
+    FlushToZero,
 }
 
 /// The options that affect the inputs and outputs of a stage.

@@ -14,7 +14,7 @@ use crate::base::stage::Stage;
 use crate::gpu::number::NumberKind;
 use crate::gpu::raw;
 use crate::ir::{EntryPoint, Extent, Global, Space, Type};
-use crate::options::Options;
+use crate::options::{Denormals, Options};
 
 /// The decorations that stages have added. Entry points may share a built-in.
 pub(super) type Added = FxHashSet<(Word, Decoration)>;
@@ -66,6 +66,11 @@ pub(super) fn declare(
     }
     if options.ieee_strict {
         add(ExecutionMode::SignedZeroInfNanPreserve, &[32]);
+    }
+    match options.denormals {
+        Denormals::Any => {}
+        Denormals::Preserve => add(ExecutionMode::DenormPreserve, &[32]),
+        Denormals::FlushToZero => add(ExecutionMode::DenormFlushToZero, &[32]),
     }
     for (index, mode) in modes.iter().enumerate() {
         if !modes[..index].contains(mode) {

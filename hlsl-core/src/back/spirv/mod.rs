@@ -140,6 +140,9 @@ fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options
     writer.module.memory_model = Some(
         writer.statement(Op::MemoryModel, vec![Operand::AddressingModel(addressing), Operand::MemoryModel(memory)]),
     );
+    if options.strips_debug {
+        writer.module.debug_names.clear();
+    }
     let mut header = ModuleHeader::new(writer.bound());
     header.set_version(1, version as u8);
     writer.module.header = Some(header);

@@ -52,7 +52,12 @@ impl Declarations<'_> {
                 None => self.requirements.unknown_capabilities.push(number),
             }
         }
-        requirements.extensions.iter().for_each(|name| self.requirements.named_extension(name));
+        for name in &requirements.extensions {
+            self.requirements.named_extension(name);
+            if !self.requirements.stated_extensions.contains(name) {
+                self.requirements.stated_extensions.push(name.clone());
+            }
+        }
     }
 
     /// Declares the constants that a decoration takes, which must come before its target.

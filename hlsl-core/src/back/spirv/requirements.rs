@@ -57,6 +57,8 @@ pub(super) struct Requirements {
     /// The numbers of those that inline SPIR-V names and SPIR-V's grammar does not have yet.
     pub unknown_capabilities: Vec<u32>,
     pub extensions: Vec<UsedExtension>,
+    /// Those that `vk::ext_extension` names. `-fspv-extension` need not allow them.
+    pub stated_extensions: Vec<String>,
     /// The most that something needs, where that is more than `version`.
     pub unmet: Option<Unmet>,
     /// Where each capability after the first was first needed.
@@ -91,6 +93,7 @@ impl Requirements {
             capabilities: vec![Capability::Shader],
             unknown_capabilities: Vec::new(),
             extensions: Vec::new(),
+            stated_extensions: Vec::new(),
             unmet: None,
             causes: Vec::new(),
             alternatives: Vec::new(),
@@ -179,7 +182,7 @@ impl Requirements {
             }
         }
         for UsedExtension { name, span } in &self.extensions {
-            if !options.allows_extension(name) {
+            if !options.allows_extension(name) && !self.stated_extensions.contains(name) {
                 reports
                     .error(*span, format!("this needs the extension `{name}`, which is not among those allowed"))
                     .help(format!("add `-fspv-extension={name}`"));

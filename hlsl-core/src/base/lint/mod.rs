@@ -48,6 +48,10 @@ lints! {
     ForRedefinition = "for-redefinition",
     /// A geometry shader's input array is not as long as its primitive.
     InputPrimitive = "input-primitive",
+    /// A function can end without returning a value. It is an error unless a flag lowers it.
+    ReturnType = "return-type",
+    /// A backslash draws a line of code into a `//` comment.
+    Comment = "comment",
     /// A macro is defined a second time, differently.
     MacroRedefined = "macro-redefined",
     /// The letter case of an include differs from that of the file.

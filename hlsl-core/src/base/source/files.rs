@@ -4,7 +4,7 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::base::limits;
 
@@ -18,6 +18,11 @@ pub trait Files: Sync {
     fn list(&self, folder: &Path) -> Vec<String> {
         let _ = folder;
         Vec::new()
+    }
+
+    /// A path that is the same for every path to one file, so that `#pragma once` knows a header again.
+    fn canonical(&self, path: &Path) -> PathBuf {
+        path.to_owned()
     }
 }
 
@@ -38,6 +43,10 @@ impl Files for Disk {
     fn list(&self, folder: &Path) -> Vec<String> {
         let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
     }
 }
 

@@ -23,7 +23,7 @@ use crate::base::symbol::Symbol;
 handle!(HeaderId);
 
 /// The folder that messages show for the built-in headers. Nothing is read from it.
-pub(crate) const BUILT_IN_FOLDER: &str = "<built-in>";
+const BUILT_IN_FOLDER: &str = "<built-in>";
 
 const BUILT_IN: [(&str, &str); 3] = [
     ("vk/spirv.h", include_str!("../../../include/vk/spirv.h")),
@@ -38,7 +38,7 @@ pub(super) struct Header {
     /// The macro of its include guard, if it has one.
     pub guard: Option<Symbol>,
     /// It has a `#pragma once`.
-    pub is_once: bool,
+    is_once: bool,
 }
 
 /// Finds headers, and remembers each that it has read.
@@ -48,6 +48,8 @@ pub(super) struct Headers<'a> {
     headers: Arena<HeaderId, Header>,
     /// The result of each attempt to read, by normalized path. It is `None` where there is no file.
     known: FxHashMap<PathBuf, Option<HeaderId>>,
+    /// The headers that have a `#pragma once`, by the length of their text.
+    once: FxHashMap<usize, Vec<HeaderId>>,
     /// The files being read, outermost first.
     pub open: Vec<HeaderId>,
     /// How many searches there have been.
@@ -98,8 +100,8 @@ impl IndexMut<HeaderId> for Headers<'_> {
 
 impl<'a> Headers<'a> {
     pub fn new(files: &'a dyn Files, include_dirs: &'a [PathBuf]) -> Self {
-        let (headers, known) = Default::default();
-        Self { files, include_dirs, headers, known, open: Vec::new(), includes: 0 }
+        let (headers, known, once) = Default::default();
+        Self { files, include_dirs, headers, known, once, open: Vec::new(), includes: 0 }
     }
 
     pub fn add(&mut self, path: PathBuf, text: Rc<str>) -> HeaderId {
@@ -111,6 +113,23 @@ impl<'a> Headers<'a> {
 
     pub fn into_paths(self) -> Vec<PathBuf> {
         self.headers.iter().map(|(_, header)| header.path.clone()).collect()
+    }
+
+    /// Whether `header` has been read with a `#pragma once`, under this path or another that leads to the same file.
+    fn is_once(&self, header: HeaderId) -> bool {
+        let this = &self[header];
+        let is_same_file = |other: &Header| {
+            other.text == this.text && self.files.canonical(&other.path) == self.files.canonical(&this.path)
+        };
+        this.is_once
+            || self.once.get(&this.text.len()).is_some_and(|known| known.iter().any(|&it| is_same_file(&self[it])))
+    }
+
+    /// Carries out a `#pragma once` in `header`.
+    pub fn mark_once(&mut self, header: HeaderId) {
+        if !std::mem::replace(&mut self[header].is_once, true) {
+            self.once.entry(self.headers[header].text.len()).or_default().push(header);
+        }
     }
 
     /// Searches every folder for the exact name, and only then for one that differs in letter case.
@@ -167,7 +186,7 @@ impl<'a> Headers<'a> {
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
-        if key.starts_with(BUILT_IN_FOLDER) {
+        if is_built_in(&key) {
             return Ok(None);
         }
         // Windows removes `..` from the name itself, while other systems follow links first. Both readings are tried.
@@ -208,6 +227,11 @@ impl<'a> Headers<'a> {
         let names: Vec<_> = self.folders(name).iter().flat_map(|folder| self.files.list(&folder.join(inner))).collect();
         closest(typed, &mut names.iter().map(String::as_str)).map(|meant| inner.join(meant))
     }
+}
+
+/// Whether `path` is that of a built-in header, and so names no file.
+pub(crate) fn is_built_in(path: &Path) -> bool {
+    path.starts_with(BUILT_IN_FOLDER)
 }
 
 fn is_absence(error: &io::Error) -> bool {
@@ -288,7 +312,7 @@ impl Preprocessor<'_> {
             let report = self.reports.warn(Lint::NonportableIncludePath, name.span, message);
             report.note(Span::NONE, format!("the file is `{}`", header.path.display()));
         }
-        if !header.is_once && !header.guard.is_some_and(|guard| self.macros.is_defined(guard)) {
+        if !self.headers.is_once(found.header) && !header.guard.is_some_and(|guard| self.macros.is_defined(guard)) {
             self.read_file(found.header, self.sources.outermost(name.span));
             self.note_warning_levels(reader);
         }

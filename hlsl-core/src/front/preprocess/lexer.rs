@@ -8,7 +8,7 @@ use super::token::{Token, TokenKind};
 use crate::base::source::{ExpansionId, Span};
 use crate::base::symbol::{Symbols, word};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Lexer<'a> {
     text: &'a str,
     bytes: &'a [u8],
@@ -23,6 +23,8 @@ pub(super) struct Lexer<'a> {
     is_spliced: bool,
     /// Where a `/*` that is never closed starts.
     pub open_comment: Option<usize>,
+    /// Where a backslash has drawn a line of code into a `//` comment.
+    pub continued_comments: Vec<usize>,
 }
 
 // Whether each byte can be part of a name. A `const` would be copied at each use without the optimiser.
@@ -41,7 +43,8 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, base: u32) -> Self {
         let (bytes, flags) = (text.as_bytes(), Token::STARTS_LINE);
-        Self { text, bytes, length: bytes.len(), at: 0, base, flags, is_spliced: false, open_comment: None }
+        let (length, open_comment, continued_comments) = (bytes.len(), None, Vec::new());
+        Self { text, bytes, length, at: 0, base, flags, is_spliced: false, open_comment, continued_comments }
     }
 
     /// Lexes text that lies in no file, such as a `-D` or the result of `##`. Every token gets `span`.
@@ -104,9 +107,11 @@ impl<'a> Lexer<'a> {
 
     /// Skips to just after the next `#` that starts a line. Returns false if the file ends first.
     pub fn skip_to_directive(&mut self) -> bool {
+        let continued_comments = self.continued_comments.len();
         loop {
             self.skip_line();
             self.skip_space(true);
+            self.continued_comments.truncate(continued_comments);
             if self.at >= self.length {
                 return false;
             }
@@ -187,10 +192,18 @@ impl<'a> Lexer<'a> {
     fn comment_end(&mut self, start: usize) -> usize {
         let (bytes, length, mut at) = (self.bytes, self.length, start + 2);
         if bytes[start + 1] == b'/' {
+            let mut swallows_code = false;
             while at < length {
                 match bytes[at] {
                     b'\n' | b'\r' => break,
-                    b'\\' => at = self.splice_end(at).unwrap_or(at + 1),
+                    b'\\' => {
+                        let next_line = self.splice_end(at);
+                        if !swallows_code && next_line.is_some_and(|start| self.starts_code(start)) {
+                            swallows_code = true;
+                            self.continued_comments.push(at);
+                        }
+                        at = next_line.unwrap_or(at + 1);
+                    }
                     _ => at += 1,
                 }
             }
@@ -204,6 +217,12 @@ impl<'a> Lexer<'a> {
         }
         self.open_comment = Some(start);
         length
+    }
+
+    /// Whether the line at `start` is neither blank nor a `//` comment.
+    fn starts_code(&self, start: usize) -> bool {
+        let line = self.text[start..].trim_start_matches([' ', '\t']);
+        !(line.is_empty() || line.starts_with(['\n', '\r', '\\']) || line.starts_with("//"))
     }
 
     /// The end of the quoted text at `start`. If the quote is not closed, the error holds the end of its line.

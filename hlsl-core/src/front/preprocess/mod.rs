@@ -24,7 +24,8 @@ mod token;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub(crate) use print::print;
+pub(crate) use include::is_built_in;
+pub(crate) use print::{print, print_includes};
 pub(crate) use token::{Token, TokenKind};
 
 use self::conditional::Conditionals;
@@ -33,7 +34,7 @@ use self::include::{HeaderId, Headers};
 use self::lexer::Lexer;
 use self::macros::Macros;
 use self::pragma::Pragmas;
-use crate::base::diagnostic::Reports;
+use crate::base::diagnostic::{Lint, Reports};
 use crate::base::limits;
 use crate::base::source::{FileId, Files, Sources, Span};
 use crate::base::symbol::Symbols;
@@ -130,6 +131,12 @@ impl Preprocessor<'_> {
         self.emit_tokens(&mut reader);
         self.headers.open.pop();
 
+        for &backslash in &reader.lexer.continued_comments {
+            let message = "this backslash makes the next line a part of the comment";
+            self.reports.warn(Lint::Comment, reader.lexer.span(backslash, backslash + 1), message).help(
+                "end the comment with another character; in Shift-JIS, the second byte of some letters is a backslash",
+            );
+        }
         if let Some(start) = reader.lexer.open_comment {
             self.stop(reader.lexer.span(start, start + 2), "this comment has no closing `*/`");
         } else if let Some(span) = reader.conditionals.unclosed() {

@@ -38,7 +38,7 @@ impl Preprocessor<'_> {
     pub(super) fn pragma(&mut self, tokens: &[Token], reader: &Reader) {
         let words: Vec<_> = tokens.iter().map(|token| token.text(self.symbols)).collect();
         match words[..] {
-            ["once", ..] => self.headers[reader.header].is_once = true,
+            ["once", ..] => self.headers.mark_once(reader.header),
             ["pack_matrix", ref rest @ ..] => {
                 let order = match rest {
                     ["(", order, ")", ..] if order.eq_ignore_ascii_case("row_major") => MatrixOrder::RowMajor,

@@ -4,6 +4,7 @@
 //! would merge are spaced.
 
 use super::{Preprocessed, Token, TokenKind};
+use crate::base::source::{File, FileId, Sources};
 use crate::base::symbol::{Symbols, word};
 use crate::gpu::layout::MatrixOrder;
 
@@ -37,4 +38,14 @@ fn could_merge(left: &Token, right: &Token) -> bool {
     let extends_number =
         (left.is(TokenKind::Number) && is_operator(right)) || (left.is(TokenKind::Dot) && right.is(TokenKind::Number));
     !were_adjacent && !left.is(TokenKind::ShiftRight) && (are_alike || extends_number)
+}
+
+/// The headers that were read, in order, as Clang's `-H` prints them.
+pub(crate) fn print_includes(sources: &Sources) -> String {
+    let includer = |file: &FileId| sources.locate(sources.files[*file].included_at).map(|(file, _)| file);
+    let line = |(id, file): (FileId, &File)| {
+        let depth = std::iter::successors(includer(&id), includer).count();
+        (depth > 0).then(|| format!("{} {}\n", ".".repeat(depth), file.path.display()))
+    };
+    sources.files.iter().filter_map(line).collect()
 }

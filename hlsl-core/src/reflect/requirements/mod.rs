@@ -112,6 +112,11 @@ impl Requirements {
         all
     }
 
+    /// The names of the SPIR-V extensions that Vulkan has.
+    pub(crate) fn spirv_extensions() -> impl Iterator<Item = &'static str> {
+        SPIRV_EXTENSIONS.iter().map(|(name, _)| *name)
+    }
+
     fn sort(&mut self) {
         for list in [&mut self.features, &mut self.extensions, &mut self.instance_extensions, &mut self.properties] {
             list.sort_unstable();
