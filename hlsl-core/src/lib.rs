@@ -30,7 +30,7 @@ pub mod reflect;
 
 pub use base::diagnostic::{Diagnostic, Location, Severity};
 pub use base::source::{Disk, Files};
-pub use base::stage::Stage;
+pub use base::stage::{Stage, WaveSize};
 pub use compile::{Compiler, Dump, EntryPoint, Error, Folder, Output, Pipeline, Shader, Source, disassemble};
 pub use options::{Bindings, FlagError, Options, Target};
 

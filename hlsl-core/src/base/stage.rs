@@ -38,6 +38,18 @@ pub enum Stage {
     Callable,
 }
 
+/// The numbers of lanes in a wave that `[WaveSize]` allows. In Vulkan the host asks for one, on the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct WaveSize {
+    /// The fewest lanes.
+    pub min: u32,
+    /// The most lanes.
+    pub max: u32,
+    /// The number that the shader prefers, if it states one.
+    pub preferred: Option<u32>,
+}
+
 impl Stage {
     pub(crate) const ALL: [Stage; 14] = {
         use Stage::*;

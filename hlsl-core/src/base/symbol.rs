@@ -179,6 +179,7 @@ pub(crate) mod word {
             VERTICES = "vertices", INDICES = "indices", PRIMITIVES = "primitives", PAYLOAD = "payload",
             INT = "int", FLOAT = "float", DOUBLE = "double", BOOL = "bool", VOID = "void",
             VK = "vk", LAYOUT = "layout", REGISTER = "register", PACKOFFSET = "packoffset",
+            FINAL = "final", REORDERCOHERENT = "reordercoherent",
             READ = "read", WRITE = "write", PUBLIC = "public", PRIVATE = "private", PROTECTED = "protected",
             STATIC_ASSERT = "static_assert", C_STATIC_ASSERT = "_Static_assert", SAMPLER_STATE = "sampler_state",
             TECHNIQUE = "technique", TECHNIQUE10 = "technique10", TECHNIQUE11 = "technique11",

@@ -33,7 +33,12 @@ impl Pipeline {
 
 fn module(shader: &Shader) -> JsonValue {
     let entry_points = list(&shader.entry_points, |it| {
-        object! { name: &*it.name, stage: it.stage.to_string(), workgroup_size: it.workgroup_size.map(Vec::from) }
+        object! {
+            name: &*it.name,
+            stage: it.stage.to_string(),
+            workgroup_size: it.workgroup_size.map(Vec::from),
+            wave_size: it.wave_size.map(|size| object! { min: size.min, max: size.max, preferred: size.preferred }),
+        }
     });
     let [major, minor] = shader.requires.vulkan;
     object! {

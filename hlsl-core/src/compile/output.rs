@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::base::diagnostic::{Diagnostic, Severity};
-use crate::base::stage::Stage;
+use crate::base::stage::{Stage, WaveSize};
 use crate::options::Slot;
 use crate::reflect::{Reflection, Requirements, Usage};
 
@@ -50,6 +50,8 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// Of a compute, mesh or amplification shader, with specialization constants at their defaults.
     pub workgroup_size: Option<[u32; 3]>,
+    /// What its `[WaveSize]` asks for.
+    pub wave_size: Option<WaveSize>,
 }
 
 /// A result, with all that was said and read on the way to it.

@@ -47,7 +47,10 @@ impl<'a> Session<'a> {
         match dump {
             Dump::Preprocessed => Some(preprocess::print(&self.preprocess(source)?, &self.symbols)),
             Dump::Includes => self.preprocess(source).map(|_| preprocess::print_includes(&self.sources)),
-            Dump::Ast => Some(syntax::print(&self.parse(source)?, &self.symbols)),
+            Dump::Ast => {
+                let preprocessed = self.preprocess(source)?;
+                Some(syntax::print(&self.parse(&preprocessed)?, &self.symbols))
+            }
             Dump::Typed => Some(typed::print(&self.check(source)?, &self.symbols)),
             Dump::Lowered => {
                 let unit = Unit::load(self, source, Unnamed::One)?;
@@ -118,10 +121,9 @@ impl<'a> Session<'a> {
         None
     }
 
-    fn parse(&mut self, source: &Source) -> Option<Vec<ast::Decl>> {
-        let preprocessed = self.preprocess(source)?;
+    fn parse(&mut self, preprocessed: &Preprocessed) -> Option<Vec<ast::Decl>> {
         let declarations =
-            syntax::parse(&preprocessed, self.options, &self.sources, &mut self.symbols, &mut self.reports);
+            syntax::parse(preprocessed, self.options, &self.sources, &mut self.symbols, &mut self.reports);
         self.proceed(declarations)
     }
 
@@ -137,8 +139,10 @@ impl<'a> Session<'a> {
 
     pub fn check(&mut self, source: &Source) -> Option<Program> {
         self.check_extensions();
-        let declarations = self.parse(source)?;
-        let program = check::check(&declarations, self.options, &self.sources, &self.symbols, &mut self.reports);
+        let preprocessed = self.preprocess(source)?;
+        let declarations = self.parse(&preprocessed)?;
+        let Self { options, sources, symbols, reports, .. } = self;
+        let program = check::check(&declarations, &preprocessed.tokens, options, sources, symbols, reports);
         self.proceed(program)
     }
 }

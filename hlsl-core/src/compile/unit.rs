@@ -97,6 +97,7 @@ impl Unit {
             name: entry.name.clone(),
             stage: entry.stage,
             workgroup_size: entry.workgroup_size.map(|size| size.map(|extent| self.default_of(extent))),
+            wave_size: self.program.functions[entry.function].entry.wave_size.map(|it| it.value),
         };
         let entry_points = entry_points.iter().map(describe).collect();
         Some(Shader { words: emitted.words, entry_points, requires, usages: reflect::Usage::of(&module) })

@@ -142,7 +142,7 @@ impl Builder<'_> {
         };
         let known = self.module.globals.iter().find(|(_, global)| is_it(global)).map(|(id, _)| id);
         Value::Global(known.unwrap_or_else(|| {
-            let space = Space::Input(StageVariable { builtin: Some(builtin), semantic: None });
+            let space = Space::Input(StageVariable { builtin: Some(builtin), ..Default::default() });
             self.module.globals.push(Global::new(format!("{builtin:?}"), self.span, ty, space))
         }))
     }

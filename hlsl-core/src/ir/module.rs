@@ -158,6 +158,8 @@ impl Space {
 pub(crate) struct StageVariable {
     /// The emitter adds what a built-in needs in each stage: capabilities, `Flat` and `Volatile`.
     pub builtin: Option<spirv::BuiltIn>,
+    /// It is `Flat` only because a struct around it is `nointerpolation`.
+    pub inherits_flat: bool,
     /// For `-fspv-reflect`.
     pub semantic: Option<String>,
 }

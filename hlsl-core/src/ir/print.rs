@@ -6,6 +6,7 @@ use super::{
     ConstantId, ConstantKind, ConstructKind, Function, Handle, InstId, Label, Module, Op, Precision, Space, Type,
     TypeKind, Value,
 };
+use crate::gpu::hints::LoopHint;
 
 /// The globals, and every function that has a body.
 pub(crate) fn print(module: &Module) -> String {
@@ -174,7 +175,10 @@ impl Printer<'_> {
             Op::DebugValue(variable) => format!("DebugValue {}", self.module.variables[variable].name),
             Op::If(label) => format!("If #{}", self.labels.of(label.0)),
             Op::Switch(label) => format!("Switch #{}", self.labels.of(label.0)),
-            Op::Loop(label) => format!("Loop #{}", self.labels.of(label.0)),
+            Op::Loop(label) => match self.function.constructs[label].kind {
+                ConstructKind::Loop(LoopHint::Unroll) => format!("Loop [unroll] #{}", self.labels.of(label.0)),
+                _ => format!("Loop #{}", self.labels.of(label.0)),
+            },
             Op::Block(label) => format!("Block #{}", self.labels.of(label.0)),
             Op::Exit(label) => format!("Exit #{}", self.labels.of(label.0)),
             Op::Continue(label) => format!("Continue #{}", self.labels.of(label.0)),

@@ -37,6 +37,7 @@ const EACH_ENTRY_POINT: &[Step] = &[
     CLEAN_UP,
     fixed_point(ALWAYS, &[pass("switch_on_resources", legalize::switch_on_resources::run, ALWAYS), CLEAN_UP]),
     pass("check_unrolling", legalize::check_unrolling::run, ALWAYS),
+    fixed_point(ALWAYS, &[pass("unroll_for_offsets", legalize::unroll_for_offsets::run, ALWAYS), CLEAN_UP]),
     pass("mesh_outputs", legalize::mesh_outputs::run, |it| it.entry_point().stage == Stage::Mesh),
     pass("narrow_loads", legalize::narrow_loads::run, ALWAYS),
     DEAD_CODE,
@@ -99,6 +100,7 @@ mod legalize {
     pub mod resolve_descriptors;
     pub mod switch_on_resources;
     pub mod trace_interpolants;
+    pub mod unroll_for_offsets;
 }
 
 mod optimize {

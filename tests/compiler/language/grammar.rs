@@ -70,3 +70,70 @@ fn the_entry_point_is_the_function_outside_any_namespace() {
     let source = "namespace n { float main() { return 1; } } float main() : SV_Target { return n::main() + 1; }";
     compile("-T ps_6_0", source).assert_has("OpConstant %float 2");
 }
+
+#[test]
+fn rare_declarators_and_suffixes_are_read() {
+    let declarations = "
+        #define twice(x) -1
+        export { float (twice)(float x) { return 2 * x; } }
+        typedef float (Pair)[2];
+        struct Last final { Pair pair; };";
+    let body = "Last last = { 1.5f32, 2.5f64 }; put((twice)(last.pair[one])); put(0.5f16); put(sizeof(1.0f64));";
+    puts(declarations, body, &[5.0, 0.5, 8.0]);
+    expect_error("-T ps_6_0", "constexpr float x = 1;", "HLSL has no `constexpr`");
+}
+
+#[test]
+fn an_array_has_a_length_only_in_2016() {
+    let source = "float a[3]; _Static_assert(a.Length == 3); void main() {}";
+    compile("-T ps_6_0 -HV 2016", source);
+    expect_error("-T ps_6_0", source, "has no member `Length`");
+}
+
+#[test]
+fn a_cast_can_be_written_back_through() {
+    let declarations = "
+        struct Pair { int a, b; };
+        void grow(inout float2 v) { v += float2(10, 20); }";
+    let body = "
+        float list[2] = { one, 2 }; grow((float2)list); put(list[0]); put(list[1]);
+        Pair pair = { 3, one }; grow((float2)pair); put(pair.a); put(pair.b);";
+    puts(declarations, body, &[11.0, 22.0, 13.0, 21.0]);
+}
+
+#[test]
+fn an_unused_macro_does_not_change_what_a_sampler_is() {
+    let source = "
+        #define OLD(s, uv) tex2D(s, uv)
+        Texture2D image; sampler2D state;
+        float4 main(float2 uv : UV) : SV_Target { return image.Sample(state, uv); }";
+    compile("-T ps_6_0", source).assert_has("OpTypeSampler");
+}
+
+#[test]
+fn an_offset_may_come_from_loops_that_are_not_marked() {
+    let source = "
+        Texture2D image; SamplerState state;
+        static const int steps[3] = { -2, 0, 2 };
+        float4 main(float2 uv : UV, int count : COUNT) : SV_Target {
+            float4 sum = 0;
+            for (int pass = 0; pass < count; pass++)
+                for (int y = -1; y <= 1; y++)
+                    for (int x = 0; x < 3; x++) sum += image.SampleLevel(state, uv, pass, int2(steps[x], y));
+            return sum;
+        }";
+    for flags in ["-T ps_6_0 -WX", "-T ps_6_0 -WX -Od"] {
+        let module = compile(flags, source);
+        assert_eq!((module.count("OpImageSampleExplicitLod"), module.count("OpLoopMerge")), (9, 1));
+    }
+    expect_error("-T ps_6_0", &source.replace("x < 3", "x < count"), "must be a constant");
+}
+
+#[test]
+fn a_struct_of_resources_makes_every_array_take_a_number_for_each_element() {
+    let source = "
+        Texture2D many[3]; Texture2D after; @
+        float4 main() : SV_Target { return many[1][uint2(0, 0)] + after[uint2(0, 0)]; }";
+    compile("-T ps_6_0", &source.replace('@', "")).assert_has("%after Binding 1");
+    compile("-T ps_6_0", &source.replace('@', "struct S { Texture2D t; } s;")).assert_has("%after Binding 3");
+}

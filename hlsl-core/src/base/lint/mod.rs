@@ -48,6 +48,8 @@ lints! {
     ForRedefinition = "for-redefinition",
     /// A geometry shader's input array is not as long as its primitive.
     InputPrimitive = "input-primitive",
+    /// An entry point has a `[WaveSize]`, which only the host can enforce.
+    WaveSize = "wave-size",
     /// A function can end without returning a value. It is an error unless a flag lowers it.
     ReturnType = "return-type",
     /// A backslash draws a line of code into a `//` comment.

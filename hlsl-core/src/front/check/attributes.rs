@@ -67,12 +67,13 @@ pub(super) fn of_function<'a>(cx: &mut Context<'a>, function: &'a ast::Function)
 pub(super) fn of_statement<'a>(
     cx: &mut Context<'a>,
     attributes: &'a [ast::Attribute],
+    site: Site,
     requirements: &mut RawRequirements,
 ) -> StatementHints {
     let mut hints = StatementHints::default();
     for attribute in attributes {
-        match evaluate(cx, attribute, Site::Statement) {
-            Some(Evaluated::Row(Effect::Statement(apply), _)) => apply(&mut hints),
+        match evaluate(cx, attribute, site) {
+            Some(Evaluated::Row(Effect::Loop(apply) | Effect::Branch(apply), _)) => apply(&mut hints),
             Some(Evaluated::Row(Effect::Requirement(apply), arguments)) => apply(requirements, &arguments),
             _ => {}
         }
@@ -130,7 +131,7 @@ fn evaluate<'a>(cx: &mut Context<'a>, attribute: &'a ast::Attribute, site: Site)
     let symbols = cx.symbols;
     let search = || attributes::find(namespace.map(|namespace| symbols.text(namespace)), symbols.text(name));
     match *cx.attribute_rows.0.entry((namespace, name)).or_insert_with(search) {
-        Some(Meaning::ImageFormat(value)) if site != Site::Statement => {
+        Some(Meaning::ImageFormat(value)) if matches!(site, Site::Variable | Site::Function | Site::Alias) => {
             Some(Evaluated::ImageFormat(Spanned { value, span: attribute.span }))
         }
         Some(Meaning::Row(row)) if row.may_stand_on(site) => {
@@ -149,7 +150,9 @@ fn warn_of_unknown(cx: &mut Context, attribute: &ast::Attribute, site: Site) {
     let what = match site {
         Site::Variable => "a variable",
         Site::Function => "a function",
-        Site::Statement => "a statement",
+        Site::Loop => "a loop",
+        Site::Branch => "an `if` or `switch`",
+        Site::Statement => "this statement",
         Site::Alias => "a type",
     };
     let known = attributes::ROWS.iter().filter(|row| row.may_stand_on(site)).map(|row| row.spelling);
@@ -164,10 +167,6 @@ fn arguments<'a>(cx: &mut Context<'a>, attribute: &'a ast::Attribute, row: &Row)
         1 => "1 argument".into(),
         _ => format!("{count} arguments"),
     };
-    if let Effect::Unsupported = row.effect {
-        cx.error(span, format!("`{}` is not supported", row.spelling));
-        return None;
-    }
     if attribute.arguments.len() < row.required.len() {
         cx.error(span, format!("`{name}` needs {}", count(row.required.len())));
         return None;

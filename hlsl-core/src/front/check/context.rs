@@ -10,6 +10,7 @@ use crate::base::diagnostic::{Lint, Note, Report, Reports};
 use crate::base::limits;
 use crate::base::source::{Sources, Span};
 use crate::base::symbol::{Symbol, Symbols};
+use crate::front::preprocess::Token;
 use crate::front::typed::{ExprId, Program};
 use crate::language::types::{Type, Types};
 use crate::options::{LanguageVersion, Options};
@@ -30,14 +31,20 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(options: &'a Options, sources: &'a Sources, symbols: &'a Symbols, reports: &'a mut Reports) -> Self {
+    pub fn new(
+        tokens: &[Token],
+        options: &'a Options,
+        sources: &'a Sources,
+        symbols: &'a Symbols,
+        reports: &'a mut Reports,
+    ) -> Self {
         let mut program = Program::default();
         program.types.alike_structs_convert = options.version < LanguageVersion::V2021;
         Self {
             options,
             sources,
             symbols,
-            builtins: Builtins::new(symbols, &mut program.types),
+            builtins: Builtins::new(tokens, symbols, &mut program.types),
             program,
             reporter: Reporter::new(reports),
             scopes: Scopes::new(symbols.len()),

@@ -6,12 +6,21 @@
 use super::evaluate;
 use crate::base::diagnostic::{Lint, Reports};
 use crate::base::handle::Handle;
+use crate::base::lint::{Level, LintLevels};
 use crate::base::source::Span;
 use crate::base::symbol::Symbols;
 use crate::front::typed::{Body, ExprId, ExprKind, FunctionId, LocalId, Loop, Program, Stmt, StmtKind, SwitchCase};
 use crate::language::types::{Direction, Type, TypeKind};
+use crate::options::Options;
 
-pub(super) fn check(program: &Program, id: FunctionId, closing_brace: Span, symbols: &Symbols, reports: &mut Reports) {
+pub(super) fn check(
+    program: &Program,
+    id: FunctionId,
+    closing_brace: Span,
+    options: &Options,
+    symbols: &Symbols,
+    reports: &mut Reports,
+) {
     let function = &program.functions[id];
     let Some(body) = &function.body else { return };
     if !matches!(function.result, Type::VOID | Type::ERROR) && exits(program, &body.block.statements).falls {
@@ -20,10 +29,11 @@ pub(super) fn check(program: &Program, id: FunctionId, closing_brace: Span, symb
             function.name,
             program.types.name(function.result)
         );
-        reports
-            .error(closing_brace, message)
-            .note(function.span, "it is declared here")
-            .help("add a `return` before this brace");
+        let report = match LintLevels::of_options(&options.warnings).get(Lint::ReturnType) {
+            Some(Level::Allow | Level::Warn) => reports.warn(Lint::ReturnType, closing_brace, message),
+            Some(Level::Deny) | None => reports.error(closing_brace, message),
+        };
+        report.note(function.span, "it is declared here").help("add a `return` before this brace");
     }
     for (index, parameter) in function.parameters.iter().enumerate() {
         let is_number = parameter.ty.numeric().is_some() && !parameter.name.is_empty();

@@ -34,6 +34,7 @@ mod evaluate;
 mod flow;
 mod names;
 mod overloads;
+mod placement;
 mod recursion;
 mod reporter;
 mod require;
@@ -45,18 +46,20 @@ pub(crate) use self::recursion::check_reach;
 use crate::base::diagnostic::Reports;
 use crate::base::source::Sources;
 use crate::base::symbol::Symbols;
+use crate::front::preprocess::Token;
 use crate::front::syntax::ast;
 use crate::front::typed::Program;
 use crate::options::Options;
 
 pub(crate) fn check(
     declarations: &[ast::Decl],
+    tokens: &[Token],
     options: &Options,
     sources: &Sources,
     symbols: &Symbols,
     reports: &mut Reports,
 ) -> Program {
-    let mut cx = Context::new(options, sources, symbols, reports);
+    let mut cx = Context::new(tokens, options, sources, symbols, reports);
     declare::check_all(&mut cx, declarations);
     templates::check_requested_bodies(&mut cx);
     templates::complete_remaining(&mut cx);

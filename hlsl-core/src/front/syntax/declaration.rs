@@ -64,6 +64,11 @@ fn global_into<'a>(input: Input<'a>, declarations: &mut Vec<Decl>) -> Parsed<'a,
     if effects::starts_pipeline_object(input) {
         return Ok((effects::skip_pipeline_object(input)?, ()));
     }
+    if input.is_word(word::EXPORT) && input.next().is(TokenKind::OpenBrace) {
+        let (rest, members) = input.next().nested(members)?;
+        declarations.extend(members);
+        return Ok((rest, ()));
+    }
     // An explicit instantiation adds nothing: templates are instantiated where they are used.
     if input.is_word(word::TEMPLATE) && input.next().is(TokenKind::Word) {
         let rest = declaration(input.next(), DeclarationContext::new(Place::Namespace, Vec::new()))?.0;
@@ -126,6 +131,11 @@ fn function_or_variables(input: Input<'_>, specified: ParsedType, setting: Decla
     if input.is(TokenKind::OpenParen) && setting.place == Place::Struct && specified.meaning.scope().is_some() {
         return input.refuse(spec.span, "HLSL has no constructors: use a static method that returns the struct");
     }
+    // Parentheses keep a function's name from being taken for a macro, as in `float (max)(float a, float b)`.
+    if is_name_in_parentheses(input) && input.next().next().next().is(TokenKind::OpenParen) {
+        let (rest, named) = path(input.next(), AngleMeaning::Annotation)?;
+        return function(rest.next(), Head { result: spec, path: named.path, setting });
+    }
     let is_variable = input.is_name()
         && !matches!(input.next().kind(), TokenKind::OpenParen | TokenKind::ColonColon | TokenKind::Less);
     if !is_variable && (input.is_name() || input.is_word(word::OPERATOR)) {
@@ -138,6 +148,10 @@ fn function_or_variables(input: Input<'_>, specified: ParsedType, setting: Decla
     let meaning = if setting.is_template { Meaning::ValueTemplate } else { Meaning::Value };
     let (rest, ()) = declarators(input, setting.place, meaning, &mut variables)?;
     Ok((rest.consume(TokenKind::Semicolon)?, Decl::Variables(variables)))
+}
+
+fn is_name_in_parentheses(input: Input<'_>) -> bool {
+    input.is(TokenKind::OpenParen) && input.next().is_name() && input.next().next().is(TokenKind::CloseParen)
 }
 
 /// Parses the variable that a condition declares, as in `if (int x = f())`.
@@ -174,7 +188,13 @@ fn declarator<'a>(
         return unnamed_bit_field(input);
     }
     if is_type_keyword(input) {
-        return input.refuse(input.span(), format!("`{}` is a type, so it cannot be a name", input.text()));
+        let before = input.previous();
+        return match before.text(input.context.symbols) {
+            text @ ("constexpr" | "signed" | "long" | "short" | "friend" | "virtual" | "mutable" | "explicit") => {
+                input.refuse(before.span, format!("HLSL has no `{text}`"))
+            }
+            _ => input.refuse(input.span(), format!("`{}` is a type, so it cannot be a name", input.text())),
+        };
     }
     let (input, owner, name, arguments) = if matches!(input.next().kind(), TokenKind::ColonColon | TokenKind::Less) {
         let (rest, named) = path(input, AngleMeaning::Annotation)?;
@@ -183,6 +203,9 @@ fn declarator<'a>(
             return rest.refuse(last.name.span, "a specialization needs `template <>` before it");
         }
         (rest, owner.map(Box::new), last.name, last.arguments)
+    } else if is_name_in_parentheses(input) {
+        let (rest, name) = name(input.next())?;
+        (rest.next(), None, name, None)
     } else {
         let (rest, name) = name(input)?;
         (rest, None, name, None)

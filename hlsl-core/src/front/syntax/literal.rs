@@ -87,9 +87,9 @@ fn hexadecimal_float(text: &str) -> Result<ExprKind, String> {
 fn float_suffix(suffix: &str) -> Result<FloatSuffix, String> {
     match suffix.as_bytes() {
         [] => Ok(FloatSuffix::None),
-        [b'f' | b'F'] => Ok(FloatSuffix::Float),
-        [b'h' | b'H'] => Ok(FloatSuffix::Half),
-        [b'l' | b'L'] | b"lf" | b"LF" => Ok(FloatSuffix::Double),
+        [b'f' | b'F'] | [b'f' | b'F', b'3', b'2'] => Ok(FloatSuffix::Float),
+        [b'h' | b'H'] | [b'f' | b'F', b'1', b'6'] => Ok(FloatSuffix::Half),
+        [b'l' | b'L'] | b"lf" | b"LF" | [b'f' | b'F', b'6', b'4'] => Ok(FloatSuffix::Double),
         _ => Err(format!("`{suffix}` is not a suffix of a floating-point number: there are `f`, `h` and `l`")),
     }
 }

@@ -10,21 +10,21 @@ use nom::sequence::{preceded, terminated};
 use super::annotation::attributes_into;
 use super::ast::{Decl, Enum, Enumerator, Struct};
 use super::declaration::{Place, declaration_into};
-use super::error::{Expected, close_brace, items};
+use super::error::{Error, Expected, close_brace, items};
 use super::expression::conditional;
 use super::function::import_owners;
 use super::input::{Input, Parsed, name, token};
 use super::path::{NamedPath, split_owner, type_path};
 use super::scopes::Meaning;
 use super::types::type_spec;
+use crate::base::diagnostic::Lint;
 use crate::base::symbol::word;
 use crate::front::preprocess::TokenKind;
 
 /// Parses a struct's definition or a mention of one. Also returns what its name means from here on.
 pub(super) fn structure(start: Input<'_>, is_template: bool) -> Parsed<'_, (Struct, Meaning)> {
     let scopes = &start.context.scopes;
-    // Attributes here are dropped. `[raypayload]` only lets Direct3D check the qualifiers of the fields.
-    let (input, ()) = attributes_into(start.next(), &mut Vec::new())?;
+    let input = skip_attributes(start.next())?;
     let (mut input, mut owner, mut segment, mut visible) = (input, None, None, Meaning::Value);
     if input.is_name() || input.is(TokenKind::ColonColon) {
         let (rest, named) = type_path(input)?;
@@ -33,6 +33,9 @@ pub(super) fn structure(start: Input<'_>, is_template: bool) -> Parsed<'_, (Stru
     }
     let (name, span) = (segment.as_ref().map(|segment| segment.name), input.span_from(start.span()));
 
+    if input.is_word(word::FINAL) && matches!(input.next().kind(), TokenKind::OpenBrace | TokenKind::Colon) {
+        input = input.next();
+    }
     let is_declaration = matches!(input.kind(), TokenKind::OpenBrace | TokenKind::Colon | TokenKind::Semicolon);
     let is_specialization = segment.as_ref().is_some_and(|segment| segment.arguments.is_some());
     let meaning = if visible.is_type() && (is_specialization || owner.is_some() || !is_declaration) {
@@ -66,6 +69,20 @@ pub(super) fn structure(start: Input<'_>, is_template: bool) -> Parsed<'_, (Stru
         && !start.previous().is(TokenKind::Assign);
     let is_interface = start.is_word(word::INTERFACE);
     Ok((input, (Struct { is_interface, owner, name: segment, bases, members, stands_alone, span }, meaning)))
+}
+
+/// Drops the attributes of a struct. `[raypayload]` only lets Direct3D check the qualifiers of the fields.
+fn skip_attributes(input: Input<'_>) -> Result<Input<'_>, nom::Err<Error>> {
+    let mut attributes = Vec::new();
+    let (rest, ()) = attributes_into(input, &mut attributes)?;
+    for attribute in attributes {
+        let name = input.context.sources.text(attribute.name.span);
+        if !name.eq_ignore_ascii_case("raypayload") {
+            let message = format!("`{name}` is not an attribute of a struct, and is ignored");
+            input.reports().warn(Lint::UnknownAttributes, attribute.span, message);
+        }
+    }
+    Ok(rest)
 }
 
 fn is_access(input: Input<'_>) -> bool {

@@ -27,7 +27,8 @@ fn with_modifier(modifiers: Modifiers, symbol: Symbol) -> Option<Modifiers> {
         word::INLINE => Modifier::Inline,
         word::EXPORT => Modifier::Export,
         word::PRECISE => Modifier::Precise,
-        word::GLOBALLYCOHERENT => Modifier::GloballyCoherent,
+        // What is coherent across the device is so across a reordering too.
+        word::GLOBALLYCOHERENT | word::REORDERCOHERENT => Modifier::GloballyCoherent,
         word::ROW_MAJOR => Modifier::RowMajor,
         word::COLUMN_MAJOR => Modifier::ColumnMajor,
         word::SNORM => Modifier::Snorm,

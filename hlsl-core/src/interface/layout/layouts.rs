@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::rule::{REGISTER, round_up};
 use super::{Rule, Rules};
-use crate::base::diagnostic::Reports;
+use crate::base::diagnostic::{Lint, Reports};
 use crate::base::source::Span;
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
 use crate::gpu::number::NumberKind;
@@ -23,6 +23,8 @@ pub(crate) struct Layouts<'p> {
     pub rules: Rules,
     known: FxHashMap<(Type, MatrixOrder, Rule), Rc<Layout>>,
     offset_errors: Vec<OffsetError>,
+    /// The fields whose `vk::ext_decorate` a layout cannot hold.
+    decorated_fields: Vec<Span>,
 }
 
 /// A member to be laid out, which is a struct's field or a global in `$Globals`.
@@ -45,7 +47,8 @@ struct OffsetError {
 
 impl<'p> Layouts<'p> {
     pub fn new(types: &'p Types, options: &Options) -> Self {
-        Self { types, rules: Rules::new(options), known: FxHashMap::default(), offset_errors: Vec::new() }
+        let (known, offset_errors, decorated_fields) = Default::default();
+        Self { types, rules: Rules::new(options), known, offset_errors, decorated_fields }
     }
 
     /// The layout that a byte-address buffer's templated `Load` and `Store` use.
@@ -68,6 +71,9 @@ impl<'p> Layouts<'p> {
 
     /// Reports the overlapping and misaligned members that were met since the last call.
     pub fn report_faults(&mut self, reports: &mut Reports) {
+        for span in self.decorated_fields.drain(..) {
+            reports.warn(Lint::IgnoredAttributes, span, "this field's decorations are ignored in a buffer");
+        }
         for fault in self.offset_errors.drain(..) {
             let report = reports.error(fault.span, fault.message);
             if let Some(other) = fault.other {
@@ -99,6 +105,8 @@ impl<'p> Layouts<'p> {
             TypeKind::Array { element, length } => array(self.of(element, order, rule), length, rule),
             TypeKind::Struct(id) => {
                 let definition = &self.types.structs[id];
+                let decorated = definition.fields.iter().filter(|field| !field.attributes.decorations.is_empty());
+                self.decorated_fields.extend(decorated.map(|field| field.span));
                 let slots: Vec<_> = definition.fields.iter().map(field_to_place).collect();
                 self.structure(&definition.name, &slots, 0..slots.len(), rule)
             }

@@ -29,7 +29,14 @@ pub(super) fn collect(
 ) -> (Interface, Vec<Request>) {
     let layouts = Layouts::new(&program.types, options);
     let (interface, requests) = Default::default();
-    let mut collector = Collector { program, options, reports, layouts, interface, requests };
+    let is_struct_of_resources = |global: &Global| {
+        let types = &program.types;
+        global.kind == GlobalKind::Uniform
+            && types.as_struct(types.innermost(global.ty)).is_some()
+            && types.summary(global.ty).has_resource
+    };
+    let numbers_elements = program.globals.iter().any(|(_, global)| is_struct_of_resources(global));
+    let mut collector = Collector { program, options, reports, layouts, interface, requests, numbers_elements };
     for (id, global) in program.globals.iter() {
         match global.kind {
             GlobalKind::Uniform | GlobalKind::Block => collector.add_uniform(id, global),
@@ -52,6 +59,8 @@ struct Collector<'p> {
     layouts: Layouts<'p>,
     interface: Interface,
     requests: Vec<Request>,
+    /// Once any global is a struct of resources, DXC gives every array a number for each element, of which it uses the first.
+    numbers_elements: bool,
 }
 
 /// The state of the search through one global's type.
@@ -143,10 +152,9 @@ impl Collector<'_> {
             dimensions.push(length);
             ty = element;
         }
-        // Inside a struct an array takes a number for each element, though it uses only the first.
         let elements = dimensions.iter().map(|length| length.unwrap_or(1)).fold(1, u32::saturating_mul);
         let resource = self.add_object(name, self.program.globals[id].span, Some(id), Role::Declared(ty), dimensions);
-        walk.request.add(resource, if walk.path.is_empty() { 1 } else { elements });
+        walk.request.add(resource, if self.numbers_elements { elements } else { 1 });
         walk.parts.push(Part { path: walk.path.clone(), resource });
     }
 

@@ -215,6 +215,10 @@ impl<'a> Flattener<'a> {
                 _ => site.rate,
             },
             interpolation,
+            inherits_flat: inherited.interpolation.flat
+                && !item.attributes.interpolation.flat
+                && numeric.scalar.is_float()
+                && numeric.scalar.kind().bits() < 64,
             precise: inherited.precise,
             stream: site.stream,
             decorations: item.attributes.decorations.clone(),

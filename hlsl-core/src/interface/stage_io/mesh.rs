@@ -115,6 +115,7 @@ impl Outputs {
             // There is an element for each primitive, but Vulkan does not want the per-primitive decoration on indices.
             rate: Rate::Vertex(length),
             interpolation: Default::default(),
+            inherits_flat: false,
             precise: false,
             stream: None,
             decorations: Vec::new(),

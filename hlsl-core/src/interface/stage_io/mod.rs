@@ -64,6 +64,8 @@ pub(crate) struct Variable {
     pub place: Place,
     pub rate: Rate,
     pub interpolation: Interpolation,
+    /// It is flat only because a struct around it is `nointerpolation`.
+    pub inherits_flat: bool,
     pub precise: bool,
     /// Where a geometry shader has several streams, the one that it belongs to.
     pub stream: Option<u32>,

@@ -87,6 +87,7 @@ pub(super) fn of_attributes(function: &Function, stage: Stage, reports: &mut Rep
         Stage::Fragment => add(&mut modes, Mode::OriginUpperLeft, &[]),
         _ => {}
     }
+    warn_of_ignored(function, stage, reports);
     for mode in &entry.modes {
         if stage != Stage::Fragment && is_for_pixels(mode.value) {
             if mode.value != Mode::RequireFullQuadsKHR {
@@ -100,6 +101,31 @@ pub(super) fn of_attributes(function: &Function, stage: Stage, reports: &mut Rep
         }
     }
     modes
+}
+
+/// Warns of each attribute that no mode of `stage` expresses.
+fn warn_of_ignored(function: &Function, stage: Stage, reports: &mut Reports) {
+    use Stage::{Domain, Geometry, Hull, Mesh};
+    let entry = &function.entry;
+    let attributes: [(_, _, &[Stage]); 7] = [
+        ("domain", entry.domain.map(|it| it.span), &[Hull, Domain]),
+        ("partitioning", entry.partitioning.map(|it| it.span), &[Hull, Domain]),
+        ("outputtopology", entry.output_topology.map(|it| it.span), &[Hull, Domain, Mesh]),
+        ("outputcontrolpoints", entry.output_control_points.map(|it| it.span), &[Hull]),
+        ("patchconstantfunc", entry.patch_constant_function.map(|it| it.span), &[Hull]),
+        ("maxvertexcount", entry.max_vertex_count.map(|it| it.span), &[Geometry]),
+        ("instance", entry.instances.map(|it| it.span), &[Geometry]),
+    ];
+    for (name, span, stages) in attributes {
+        if let Some(span) = span.filter(|_| !stages.contains(&stage)) {
+            reports.warn(Lint::IgnoredAttributes, span, format!("{stage} shaders have no `{name}`"));
+        }
+    }
+    if let Some(size) = entry.wave_size {
+        reports.warn(Lint::WaveSize, size.span, "SPIR-V cannot hold `WaveSize`: Vulkan sets it on the pipeline").help(
+            "pass the size in a `VkPipelineShaderStageRequiredSubgroupSizeCreateInfo`; `-Wno-wave-size` silences this",
+        );
+    }
 }
 
 fn add_tessellation(function: &Function, modes: &mut Vec<ExecutionMode>, reports: &mut Reports) {

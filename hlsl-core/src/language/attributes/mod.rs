@@ -54,11 +54,11 @@ pub(crate) enum Effect {
     Function(fn(&mut FunctionAttributes, &Arguments)),
     /// It stands on a function, and only turns these execution modes on.
     Modes(&'static [spirv::ExecutionMode]),
-    Statement(fn(&mut StatementHints)),
+    Loop(fn(&mut StatementHints)),
+    /// It stands on an `if` or a `switch`.
+    Branch(fn(&mut StatementHints)),
     /// It may stand anywhere, and adds to what the module declares.
     Requirement(fn(&mut RawRequirements, &Arguments)),
-    /// DXC takes it on a variable, and we refuse it.
-    Unsupported,
 }
 
 /// What an attribute can stand on.
@@ -66,6 +66,10 @@ pub(crate) enum Effect {
 pub(crate) enum Site {
     Variable,
     Function,
+    Loop,
+    /// An `if` or a `switch`.
+    Branch,
+    /// Any other statement.
     Statement,
     /// A typedef or a `using` alias.
     Alias,
@@ -117,11 +121,12 @@ pub(crate) fn find(namespace: Option<&str>, name: &str) -> Option<Meaning> {
 impl Row {
     pub fn may_stand_on(&self, site: Site) -> bool {
         match self.effect {
-            Effect::Variable(_) | Effect::Storage(_) | Effect::Unsupported => {
+            Effect::Variable(_) | Effect::Storage(_) => {
                 matches!(site, Site::Variable | Site::Function)
             }
             Effect::Function(_) | Effect::Modes(_) => site == Site::Function,
-            Effect::Statement(_) => site == Site::Statement,
+            Effect::Loop(_) => site == Site::Loop,
+            Effect::Branch(_) => site == Site::Branch,
             Effect::Requirement(_) => true,
         }
     }

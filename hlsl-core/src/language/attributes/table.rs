@@ -2,12 +2,12 @@
 
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode as Mode};
 
-use super::Effect::{self, Function, Modes, Requirement, Statement, Unsupported, Variable};
+use super::Effect::{self, Branch, Function, Loop, Modes, Requirement, Variable};
 use super::Parameter::{self, Choice, Enumerant, Ignored, Integer, OpenEnumerant, Text, ThreadCount, Uint};
 use super::values::*;
 use super::{Arguments, Row, image_format};
 use crate::base::source::Span;
-use crate::base::stage::Stage;
+use crate::base::stage::{Stage, WaveSize};
 use crate::gpu::hints::{BranchHint, LoopHint};
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements, is_known_opcode};
@@ -39,7 +39,7 @@ pub(crate) static ROWS: &[Row] = &[
     // Kinds of global.
     row("vk::push_constant", &[], Effect::Storage(|_| Some(Storage::PushConstant))),
     row("vk::shader_record_ext", &[], Effect::Storage(|_| Some(Storage::ShaderRecord))),
-    row("vk::shader_record_nv", &[], Unsupported),
+    row("vk::shader_record_nv", &[], Effect::Storage(|_| Some(Storage::ShaderRecord))),
     row("vk::constant_id", &[Uint], Effect::Storage(|args| Some(Storage::SpecializationConstant(args.uint(0)?.value)))),
 
     // Entry points.
@@ -68,22 +68,25 @@ pub(crate) static ROWS: &[Row] = &[
     row("vk::stencil_ref_unchanged_back", &[], Modes(&[Mode::StencilRefUnchangedBackAMD])),
     row("vk::stencil_ref_greater_equal_back", &[], Modes(&[Mode::StencilRefGreaterBackAMD])),
     row("vk::stencil_ref_less_equal_back", &[], Modes(&[Mode::StencilRefLessBackAMD])),
+    row("WaveSize", &[Uint], Function(|on, args| on.entry.wave_size = wave_size(args))).then(&[Uint, Uint]),
     // Vulkan leaves these to the pipeline, or to the driver.
     row("RootSignature", &[], Function(|_, _| ())).then_any(Ignored),
     row("maxtessfactor", &[], Function(|_, _| ())).then_any(Ignored),
-    row("WaveSize", &[], Function(|_, _| ())).then_any(Ignored),
-    row("noinline", &[], Function(|_, _| ())),
+    row("GroupSharedLimit", &[], Function(|_, _| ())).then_any(Ignored),
+
+    // Other functions.
+    row("noinline", &[], Function(|on, args| on.noinline = Some(args.span))),
 
     // Statements.
-    row("unroll", &[], Statement(|on| on.repeat = LoopHint::Unroll)).then(&[Integer]),
-    row("loop", &[], Statement(|on| on.repeat = LoopHint::DontUnroll)),
-    row("fastopt", &[], Statement(|on| on.repeat = LoopHint::DontUnroll)),
-    row("branch", &[], Statement(|on| on.branch = BranchHint::Branch)),
-    row("flatten", &[], Statement(|on| on.branch = BranchHint::Flatten)),
+    row("unroll", &[], Loop(|on| on.repeat = LoopHint::Unroll)).then(&[Integer]),
+    row("loop", &[], Loop(|on| on.repeat = LoopHint::DontUnroll)),
+    row("fastopt", &[], Loop(|on| on.repeat = LoopHint::DontUnroll)),
+    row("branch", &[], Branch(|on| on.branch = BranchHint::Branch)),
+    row("flatten", &[], Branch(|on| on.branch = BranchHint::Flatten)),
     // These only steer Direct3D's own compiler.
-    row("forcecase", &[], Statement(|_| ())),
-    row("call", &[], Statement(|_| ())),
-    row("allow_uav_condition", &[], Statement(|_| ())),
+    row("forcecase", &[], Branch(|_| ())),
+    row("call", &[], Branch(|_| ())),
+    row("allow_uav_condition", &[], Loop(|_| ())),
 
     // Inline SPIR-V.
     row("vk::ext_capability", &[CAPABILITY],
@@ -149,6 +152,7 @@ pub(crate) struct FunctionAttributes {
     /// It is still a name, because the function may be defined later in the file.
     pub patch_constant_function: Option<Spanned<String>>,
     pub inline_instruction: Option<InlineInstruction>,
+    pub noinline: Option<Span>,
     pub requirements: RawRequirements,
     pub result: Markings,
 }
@@ -158,6 +162,7 @@ pub(crate) struct FunctionAttributes {
 pub(crate) struct EntryAttributes {
     pub stage: Option<Spanned<Stage>>,
     pub threads: Option<Spanned<[Extent; 3]>>,
+    pub wave_size: Option<Spanned<WaveSize>>,
     pub domain: Option<Spanned<Domain>>,
     pub partitioning: Option<Spanned<Partitioning>>,
     pub output_topology: Option<Spanned<OutputTopology>>,
@@ -174,6 +179,7 @@ impl EntryAttributes {
     pub fn merge(&mut self, later: Self) {
         self.stage = later.stage.or(self.stage);
         self.threads = later.threads.or(self.threads);
+        self.wave_size = later.wave_size.or(self.wave_size);
         self.domain = later.domain.or(self.domain);
         self.partitioning = later.partitioning.or(self.partitioning);
         self.output_topology = later.output_topology.or(self.output_topology);
@@ -230,6 +236,11 @@ fn bind(on: &mut Markings, args: &Arguments, binding: Option<Spanned<u32>>, set:
 
 fn decorate(on: &mut Markings, decoration: Option<Decoration>, literals: Vec<u32>) {
     on.attributes.decorations.extend(decoration.map(|decoration| RawDecoration { decoration, literals }));
+}
+
+fn wave_size(args: &Arguments) -> Option<Spanned<WaveSize>> {
+    let [min, max, preferred] = [0, 1, 2].map(|index| args.uint(index).map(|it| it.value));
+    Some(args.spanned(WaveSize { min: min?, max: max.or(min)?, preferred }))
 }
 
 fn instruction(args: &Arguments) -> Option<InlineInstruction> {

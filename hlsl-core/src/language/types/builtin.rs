@@ -102,7 +102,14 @@ impl BuiltinType {
             "sampler3D" => combined("Texture3D")?,
             "samplerCUBE" => combined("TextureCube")?,
             "FeedbackTexture2D" | "FeedbackTexture2DArray" => Unsupported,
-            "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "int8_t4_packed" | "uint8_t4_packed" => {
+            "RAY_FLAG"
+            | "RAYQUERY_FLAG"
+            | "MEMORY_TYPE_FLAG"
+            | "BARRIER_SEMANTIC_FLAG"
+            | "COMMITTED_STATUS"
+            | "CANDIDATE_TYPE"
+            | "int8_t4_packed"
+            | "uint8_t4_packed" => {
                 return Self::named("uint");
             }
             _ => return numeric(name).map(Numeric).or_else(|| resource(name)),

@@ -85,7 +85,7 @@ fn declare(context: &mut Context<'_>, module: &mut ir::Module, variable: &Variab
     if let (Flow::In, Some(builtin), [], None) = (variable.flow, variable.builtin(), &decorations[..], &semantic) {
         return builtin_input(module, builtin, ty, variable.span);
     }
-    let described = StageVariable { builtin: variable.builtin(), semantic };
+    let described = StageVariable { builtin: variable.builtin(), inherits_flat: variable.inherits_flat, semantic };
     let (prefix, space) = match variable.flow {
         Flow::In => ("in", Space::Input(described)),
         Flow::Out => ("out", Space::Output(described)),

@@ -24,7 +24,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         if varying(ImageOperand::Offset).is_some() && !matches!(image.kind, ImageOpKind::Gather { .. }) {
             reports
                 .error(builder.span, "a texel offset must be a constant")
-                .help("add it to the coordinate, or mark the loop that it depends on `[unroll]`");
+                .help("add it to the coordinate, or give the loop that it depends on constant bounds");
         }
         Edit::Keep
     });

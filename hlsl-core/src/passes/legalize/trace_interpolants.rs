@@ -4,7 +4,7 @@ use spirv::Decoration;
 
 use crate::gpu::raw::RawDecoration;
 use crate::ir::{
-    Builder, Edit, Function, GlobalId, InstId, Interpolate, Module, Op, Space, StageVariable, Type, Value, edit,
+    Builder, Edit, Function, Global, GlobalId, InstId, Interpolate, Module, Op, Space, StageVariable, Type, Value, edit,
 };
 use crate::passes::{Context, Outcome};
 
@@ -23,7 +23,16 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         let argument = builder.function.operands(inst).get(1).copied();
         let mut tracer = Tracer { kind, argument, per_vertex: &mut per_vertex, steps: STEPS };
         match tracer.evaluate(builder, builder.function.operand(inst, 0)) {
-            Some(value) => Edit::Replace(value),
+            Some(value) => {
+                for &input in per_vertex.iter().filter(|&&input| !is_flat(&builder.module.globals[input])) {
+                    let global = &builder.module.globals[input];
+                    reports
+                        .error(builder.span, "`GetAttributeAtVertex` needs an input that is `nointerpolation`")
+                        .note(global.span, "this one is interpolated");
+                }
+                per_vertex.retain(|&input| is_flat(&builder.module.globals[input]));
+                Edit::Replace(value)
+            }
             None => {
                 reports.error(
                     builder.span,
@@ -38,7 +47,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         for input in function.globals().chain(module.entry_points[entry].kept_variables.iter().copied()) {
             let global = &module.globals[input];
             if matches!(global.space, Space::Input(StageVariable { builtin: None, .. }))
-                && global.decorations.iter().any(|raw| raw.decoration == Decoration::Flat)
+                && is_flat(global)
                 && module.types.first_lanes(global.ty).is_some_and(|lanes| lanes.lane_kind().is_float())
                 && !per_vertex.contains(&input)
             {
@@ -49,6 +58,10 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     }
     pending.simplify = true;
     Ok(true)
+}
+
+fn is_flat(input: &Global) -> bool {
+    input.decorations.iter().any(|raw| raw.decoration == Decoration::Flat)
 }
 
 struct Tracer<'t> {
@@ -112,6 +125,10 @@ fn index_by_vertex(module: &mut Module, function: &mut Function, inputs: &[Globa
     for &input in inputs {
         let global = &mut module.globals[input];
         global.ty = module.types.array(global.ty, Some(3));
+        // `Flat` says nothing more here, and DXC writes it only where the input itself does.
+        if let Space::Input(StageVariable { inherits_flat: true, .. }) = global.space {
+            global.decorations.retain(|raw| raw.decoration != Decoration::Flat);
+        }
         global.decorations.push(RawDecoration { decoration: Decoration::PerVertexKHR, literals: Vec::new() });
     }
     edit(module, function, &mut |builder, inst: InstId| {

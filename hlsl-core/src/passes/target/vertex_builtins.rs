@@ -20,8 +20,12 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
             return;
         };
         if of_pixels.contains(id) {
-            let copy =
-                Global::new(&globals[*id].name, span, ty, Space::Input(StageVariable { builtin, semantic: None }));
+            let copy = Global::new(
+                &globals[*id].name,
+                span,
+                ty,
+                Space::Input(StageVariable { builtin, ..Default::default() }),
+            );
             *id = *copies.entry(*id).or_insert_with(|| globals.push(copy));
         }
     };

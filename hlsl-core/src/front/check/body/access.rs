@@ -9,9 +9,11 @@ use crate::front::check::resolve::Found;
 use crate::front::check::{declare, resolve};
 use crate::front::syntax::ast;
 use crate::front::typed::{ExprId, ExprKind};
+use crate::gpu::number::Number;
 use crate::gpu::resource::{BufferKind, Dimension};
 use crate::language::intrinsics;
 use crate::language::types::{FieldKind, Heap, Numeric, Object, Scalar, Shape, Texture, Type, TypeKind, rules};
+use crate::options::LanguageVersion;
 
 impl<'a> BodyChecker<'_, 'a> {
     pub(super) fn buffer_contents(&mut self, buffer: ExprId) -> ExprId {
@@ -42,6 +44,12 @@ impl<'a> BodyChecker<'_, 'a> {
         let base = self.receiver(base);
         if let Some(numeric) = self.type_of(base).numeric() {
             return self.swizzle(base, numeric, member.name, span);
+        }
+        if self.cx.options.version == LanguageVersion::V2016
+            && let TypeKind::Array { length: Some(length), .. } = self.types().kind(self.type_of(base))
+            && self.cx.text(member.name.symbol) == "Length"
+        {
+            return self.literal(Number::u32(length), Type::UINT, span);
         }
         let found = self.struct_member(base, owner, member);
         self.member_value(base, found, member.name, span)

@@ -225,6 +225,15 @@ impl<'a> BodyChecker<'_, 'a> {
         if formal.direction == Direction::In {
             return self.convert(argument, formal.ty);
         }
+        // A cast that loses nothing is undone on the way back, so `f((float4)array)` writes to `array`.
+        if let ExprKind::Convert(operand) = self.cx.program.exprs[argument].kind
+            && ty == formal.ty
+            && self.types().summary(self.type_of(operand)).leaves == self.types().summary(ty).leaves
+            && !self.types().summary(ty).has_object
+            && self.try_mark_written(operand)
+        {
+            return operand;
+        }
         let is_derived = rules::derives(self.types(), ty, formal.ty);
         let argument = if is_derived { self.convert_unchecked(argument, formal.ty) } else { argument };
         // A resource is only a handle, so a read-only one may be passed as `inout`. Nothing is copied back.

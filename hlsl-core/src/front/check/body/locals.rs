@@ -7,6 +7,7 @@ use crate::base::source::Span;
 use crate::base::symbol::Symbol;
 use crate::front::check::declare::{Definition, Variable};
 use crate::front::check::names::{Declared, Entity, Namespace, Wanted};
+use crate::front::check::placement::{self, Holder};
 use crate::front::check::{attributes, declare, evaluate, require, resolve};
 use crate::front::syntax::ast::{self, Decl, Modifier};
 use crate::front::typed::{
@@ -116,6 +117,8 @@ impl<'a> BodyChecker<'_, 'a> {
                 .filter(|_| source.attributes.is_empty() && !self.cx.builtins.is_function(name.symbol, Namespace::Root))
                 .map(|declared| self.declare_local(name, declared.ty, modifiers.has(Modifier::Precise), false));
             let mut variable = self.variable(source, declarator, declared);
+            let is_global = modifiers.has(Modifier::Static) || variable.markings.storage.is_some();
+            placement::check(self.cx, if is_global { Holder::Static } else { Holder::Local }, variable.written());
             match variable.markings.storage {
                 Some(Spanned { value: Storage::Class(class), .. }) => {
                     self.local_in_class(variable, class, out);

@@ -78,7 +78,7 @@ pub(super) fn check_function<'a>(cx: &mut Context<'a>, id: FunctionId, definitio
     });
     if cx.reporter.error_count() == errors {
         let first = cx.reporter.reports().list.len();
-        flow::check(&cx.program, id, source.closing_brace, cx.symbols, cx.reporter.reports());
+        flow::check(&cx.program, id, source.closing_brace, cx.options, cx.symbols, cx.reporter.reports());
         for index in first..cx.reporter.reports().list.len() {
             let notes = cx.instantiation_notes();
             cx.reporter.reports().list[index].notes.extend(notes);

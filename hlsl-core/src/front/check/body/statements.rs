@@ -11,6 +11,7 @@ use crate::front::syntax::ast;
 use crate::front::typed::{Block, ExprId, ExprKind, IfArm, Loop, Stmt, StmtKind, SwitchCase};
 use crate::gpu::hints::{BranchHint, LoopHint};
 use crate::gpu::number::Number;
+use crate::language::attributes::Site;
 use crate::language::types::{Scalar, Type};
 use crate::options::LanguageVersion;
 
@@ -42,8 +43,13 @@ impl<'a> BodyChecker<'_, 'a> {
     }
 
     fn statement(&mut self, source: &'a ast::Stmt, out: &mut Vec<Stmt>) {
+        let site = match source.kind {
+            ast::StmtKind::If { .. } | ast::StmtKind::Switch { .. } => Site::Branch,
+            ast::StmtKind::For(_) | ast::StmtKind::While { .. } | ast::StmtKind::DoWhile { .. } => Site::Loop,
+            _ => Site::Statement,
+        };
         let (span, hints) =
-            (source.span, attributes::of_statement(self.cx, &source.attributes, &mut self.requirements));
+            (source.span, attributes::of_statement(self.cx, &source.attributes, site, &mut self.requirements));
         let kind = match &source.kind {
             ast::StmtKind::Empty => return,
             ast::StmtKind::Expr(expr) => StmtKind::Expr(self.expr(expr)),
@@ -119,7 +125,7 @@ impl<'a> BodyChecker<'_, 'a> {
             let hint = if index == 0 {
                 hint
             } else {
-                attributes::of_statement(self.cx, &arm.attributes, &mut self.requirements).branch
+                attributes::of_statement(self.cx, &arm.attributes, Site::Branch, &mut self.requirements).branch
             };
             let mut before = Vec::new();
             let value = self.condition_value(&arm.condition, &mut before);

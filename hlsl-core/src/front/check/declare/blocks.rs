@@ -8,6 +8,7 @@ use super::{globals, namespaces, structs};
 use crate::front::check::attributes;
 use crate::front::check::context::Context;
 use crate::front::check::names::Entity;
+use crate::front::check::placement::{self, Holder, Written};
 use crate::front::syntax::ast::{self, Decl};
 use crate::front::typed::{Global, GlobalId, GlobalKind};
 use crate::gpu::resource::BufferKind;
@@ -39,6 +40,7 @@ pub(super) fn check_block<'a>(cx: &mut Context<'a>, source: &'a ast::Buffer) {
         Some(Storage::ShaderRecord) => GlobalKind::ShaderRecord,
         Some(_) => return cx.reject(source.span, "this attribute is for a variable, not a block"),
     };
+    placement::check(cx, Holder::Block, Written { markings: &markings, modifiers: source.modifiers, span, ty });
     let (order, uses) = Default::default();
     let global = Global { name: name.into(), span, ty, order, kind, attributes: markings.attributes, uses };
     cx.declarations.blocks.insert(id, BlockState::Open(Box::new(global)));

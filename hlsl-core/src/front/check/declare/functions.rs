@@ -4,6 +4,7 @@ use super::{entry_points, namespaces};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Entity, Moment, Overload, ScopeId, Wanted};
+use crate::front::check::placement::{self, Holder, Written};
 use crate::front::check::templates::Instance;
 use crate::front::check::{attributes, body, overloads, require, resolve};
 use crate::front::syntax::ast::{self, Modifier, Modifiers};
@@ -172,6 +173,7 @@ fn signature_here<'a>(cx: &mut Context<'a>, definition: Definition<'a>, home: Sc
     }
     let attributes = attributes::of_function(cx, source);
     let result = resolve::with_format(cx, result, attributes.result.attributes.image_format);
+    placement::check(cx, Holder::Function, Written::new(&attributes.result, &source.result.spec, result));
     let default = |parameter: &'a ast::Parameter| {
         parameter.default.as_ref().map(|value| DefaultArgument { value, scope: definition.scope })
     };
@@ -215,6 +217,7 @@ fn check_parameter<'a>(cx: &mut Context<'a>, source: &'a ast::Parameter) -> Para
     }
     let markings = attributes::of_variable(cx, &source.attributes, modifiers, &source.annotations);
     let ty = resolve::with_format(cx, ty, markings.attributes.image_format);
+    placement::check(cx, Holder::of_parameter(cx, source, &markings, ty), Written::new(&markings, &source.spec, ty));
     let by_modifier = ROLES.iter().find(|(modifier, _)| modifiers.has(*modifier)).map(|&(_, role)| role);
     let role = markings.passing.map(role_of).or(by_modifier).unwrap_or(ParameterRole::Plain);
     let direction = if role == ParameterRole::Reference { Direction::InOut } else { direction(modifiers) };

@@ -9,6 +9,7 @@ use super::{blocks, functions, namespaces, structs, variables};
 use crate::base::diagnostic::Lint;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Declared, Entity, Wanted};
+use crate::front::check::placement::{self, Holder};
 use crate::front::check::{body, require, resolve};
 use crate::front::syntax::ast::{self, Modifier, Modifiers};
 use crate::front::typed::{GlobalKind, Uses};
@@ -55,6 +56,15 @@ fn global_variable<'a>(
     {
         return namespaces::bind(cx, name, text);
     }
+    let holder = match variable.markings.storage.map(|storage| storage.value) {
+        Some(Storage::PushConstant | Storage::ShaderRecord) => Holder::Unbound,
+        Some(_) => Holder::Static,
+        None if modifiers.has(Modifier::Static) || modifiers.has(Modifier::GroupShared) => Holder::Static,
+        None if cx.types().summary(variable.declared.ty).has_resource => Holder::Resource,
+        None if block.is_some() => Holder::Member,
+        None => Holder::Loose,
+    };
+    placement::check(cx, holder, variable.written());
     let is_member = cx.scopes.owner(cx.scopes.current()).is_some();
     let kind = match variable.markings.storage {
         Some(storage) => match kind_from_attribute(cx, &variable, storage) {
@@ -75,10 +85,6 @@ fn global_variable<'a>(
         None => GlobalKind::Uniform,
     };
     check_host_variable(cx, &mut variable, kind);
-    if let Some(location) = variable.markings.attributes.location {
-        cx.warn(Lint::IgnoredAttributes, location.span, "`vk::location` is ignored on a global variable")
-            .help("it places an entry point's input or output; for a resource, write `vk::binding`");
-    }
     if let Some(block) =
         block.filter(|_| kind == GlobalKind::Uniform && !cx.types().summary(variable.declared.ty).has_resource)
     {

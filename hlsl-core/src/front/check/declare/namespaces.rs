@@ -5,6 +5,7 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Declared, Entity, Overload, Wanted};
+use crate::front::check::placement::{self, Holder, Written};
 use crate::front::check::resolve::Found;
 use crate::front::check::templates::TemplateName;
 use crate::front::check::{attributes, body, resolve, templates};
@@ -71,6 +72,8 @@ fn check_typedef<'a>(cx: &mut Context<'a>, typedef: &'a ast::Variables) {
     let format = attributes::of_alias(cx, &typedef.attributes, declared.ty);
     declared.ty = resolve::with_format(cx, declared.ty, format);
     for declarator in &typedef.declarators {
+        let markings = attributes::of_variable(cx, &[], typedef.spec.modifiers, &declarator.annotations);
+        placement::check(cx, Holder::Alias, Written::new(&markings, &typedef.spec, declared.ty));
         structs::name_anonymous(cx, declared.ty, declarator.name);
         let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);
         declare_type(cx, declarator.name, Declared { ty, ..declared });

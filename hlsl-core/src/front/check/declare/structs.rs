@@ -7,6 +7,7 @@ use super::{functions, namespaces};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Declared, Entity, ScopeId, Wanted};
+use crate::front::check::placement::{self, Holder, Written};
 use crate::front::check::{attributes, body, require, resolve, templates};
 use crate::front::syntax::ast::{self, Decl, Modifier};
 use crate::front::typed::Constant;
@@ -234,6 +235,7 @@ fn add_base<'a>(cx: &mut Context<'a>, id: StructId, scope: ScopeId, path: &'a as
 
 fn check_fields<'a>(cx: &mut Context<'a>, id: StructId, owner: Type, source: &'a ast::Variables) {
     let declared = resolve::type_spec(cx, &source.spec);
+    placement::check_type_alone(cx, source);
     for declarator in &source.declarators {
         if let Some(initializer) = &declarator.initializer {
             cx.error(initializer.span, "a field cannot have a default value")
@@ -242,6 +244,10 @@ fn check_fields<'a>(cx: &mut Context<'a>, id: StructId, owner: Type, source: &'a
         let markings = attributes::of_variable(cx, &source.attributes, source.spec.modifiers, &declarator.annotations);
         let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);
         let ty = resolve::with_format(cx, ty, markings.attributes.image_format);
+        placement::check(cx, Holder::Field, Written::new(&markings, &source.spec, ty));
+        if markings.attributes.requirements != Default::default() {
+            cx.program.types.requirements.entry(owner).or_default().extend(&markings.attributes.requirements);
+        }
         let field = NewField { declarator, ty, order: resolve::matrix_order(cx, &source.spec, declared), markings };
         if let Some((index, part)) = add_field(cx, id, field) {
             namespaces::bind(cx, declarator.name, Entity::Field { owner, index, part });

@@ -3,6 +3,7 @@
 use crate::base::diagnostic::Lint;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Declared, Entity};
+use crate::front::check::placement::{self, Written};
 use crate::front::check::{evaluate, require, resolve};
 use crate::front::syntax::ast::{self, Modifier};
 use crate::front::typed::{Constant, Expr, ExprId, Global, GlobalId, GlobalKind, InClass, Uses};
@@ -18,12 +19,19 @@ pub(in crate::front::check) struct Variable<'a> {
     pub markings: Markings,
 }
 
+impl Variable<'_> {
+    pub fn written(&self) -> Written<'_> {
+        Written::new(&self.markings, &self.source.spec, self.declared.ty)
+    }
+}
+
 /// The type that the declarators of one declaration share, or `None` for `auto`.
 pub(in crate::front::check) fn shared_type<'a>(cx: &mut Context<'a>, source: &'a ast::Variables) -> Option<Declared> {
     let modifiers = source.spec.modifiers;
     if modifiers.has(Modifier::In) || modifiers.has(Modifier::Out) {
         cx.error(source.spec.span, "`in` and `out` are only for parameters");
     }
+    placement::check_type_alone(cx, source);
     (!resolve::is_auto(cx, &source.spec)).then(|| resolve::type_spec(cx, &source.spec))
 }
 

@@ -8,6 +8,7 @@ use super::scopes::ScopeId;
 use crate::base::handle::Handle;
 use crate::base::source::Span;
 use crate::base::symbol::{Symbol, Symbols};
+use crate::front::preprocess::Token;
 use crate::gpu::resource::Dimension;
 use crate::language::intrinsics::{self, Intrinsic, Receiver, Slot};
 use crate::language::types::{BuiltinType, Field, FieldKind, Heap, Object, Scalar, Texture, Type, Types};
@@ -63,9 +64,9 @@ pub(in crate::front::check) struct Builtins {
 }
 
 impl Builtins {
-    pub fn new(symbols: &Symbols, types: &mut Types) -> Self {
+    pub fn new(tokens: &[Token], symbols: &Symbols, types: &mut Types) -> Self {
         let mut by_name: Vec<Option<Box<Intrinsics>>> = vec![None; symbols.len()];
-        let (mut samples_with_functions, mut samples_with_methods) = (false, false);
+        let (mut functions, mut methods) = (Vec::new(), Vec::new());
         for row in intrinsics::all() {
             let name_in_vk = row.name.strip_prefix("vk::");
             let Some(symbol) = symbols.get(name_in_vk.unwrap_or(row.name)) else { continue };
@@ -75,9 +76,16 @@ impl Builtins {
                 (Receiver::None, Some(_)) => Rc::make_mut(&mut rows.vk).push(row),
                 _ => rows.methods.push(row),
             }
-            samples_with_functions |= matches!(row.parameters, [Slot::Combined(_), ..]);
-            samples_with_methods |= matches!(row.parameters, [Slot::Sampler { .. }, ..]);
+            match row.parameters {
+                [Slot::Combined(_), ..] if !functions.contains(&symbol) => functions.push(symbol),
+                [Slot::Sampler { .. }, ..] if !methods.contains(&symbol) => methods.push(symbol),
+                _ => {}
+            }
         }
+        // A name may have a symbol only because a macro that is never used mentions it.
+        let is_used = |names: &[Symbol]| !names.is_empty() && tokens.iter().any(|token| names.contains(&token.symbol));
+        let samples_with_functions = is_used(&functions);
+        let samples_with_methods = samples_with_functions && is_used(&methods);
         let (float2, float3) = (Type::vector(Scalar::Float, 2), Type::vector(Scalar::Float, 3));
         let ray = [("Origin", float3), ("TMin", Type::FLOAT), ("Direction", float3), ("TMax", Type::FLOAT)];
         Self {
@@ -205,10 +213,13 @@ const CONSTANTS: &[(&str, u32)] = &[
     ("CANDIDATE_PROCEDURAL_PRIMITIVE", 1),
     ("UAV_MEMORY", 0x1),
     ("GROUP_SHARED_MEMORY", 0x2),
+    ("NODE_INPUT_MEMORY", 0x4),
+    ("NODE_OUTPUT_MEMORY", 0x8),
     ("ALL_MEMORY", 0xF),
     ("GROUP_SYNC", 0x1),
     ("GROUP_SCOPE", 0x2),
     ("DEVICE_SCOPE", 0x4),
+    ("REORDER_SCOPE", 0x8),
 ];
 
 /// The built-in `uint` constants in `vk`.

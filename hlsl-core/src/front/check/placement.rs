@@ -1,0 +1,207 @@
+//! Warns of attributes, annotations and modifiers that have no effect on the kind of declaration that they stand on.
+//!
+//! What was written on one declaration comes in, and only warnings go out. Whatever passes here is read by a later
+//! stage, or cannot change what a shader does, as `inline` or `row_major` on a local.
+
+use spirv::Decoration;
+
+use self::Holder::*;
+use super::context::Context;
+use crate::base::diagnostic::Lint;
+use crate::base::source::Span;
+use crate::front::syntax::ast::{self, Modifier, Modifiers};
+use crate::gpu::resource::{BufferKind, Dimension};
+use crate::language::attributes::{Markings, Storage};
+use crate::language::types::{Object, Type};
+
+/// A kind of declaration.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Holder {
+    Local,
+    /// A parameter that could be an entry point's input or output.
+    StageParameter,
+    /// A `uniform` parameter, which becomes a global if its function is an entry point.
+    UniformParameter,
+    Parameter,
+    /// A function, which holds what is said of its result.
+    Function,
+    Field,
+    /// Data in a `cbuffer`.
+    Member,
+    /// Data in `$Globals`.
+    Loose,
+    /// A global that is or holds a resource.
+    Resource,
+    /// A `cbuffer` or `tbuffer`.
+    Block,
+    /// A push constant or a shader record.
+    Unbound,
+    /// A global that the shader itself holds, or a specialization constant.
+    Static,
+    Alias,
+}
+
+/// What was written on one declaration.
+pub(super) struct Written<'w> {
+    pub markings: &'w Markings,
+    pub modifiers: Modifiers,
+    /// The span of the modifiers and the type.
+    pub span: Span,
+    pub ty: Type,
+}
+
+impl<'w> Written<'w> {
+    pub fn new(markings: &'w Markings, spec: &ast::TypeSpec, ty: Type) -> Self {
+        Self { markings, modifiers: spec.modifiers, span: spec.span, ty }
+    }
+}
+
+const LOCATION: &str = "`vk::location`";
+
+const PARAMETERS: &[Holder] = &[StageParameter, UniformParameter, Parameter];
+const INTERPOLATED: &[Holder] = &[StageParameter, Parameter, Function, Field];
+const STAGE_VARIABLES: &[Holder] = &[StageParameter, Function, Field];
+const BOUND: &[Holder] = &[Resource, Block, UniformParameter];
+/// The interface has messages of its own for a binding on the last two.
+const BOUND_OR_CHECKED_LATER: &[Holder] = &[Resource, Block, UniformParameter, Loose, Unbound];
+
+/// Each modifier that suits only some declarations, with its spelling and those declarations.
+#[rustfmt::skip]
+const MODIFIERS: &[(Modifier, &str, &[Holder])] = &[
+    (Modifier::Linear, "linear", INTERPOLATED),
+    (Modifier::Centroid, "centroid", INTERPOLATED),
+    (Modifier::NoInterpolation, "nointerpolation", INTERPOLATED),
+    (Modifier::NoPerspective, "noperspective", INTERPOLATED),
+    (Modifier::Sample, "sample", INTERPOLATED),
+    (Modifier::Point, "point", PARAMETERS),
+    (Modifier::Line, "line", PARAMETERS),
+    (Modifier::Triangle, "triangle", PARAMETERS),
+    (Modifier::LineAdj, "lineadj", PARAMETERS),
+    (Modifier::TriangleAdj, "triangleadj", PARAMETERS),
+    (Modifier::Vertices, "vertices", PARAMETERS),
+    (Modifier::Indices, "indices", PARAMETERS),
+    (Modifier::Primitives, "primitives", PARAMETERS),
+    (Modifier::Payload, "payload", PARAMETERS),
+    (Modifier::Uniform, "uniform", &[UniformParameter, Member, Loose, Resource, Block, Unbound, Static]),
+    (Modifier::Extern, "extern", &[Function, Member, Loose, Resource, Block, Unbound, Static]),
+    (Modifier::Static, "static", &[Function, Static]),
+    (Modifier::GroupShared, "groupshared", &[Local, StageParameter, Parameter, Static]),
+    (Modifier::Export, "export", &[Function]),
+    (Modifier::Volatile, "volatile", &[Local]),
+    (Modifier::Shared, "shared", &[]),
+    (Modifier::Snorm, "snorm", &[Alias]),
+    (Modifier::Unorm, "unorm", &[Alias]),
+];
+
+impl Holder {
+    pub fn of_parameter(cx: &Context, source: &ast::Parameter, markings: &Markings, ty: Type) -> Self {
+        let is_named = markings.attributes.semantic.is_some() || markings.attributes.builtin.is_some();
+        if source.spec.modifiers.has(Modifier::Uniform) {
+            UniformParameter
+        } else if is_named || cx.types().arithmetic(cx.types().innermost(ty)).is_none() {
+            StageParameter
+        } else {
+            Parameter
+        }
+    }
+
+    fn description(self) -> &'static str {
+        match self {
+            Local => "a local variable",
+            StageParameter | UniformParameter => "this parameter",
+            Parameter => "a parameter that has no semantic",
+            Function => "a function",
+            Field => "a struct's field",
+            Member => "a member of a `cbuffer`",
+            Loose => "a member of `$Globals`",
+            Resource => "this resource",
+            Block => "a `cbuffer`",
+            Unbound => "a push constant or shader record",
+            Static => "a variable that has no binding",
+            Alias => "a type's name",
+        }
+    }
+}
+
+pub(super) fn check(cx: &mut Context, holder: Holder, written: Written) {
+    let Written { markings, modifiers, span, ty } = written;
+    if ty == Type::ERROR {
+        return;
+    }
+    let (it, object) = (&markings.attributes, cx.types().as_object(cx.types().innermost(ty)));
+    let is_loose_data = holder == UniformParameter && !cx.types().summary(ty).has_resource;
+    let mut suits = |place: Option<Span>, what: &str, is_suitable: bool| {
+        if let Some(place) = place.filter(|_| !is_suitable) {
+            let report =
+                cx.warn(Lint::IgnoredAttributes, place, format!("{what} is ignored on {}", holder.description()));
+            if what == LOCATION && holder == Resource {
+                report.help("it places an entry point's input or output; for a resource, write `vk::binding`");
+            }
+        }
+    };
+    let among = |holders: &[Holder]| holders.contains(&holder);
+
+    if modifiers != Modifiers::NONE {
+        for (_, name, holders) in MODIFIERS.iter().filter(|row| modifiers.has(row.0)) {
+            suits(Some(span), &format!("`{name}`"), among(holders));
+        }
+        let has_order = modifiers.has(Modifier::RowMajor) || modifiers.has(Modifier::ColumnMajor);
+        suits(has_order.then_some(span), "a matrix order", holder != Block);
+        // On a variable a direction is an error.
+        let has_direction = modifiers.has(Modifier::In) || modifiers.has(Modifier::Out);
+        suits(has_direction.then_some(span), "a direction", !among(&[Function, Field, Block, Alias]));
+        suits(modifiers.has(Modifier::Precise).then_some(span), "`precise`", holder != Alias);
+    }
+    suits(markings.order.map(|_| span), "a matrix order", !among(&[Block, Alias]));
+    suits(markings.passing.map(|_| span), "a way of passing", among(PARAMETERS));
+    if let Some(storage) = markings.storage.filter(|_| among(PARAMETERS) || holder == Function) {
+        // A reference lies wherever its argument does.
+        let is_implied = matches!(storage.value, Storage::Class(_)) && markings.passing.is_some();
+        suits(Some(storage.span), "this attribute", is_implied);
+    }
+
+    // Effect files label what the host supplies with a semantic, which no compiler acts on.
+    suits(it.semantic.as_ref().map(|it| it.span), "a semantic", !among(&[Local, Static, Alias]));
+    suits(it.location.map(|it| it.span), LOCATION, among(STAGE_VARIABLES));
+    suits(it.blend_index.map(|it| it.span), "`vk::index`", among(STAGE_VARIABLES));
+    suits(it.builtin.as_ref().map(|it| it.span), "`vk::builtin`", among(STAGE_VARIABLES));
+    suits(it.offset.map(|it| it.span), "`vk::offset`", among(&[Field, Member]));
+    suits(it.pack_offset.map(|it| it.span), "`packoffset`", among(&[Field, Member]));
+    suits(it.register.map(|it| it.span), "`register`", among(BOUND_OR_CHECKED_LATER));
+    suits(it.binding.map(|it| it.span), "`vk::binding`", among(BOUND_OR_CHECKED_LATER));
+
+    let is_bound = among(BOUND) && holder != Block && !is_loose_data;
+    let (mut counts, mut is_attachment, mut combines) = (object.is_none(), false, false);
+    match object {
+        Some(Object::Buffer(buffer)) => {
+            counts = buffer.kind.is_array() && !matches!(buffer.kind, BufferKind::ByteAddress(_))
+        }
+        Some(Object::Texture(texture)) => {
+            (is_attachment, combines) = (texture.kind.dimension == Dimension::Subpass, true)
+        }
+        Some(Object::Sampler { .. }) => combines = true,
+        _ => {}
+    }
+    suits(it.counter_binding.map(|it| it.span), "`vk::counter_binding`", is_bound && counts);
+    suits(it.input_attachment_index.map(|it| it.span), "`vk::input_attachment_index`", is_bound && is_attachment);
+    suits(it.combined_image_sampler, "`vk::combinedImageSampler`", is_bound && combines);
+
+    // The layouts warn of a decoration on a member of a buffer.
+    let is_decorated = among(STAGE_VARIABLES) || among(&[Resource, Block, Unbound, Static, Member]) || is_bound;
+    for raw in it.decorations.iter().filter(|raw| !is_about_aliasing(raw.decoration)) {
+        suits(Some(span), &format!("the decoration `{:?}`", raw.decoration), is_decorated);
+    }
+}
+
+/// Checks a declaration that may only define a struct or an enum, and so has nothing for an attribute to stand on.
+pub(super) fn check_type_alone(cx: &mut Context, source: &ast::Variables) {
+    if let ([attribute, ..], []) = (&source.attributes[..], &source.declarators[..]) {
+        cx.warn(Lint::IgnoredAttributes, attribute.span, "this is ignored, since no variable is declared here");
+    }
+}
+
+/// We never assume that two pointers differ, so these change nothing wherever they stand.
+fn is_about_aliasing(decoration: Decoration) -> bool {
+    use Decoration::*;
+    matches!(decoration, Aliased | AliasedPointer | Restrict | RestrictPointer)
+}

@@ -1,0 +1,100 @@
+//! What would otherwise be accepted in silence: each attribute, annotation and modifier takes effect or draws a warning.
+
+use hlsl_tests::*;
+
+const MAIN: &str = "float4 main() : SV_Target { return 0; }";
+
+/// Each place where a declaration stands, with `@` for what goes before it and `$` for what follows its name.
+const PLACES: &[(&str, &str)] = &[
+    ("local", "void f() { @ float4 x $; }"),
+    ("parameter", "void f(@ float4 x $) {}"),
+    ("input", "void f(@ float4 x : X $) {}"),
+    ("function", "@ float4 f() $ { return 0; }"),
+    ("field", "struct S { @ float4 x $; };"),
+    ("member", "cbuffer C { @ float4 x $; };"),
+    ("loose", "@ float4 x $;"),
+    ("static", "@ static float4 x $;"),
+    ("texture", "@ Texture2D x $;"),
+    ("buffer", "@ RWStructuredBuffer<float4> x $;"),
+    ("block", "@ cbuffer C $ { float4 x; };"),
+    ("typedef", "@ typedef float4 x $;"),
+];
+
+/// What is written, and the only places where it passes without a message.
+const WRITTEN: &[(&str, &str)] = &[
+    ("[[vk::location(1)]]", "input function field"),
+    ("[[vk::index(1)]]", "input function field"),
+    ("[[vk::builtin(\"PointSize\")]]", "parameter input function field"),
+    ("[[vk::offset(16)]]", "field member"),
+    ("[[vk::binding(1)]]", "texture buffer block"),
+    ("[[vk::counter_binding(1)]]", "buffer"),
+    ("[[vk::input_attachment_index(1)]]", ""),
+    ("[[vk::ext_literal]]", "parameter input"),
+    ("[[vk::ext_decorate(0)]]", "input function field static texture buffer block"),
+    ("[[vk::push_constant]]", "block"),
+    ("[unroll]", ""),
+    ("[numthreads(1, 1, 1)]", "function"),
+    ("nointerpolation", "parameter input function field"),
+    ("triangle", "parameter input"),
+    ("uniform", "parameter input member loose static texture buffer block"),
+    ("export", "function"),
+    ("volatile", "local"),
+    ("unorm", "typedef"),
+    ("out", "parameter input"),
+    (": packoffset(c1)", "field member"),
+    (": register(space1)", "texture buffer block"),
+];
+
+#[test]
+fn what_has_no_effect_draws_a_message() {
+    for (written, expected) in WRITTEN {
+        let (before, after) = if written.starts_with(':') { ("", *written) } else { (*written, "") };
+        let is_silent = |declaration: &str| {
+            let source = declaration.replace('@', before).replace('$', after) + MAIN;
+            diagnose("-T ps_6_0 -E main -Wno-parameter-usage", &source).is_empty()
+        };
+        let silent: Vec<_> = PLACES.iter().filter(|place| is_silent(place.1)).map(|place| place.0).collect();
+        assert_eq!(silent.join(" "), *expected, "{written}");
+    }
+}
+
+#[test]
+fn attributes_of_statements_types_and_stages_are_checked() {
+    for (source, words) in [
+        ("void main() { [branch] for (int i = 0; i < 2; i++); }", "not an attribute of a loop"),
+        ("void main() { [unroll] if (true); }", "not an attribute of an `if`"),
+        ("void main() { [flatten] return; }", "not an attribute of this statement"),
+        ("struct [[vk::push_constant]] S { int x; }; void main() {}", "not an attribute of a struct"),
+        ("[[vk::push_constant]] struct S { int x; }; void main() {}", "no variable is declared"),
+        ("[maxvertexcount(3)] void main() {}", "have no `maxvertexcount`"),
+        ("struct S { [[vk::nonwritable]] int x; }; StructuredBuffer<S> b; void main() {}", "ignored in a buffer"),
+    ] {
+        expect_warning("-T ps_6_0", source, words);
+    }
+}
+
+#[test]
+fn a_wave_size_is_reflected() {
+    let source = "[WaveSize(16, 64, 32)] [numthreads(64, 1, 1)] void main() {}";
+    expect_warning("-T cs_6_8", source, "Vulkan sets it on the pipeline");
+    let size = try_compile("-T cs_6_8", source).value.unwrap().entry_points[0].wave_size.unwrap();
+    assert_eq!((size.min, size.max, size.preferred), (16, 64, Some(32)));
+}
+
+#[test]
+fn only_a_flat_input_can_be_read_at_a_vertex() {
+    let source = "float4 main(@ float4 color : COLOR) : SV_Target { return GetAttributeAtVertex(color, 1); }";
+    expect_error("-T ps_6_1", &source.replace('@', ""), "needs an input that is `nointerpolation`");
+    compile("-T ps_6_1", &source.replace('@', "nointerpolation")).assert_has("PerVertexKHR").assert_has("Flat");
+    let source = "struct S { float4 color : COLOR; };
+        float4 main(nointerpolation S s) : SV_Target { return GetAttributeAtVertex(s.color, 1); }";
+    compile("-T ps_6_1", source).assert_has("PerVertexKHR").assert_lacks("Flat");
+}
+
+#[test]
+fn a_comment_that_takes_in_a_line_of_code_draws_a_warning() {
+    expect_warning("-T ps_6_0", "// see D:\\notes\\\r\nint x;\nvoid main() {}", "a part of the comment");
+    for harmless in ["// /\\\n// \\/\n", "// a\\\n\n", "#if 0\n// a\\\nb\n#endif\n"] {
+        compile("-T ps_6_0 -WX", &format!("{harmless}void main() {{}}"));
+    }
+}
