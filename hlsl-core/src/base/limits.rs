@@ -70,7 +70,13 @@ pub(crate) const INCLUDES: usize = 50_000;
 pub(crate) const MACRO_DEPTH: usize = 1024;
 
 /// How much work macros may do in one program: the tokens that they copy, plus the bytes that `#` and `##` make.
-pub(crate) const MACRO_TOKENS: usize = 1 << 23;
+pub(crate) const MACRO_TOKENS: usize = 1 << 27;
+
+/// How much of that work one use of a macro in a file may do. This bounds the memory that macros take.
+pub(crate) const MACRO_USE_TOKENS: usize = 1 << 24;
+
+/// How much one expansion counts towards [`MACRO_TOKENS`], besides its tokens.
+pub(crate) const MACRO_CALL: usize = 32;
 
 /// How many fields and array elements the inputs and outputs of one entry point may have. It also bounds the locations
 /// that one variable takes.

@@ -16,6 +16,8 @@ pub(super) struct Macro {
     pub span: Span,
     pub kind: MacroKind,
     pub body: Vec<BodyToken>,
+    /// Whether its body is more than parameters, so that a span can lie in one of its expansions.
+    pub has_own_tokens: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +77,11 @@ impl DirectiveError {
 }
 
 impl Macro {
+    pub fn new(span: Span, kind: MacroKind, body: Vec<BodyToken>) -> Self {
+        let has_own_tokens = body.iter().any(|piece| !matches!(piece.role, Role::Expanded(_) | Role::Verbatim(_)));
+        Self { span, kind, body, has_own_tokens }
+    }
+
     /// Reads what follows the name in `#define`.
     pub fn parse(span: Span, tokens: &[Token]) -> Result<Self, DirectiveError> {
         let mut parameters = FxHashMap::default();
@@ -88,7 +95,7 @@ impl Macro {
         if matches!(kind, MacroKind::Function { is_variadic: true, .. }) {
             body = with_optional_parts(body)?;
         }
-        Ok(Self { span, kind, body })
+        Ok(Self::new(span, kind, body))
     }
 
     /// Whether the two have the same parameters and body, so that redefining one as the other is harmless.
@@ -200,44 +207,57 @@ fn with_optional_parts(pieces: Vec<BodyToken>) -> Result<Vec<BodyToken>, Directi
     Ok(result)
 }
 
-/// The macros that are defined, indexed by the symbol of the name.
-#[derive(Default)]
-pub(super) struct Macros {
-    entries: Box<[Entry]>,
+/// The bits that say what is known of a name. A scan over many tokens tests them without a call.
+pub(super) mod state {
+    pub const DEFINED: u8 = 1;
+    /// It is a macro that expands only before a `(`.
+    pub const TAKES_ARGUMENTS: u8 = 2;
+    /// It is being expanded.
+    pub const ACTIVE: u8 = 4;
+    /// Something has looked this name up, so defining it differently could change the output.
+    pub const CONSULTED: u8 = 8;
 }
 
-#[derive(Clone, Default)]
-struct Entry {
-    definition: Option<Rc<Macro>>,
-    /// It is being expanded.
-    is_active: bool,
-    /// Something has looked this name up, so defining it differently could change the output.
-    is_consulted: bool,
+/// The macros that are defined. Both tables are indexed by the symbol of the name, and have one length.
+#[derive(Default)]
+pub(super) struct Macros {
+    definitions: Box<[Option<Rc<Macro>>]>,
+    states: Box<[u8]>,
 }
 
 impl Macros {
     pub fn get(&mut self, name: Symbol) -> Option<&Rc<Macro>> {
-        let entry = self.entry(name);
-        entry.is_consulted = true;
-        if let Some(definition) = &entry.definition { Some(definition) } else { None }
+        if self.is_defined(name) { self.definitions[name.0 as usize].as_ref() } else { None }
     }
 
     pub fn is_defined(&mut self, name: Symbol) -> bool {
-        let entry = self.entry(name);
-        entry.is_consulted = true;
-        !matches!(entry, Entry { definition: None, .. })
+        let index = name.0 as usize;
+        if index >= self.states.len() {
+            self.grow(index + 1);
+        }
+        self.states[index] |= state::CONSULTED;
+        self.states[index] & state::DEFINED != 0
+    }
+
+    /// The [`state`] of each of the first `count` symbols, and perhaps of more.
+    pub fn states(&mut self, count: usize) -> &mut [u8] {
+        if count > self.states.len() {
+            self.grow(count);
+        }
+        &mut self.states
     }
 
     pub fn is_consulted(&self, name: Symbol) -> bool {
-        self.entries.get(name.0 as usize).is_some_and(|entry| entry.is_consulted)
+        self.states.get(name.0 as usize).is_some_and(|known| known & state::CONSULTED != 0)
     }
 
     pub fn is_active(&self, name: Symbol) -> bool {
-        (name.0 as usize) < self.entries.len() && self.entries[name.0 as usize].is_active
+        (name.0 as usize) < self.states.len() && self.states[name.0 as usize] & state::ACTIVE != 0
     }
 
     pub fn set_active(&mut self, name: Symbol, is_active: bool) {
-        self.entries[name.0 as usize].is_active = is_active;
+        let known = &mut self.states[name.0 as usize];
+        *known = if is_active { *known | state::ACTIVE } else { *known & !state::ACTIVE };
     }
 
     /// Carries out a `#define`, and warns if it replaces a different definition.
@@ -256,20 +276,22 @@ impl Macros {
     }
 
     pub fn set(&mut self, name: Symbol, definition: Option<Rc<Macro>>) {
-        self.entry(name).definition = definition;
-    }
-
-    fn entry(&mut self, name: Symbol) -> &mut Entry {
         let index = name.0 as usize;
-        if index >= self.entries.len() {
-            self.grow(2 * index + 1);
-        }
-        &mut self.entries[index]
+        let kind = match definition.as_deref() {
+            Some(Macro { kind: MacroKind::Function { .. }, .. }) => state::DEFINED | state::TAKES_ARGUMENTS,
+            Some(_) => state::DEFINED,
+            None => 0,
+        };
+        let known = &mut self.states(index + 1)[index];
+        *known = *known & (state::ACTIVE | state::CONSULTED) | kind;
+        self.definitions[index] = definition;
     }
 
-    fn grow(&mut self, length: usize) {
-        let mut entries = std::mem::take(&mut self.entries).into_vec();
-        entries.resize(length, Entry::default());
-        self.entries = entries.into();
+    fn grow(&mut self, least: usize) {
+        let (mut definitions, mut states) =
+            (std::mem::take(&mut self.definitions).into_vec(), std::mem::take(&mut self.states).into_vec());
+        definitions.resize(2 * least, None);
+        states.resize(2 * least, 0);
+        (self.definitions, self.states) = (definitions.into(), states.into());
     }
 }

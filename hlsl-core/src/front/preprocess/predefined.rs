@@ -50,12 +50,12 @@ pub(super) const FEATURES: [&str; 1] = ["hlsl_vk_buffer_pointer"];
 pub(super) fn macros(options: &Options, symbols: &mut Symbols, reports: &mut Reports) -> Macros {
     let mut macros = Macros::default();
     for (name, kind) in BUILT_IN {
-        macros.set(symbols.intern(name), Some(Rc::new(Macro { span: Span::NONE, kind, body: Vec::new() })));
+        macros.set(symbols.intern(name), Some(Rc::new(Macro::new(Span::NONE, kind, Vec::new()))));
     }
     for (name, value) in numbers(options) {
         let token = Token { symbol: symbols.intern(&value.to_string()), ..Token::new(TokenKind::Number, Span::NONE) };
         let body = vec![BodyToken { token, role: Role::Text, is_pasted: false }];
-        macros.set(symbols.intern(name), Some(Rc::new(Macro { span: Span::NONE, kind: MacroKind::Object, body })));
+        macros.set(symbols.intern(name), Some(Rc::new(Macro::new(Span::NONE, MacroKind::Object, body))));
     }
     for define in &options.defines {
         let tokens = Lexer::all(&format!("{} {}", define.name, define.value), Span::NONE, symbols);

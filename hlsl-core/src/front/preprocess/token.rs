@@ -92,8 +92,6 @@ token_kinds! {
     Invalid = "",
     /// The end of the input, or of a directive's line.
     End = "",
-    /// Marks where the expansion of the macro `symbol` ends. It never leaves the preprocessor.
-    MacroEnd = "",
     OpenParen = "(", CloseParen = ")", OpenBracket = "[", CloseBracket = "]", OpenBrace = "{", CloseBrace = "}",
     Semicolon = ";", Comma = ",", Dot = ".", Ellipsis = "...", Question = "?", Colon = ":", ColonColon = "::",
     Hash = "#", HashHash = "##", Arrow = "->",
