@@ -13,6 +13,7 @@
 //! | `overloads` | Chooses the function that a call means. | `CandidateBudget`, `CandidateIndex` |
 //! | `templates` | Deduces arguments and makes instances. | `Templates` |
 //! | `require` | Reports a type or a value that is unfit for its place. | |
+//! | `spelling` | Names two types in one message so that they can be told apart. | |
 //! | `evaluate`, `flow`, `recursion` | Constant values, and faults of whole bodies. They read only the typed program. | |
 //!
 //! The language makes four calls run in a circle, and these are their only entry points:
@@ -39,6 +40,7 @@ mod recursion;
 mod reporter;
 mod require;
 mod resolve;
+mod spelling;
 mod templates;
 
 use self::context::Context;

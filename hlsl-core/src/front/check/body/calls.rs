@@ -7,7 +7,7 @@ use crate::base::source::Span;
 use crate::front::check::names::{Entity, Moment, Namespace, Wanted};
 use crate::front::check::overloads::{self, Call, Choice};
 use crate::front::check::resolve::{self, Callable, Found};
-use crate::front::check::{declare, require, templates};
+use crate::front::check::{declare, require, spelling, templates};
 use crate::front::syntax::ast;
 use crate::front::typed::{ExprId, ExprKind, FunctionId, ParameterRole};
 use crate::gpu::raw::InlineInstruction;
@@ -180,7 +180,11 @@ impl<'a> BodyChecker<'_, 'a> {
             let argument =
                 given.get(index).copied().unwrap_or_else(|| self.default_argument(function, index, formal.ty, span));
             arguments.push(match role {
+                _ if self.only_counts_types() => self.pass_argument(argument, formal),
                 ParameterRole::Literal => self.literal_argument(argument, formal.ty),
+                ParameterRole::Reference if self.copy_would_do(function, argument) => {
+                    self.pass_argument(argument, formal)
+                }
                 ParameterRole::Reference => self.reference_argument(argument, formal.ty),
                 _ => self.pass_argument(argument, formal),
             });
@@ -190,7 +194,7 @@ impl<'a> BodyChecker<'_, 'a> {
         {
             return self.define_spirv_type(function, number, opcode, &arguments, span);
         }
-        if !matches!(self.code, Code::Unevaluated) {
+        if !self.only_counts_types() {
             templates::request_body(self.cx, function, span);
         }
         self.uses.calls.push(Spanned { value: function, span });
@@ -206,6 +210,12 @@ impl<'a> BodyChecker<'_, 'a> {
             }
             _ => called,
         }
+    }
+
+    /// Whether the call never runs. DXC then takes any value for an `out` parameter, and concepts that pass
+    /// `declval<T>()` for one rely on that.
+    fn only_counts_types(&self) -> bool {
+        matches!(self.code, Code::Unevaluated)
     }
 
     fn default_argument(&mut self, function: FunctionId, index: usize, ty: Type, span: Span) -> ExprId {
@@ -244,7 +254,7 @@ impl<'a> BodyChecker<'_, 'a> {
             let value = self.convert(argument, formal.ty);
             return self.add(ExprKind::Convert(value), formal.ty, span);
         }
-        if !self.mark_written(argument, "write back to") {
+        if !self.only_counts_types() && !self.mark_written(argument, "write back to") {
             return self.error_expr(span);
         }
         let ty = self.type_of(argument);
@@ -252,14 +262,8 @@ impl<'a> BodyChecker<'_, 'a> {
             Some(cost) if cost.truncates() => self.warn_of_truncation(argument, formal.ty, ty),
             Some(_) => {}
             None => {
-                return self.fail(
-                    span,
-                    format!(
-                        "expected a variable of type `{}`, found `{}`",
-                        self.cx.type_name(formal.ty),
-                        self.cx.type_name(ty)
-                    ),
-                );
+                let [expected, found] = spelling::apart(self.cx, [formal.ty, ty]);
+                return self.fail(span, format!("expected a variable of type {expected}, found {found}"));
             }
         }
         argument
@@ -272,13 +276,24 @@ impl<'a> BodyChecker<'_, 'a> {
         number.map(|number| self.literal(number, ty, span)).unwrap_or_else(|| self.error_expr(span))
     }
 
+    /// Whether a parameter that is a reference may get a copy where `argument` has no address of its type. Nothing but
+    /// the callee sees a local variable, but an inline instruction may need the very pointer.
+    fn copy_would_do(&self, function: FunctionId, argument: ExprId) -> bool {
+        let program = &self.cx.program;
+        program.functions[function].inline_instruction.is_none()
+            && matches!(program.exprs[program.root(argument)].kind, ExprKind::Local(_))
+    }
+
     fn reference_argument(&mut self, argument: ExprId, ty: Type) -> ExprId {
         let is_variable = matches!(
             self.cx.program.exprs[self.cx.program.root(argument)].kind,
             ExprKind::Global(_) | ExprKind::Contents(_)
         );
-        let is_swizzle =
-            matches!(self.cx.program.exprs[argument].kind, ExprKind::Swizzle { .. } | ExprKind::Bits { .. });
+        let is_swizzle = match self.cx.program.exprs[argument].kind {
+            ExprKind::Swizzle { picks, .. } => picks.as_slice().len() > 1,
+            ExprKind::Bits { .. } => true,
+            _ => false,
+        };
         if (self.try_mark_written(argument) || is_variable) && !is_swizzle && self.type_of(argument) == ty {
             return argument;
         }

@@ -5,7 +5,7 @@
 use super::{BodyChecker, literals};
 use crate::base::diagnostic::Lint;
 use crate::base::source::Span;
-use crate::front::check::{evaluate, require};
+use crate::front::check::{evaluate, require, spelling};
 use crate::front::typed::{CounterUse, ExprId, ExprKind, HeapUse, Picks};
 use crate::gpu::resource::BufferKind;
 use crate::language::attributes::Spanned;
@@ -73,7 +73,7 @@ impl BodyChecker<'_, '_> {
 
     fn report_type_mismatch(&mut self, expr: ExprId, to: Type) -> ExprId {
         let (from, span) = (self.type_of(expr), self.span_of(expr));
-        let (found, expected) = (self.cx.type_name(from), self.cx.type_name(to));
+        let expected = self.cx.type_name(to);
         let help = match (from.numeric(), to.numeric()) {
             _ if from == Type::VOID => Some("this gives no value".into()),
             (Some(have), Some(need)) if matches!((have.shape, need.shape), (Shape::Vector(_), Shape::Vector(_))) => {
@@ -83,7 +83,8 @@ impl BodyChecker<'_, '_> {
             _ => rules::explicit(self.types(), from, to)
                 .then(|| format!("if that is meant, cast it with `({expected})`")),
         };
-        let report = self.cx.error(span, format!("expected `{expected}`, found `{found}`"));
+        let [expected, found] = spelling::apart(self.cx, [to, from]);
+        let report = self.cx.error(span, format!("expected {expected}, found {found}"));
         report.help.extend(help);
         self.error_expr(span)
     }
@@ -97,8 +98,8 @@ impl BodyChecker<'_, '_> {
         let is_block = matches!(self.types().as_object(from), Some(Object::Buffer(buffer)) if !buffer.kind.is_array());
         let operand = if is_block && from != to { self.buffer_contents(operand) } else { operand };
         if !rules::explicit(self.types(), self.type_of(operand), to) {
-            return self
-                .fail(span, format!("cannot cast `{}` to `{}`", self.cx.type_name(from), self.cx.type_name(to)));
+            let [from, to] = spelling::apart(self.cx, [from, to]);
+            return self.fail(span, format!("cannot cast {from} to {to}"));
         }
         let cast = self.convert_unchecked(operand, to);
         self.cx.program.exprs[cast].span = span;

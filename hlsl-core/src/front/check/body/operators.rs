@@ -4,7 +4,7 @@
 use super::BodyChecker;
 use crate::base::diagnostic::Lint;
 use crate::base::source::Span;
-use crate::front::check::evaluate;
+use crate::front::check::{evaluate, spelling};
 use crate::front::syntax::ast::{self, InfixOp, PrefixOp, Step};
 use crate::front::typed::{ExprId, ExprKind};
 use crate::gpu::number::{self, BinaryOp, Number, UnaryOp};
@@ -291,14 +291,8 @@ impl<'a> BodyChecker<'_, 'a> {
                 .or(rules::implicit(types, first, second).map(|_| second)),
         };
         if common.is_none() {
-            self.cx.error(
-                span,
-                format!(
-                    "`?:` cannot choose between `{}` and `{}`",
-                    self.cx.type_name(first),
-                    self.cx.type_name(second)
-                ),
-            );
+            let [first, second] = spelling::apart(self.cx, [first, second]);
+            self.cx.error(span, format!("`?:` cannot choose between {first} and {second}"));
         }
         common
     }

@@ -6,7 +6,7 @@ use crate::front::check::context::Context;
 use crate::front::check::names::{Entity, Moment, Overload, ScopeId, Wanted};
 use crate::front::check::placement::{self, Holder, Written};
 use crate::front::check::templates::Instance;
-use crate::front::check::{attributes, body, overloads, require, resolve};
+use crate::front::check::{attributes, body, overloads, require, resolve, spelling};
 use crate::front::syntax::ast::{self, Modifier, Modifiers};
 use crate::front::typed::{Function, FunctionId, InputPrimitive, Parameter, ParameterRole};
 use crate::language::attributes::{Passing, Spanned};
@@ -275,7 +275,8 @@ pub(in crate::front::check) fn redeclare<'a>(
     let old = &cx.program.functions[id];
     let earlier = old.span;
     if old.result != new.result && old.result != Type::ERROR && new.result != Type::ERROR {
-        let message = format!("`{}` was declared to return `{}`", new.name, cx.type_name(old.result));
+        let [result, _] = spelling::apart(cx, [old.result, new.result]);
+        let message = format!("`{}` was declared to return {result}", new.name);
         cx.error(new.span, message)
             .note(earlier, "it is declared here")
             .help("overloads must differ in their parameters");

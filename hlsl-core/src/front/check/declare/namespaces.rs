@@ -93,7 +93,7 @@ fn check_namespace<'a>(cx: &mut Context<'a>, name: Option<ast::Name>, members: &
     let scope = match cx.scopes.own_here(name.symbol, Wanted::ScopeLike) {
         Some(Binding { entity: Entity::Namespace(scope), .. }) => scope,
         _ => {
-            let scope = cx.scopes.add_namespace();
+            let scope = cx.scopes.add_namespace(name.symbol);
             bind(cx, name, Entity::Namespace(scope));
             scope
         }

@@ -70,7 +70,8 @@ struct Scope {
     parent: Option<ScopeId>,
     /// The struct whose members these are.
     owner: Option<Type>,
-    is_namespace: bool,
+    /// The name of the namespace that it is. That of the root is `word::NONE`.
+    namespace: Option<Symbol>,
     /// The last moment whose declarations are in sight from here.
     horizon: Moment,
     imports: Vec<Import>,
@@ -88,7 +89,7 @@ struct Import {
 
 impl Scope {
     fn new(parent: Option<ScopeId>, owner: Option<Type>, horizon: Moment) -> Self {
-        Self { parent, owner, is_namespace: false, horizon, imports: Vec::new(), names: FxHashMap::default() }
+        Self { parent, owner, namespace: None, horizon, imports: Vec::new(), names: FxHashMap::default() }
     }
 }
 
@@ -128,12 +129,12 @@ pub(in crate::front::check) struct Scopes {
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
         let mut scopes = Arena::default();
-        scopes.push(Scope { is_namespace: true, ..Scope::new(None, None, Moment::END) });
+        scopes.push(Scope { namespace: Some(word::NONE), ..Scope::new(None, None, Moment::END) });
         let position = Position { scope: ScopeId::ROOT, visible_from: 0, horizon: Moment::END, block: None };
         let (root, innermost) = (vec![Slot::default(); symbols], vec![None; symbols]);
         let (overloads, now) = (OverloadTable::default(), Moment::START);
         let mut this = Self { scopes, overloads, now, root, stack: Vec::new(), innermost, position };
-        let vk = this.add_namespace();
+        let vk = this.add_namespace(word::VK);
         this.bind(word::VK, Binding { entity: Entity::Namespace(vk), span: Span::NONE });
         this
     }
@@ -149,12 +150,23 @@ impl Scopes {
 
     /// `scope` if it is a namespace, and otherwise the nearest one around it.
     pub fn enclosing_namespace(&self, mut scope: ScopeId) -> ScopeId {
-        while let Scope { is_namespace: false, parent: Some(parent), .. } = self.scopes[scope] {
+        while let Scope { namespace: None, parent: Some(parent), .. } = self.scopes[scope] {
             scope = parent;
         }
         scope
     }
 
+    /// The name of the namespace `scope`, unless it is the root or no namespace.
+    pub fn namespace_name(&self, scope: ScopeId) -> Option<Symbol> {
+        self.scopes[scope].namespace.filter(|&name| name != word::NONE)
+    }
+
+    /// The scopes around `scope`, innermost first.
+    pub fn around(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(self.scopes[scope].parent, |&scope| self.scopes[scope].parent)
+    }
+
+    /// The moment that the current position is at. In an instance, that is the moment of its template.
     pub fn now(&self) -> Moment {
         Moment(self.now.0.min(self.position.horizon.0))
     }
@@ -173,7 +185,7 @@ impl Scopes {
 
     /// The moment that a declaration in `scope` is marked with. A struct's members are in sight all through it.
     fn moment_in(&self, scope: ScopeId) -> Moment {
-        if self.scopes[scope].is_namespace { self.now } else { Moment::START }
+        if self.scopes[scope].namespace.is_some() { self.now } else { Moment::START }
     }
 
     /// The structs that the current position lies in, innermost first.
@@ -227,7 +239,7 @@ impl Scopes {
     /// The names of the functions in all namespaces, in no order.
     pub fn function_names(&self) -> impl Iterator<Item = Symbol> {
         let global = self.root.iter().enumerate().map(|(index, slot)| (Symbol::from_index(index), slot));
-        let namespaces = self.scopes.iter().filter(|(_, scope)| scope.is_namespace);
+        let namespaces = self.scopes.iter().filter(|(_, scope)| scope.namespace.is_some());
         let slots =
             global.chain(namespaces.flat_map(|(_, scope)| scope.names.iter().map(|(name, slot)| (*name, slot))));
         slots
@@ -256,8 +268,8 @@ impl Scopes {
     }
 
     /// Adds a namespace inside the current one.
-    pub fn add_namespace(&mut self) -> ScopeId {
-        self.scopes.push(Scope { is_namespace: true, ..Scope::new(Some(self.current()), None, Moment::END) })
+    pub fn add_namespace(&mut self, name: Symbol) -> ScopeId {
+        self.scopes.push(Scope { namespace: Some(name), ..Scope::new(Some(self.current()), None, Moment::END) })
     }
 
     /// Returns a scope that keeps in sight what is in sight now, apart from local variables. A struct or enum that is

@@ -5,7 +5,8 @@ use super::functions::{Choice, Misfit};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::resolve::Callable;
-use crate::front::check::templates::{self, Unfit};
+use crate::front::check::spelling;
+use crate::front::check::templates::{self, Argument, Unfit};
 use crate::front::syntax::ast;
 use crate::front::typed::FunctionId;
 use crate::language::types::Type;
@@ -85,7 +86,6 @@ fn function_count_message(cx: &Context, function: FunctionId, given: usize) -> S
 }
 
 fn describe_misfit(cx: &Context, misfit: &Misfit, types: &[Type]) -> (Span, String) {
-    let spell = |argument| templates::spell_argument(cx, argument);
     let spell_name = |parameter: Option<ast::Name>| {
         parameter.map_or("a template parameter".into(), |name| format!("`{}`", cx.text(name.symbol)))
     };
@@ -94,24 +94,17 @@ fn describe_misfit(cx: &Context, misfit: &Misfit, types: &[Type]) -> (Span, Stri
             (cx.program.functions[function].span, format!("this {}", function_count_message(cx, function, types.len())))
         }
         Misfit::Argument(function, index) => {
-            let (expected, found) = (
-                cx.type_name(cx.program.functions[function].declared_parameters()[index].ty),
-                cx.type_name(types[index]),
-            );
-            (
-                cx.program.functions[function].span,
-                format!("here argument {} is a `{expected}`, which a `{found}` cannot be", index + 1),
-            )
+            let function = &cx.program.functions[function];
+            let [expected, found] = spelling::apart(cx, [function.declared_parameters()[index].ty, types[index]]);
+            (function.span, format!("here argument {} is a {expected}, which a {found} cannot be", index + 1))
         }
-        Misfit::Template(span, Unfit::Conflict { parameter, first, second }) => (
-            span,
-            format!(
-                "here {} would be both `{}` and `{}`; cast one argument",
-                spell_name(parameter),
-                spell(first),
-                spell(second)
-            ),
-        ),
+        Misfit::Template(span, Unfit::Conflict { parameter, first, second }) => {
+            let [first, second] = match (first, second) {
+                (Argument::Type(a), Argument::Type(b)) if a.ty != b.ty => spelling::apart(cx, [a.ty, b.ty]),
+                _ => [first, second].map(|argument| format!("`{}`", templates::spell_argument(cx, argument))),
+            };
+            (span, format!("here {} would be both {first} and {second}; cast one argument", spell_name(parameter)))
+        }
         Misfit::Template(span, Unfit::Undeduced(parameter)) => {
             let name = spell_name(parameter);
             (span, format!("here the arguments do not say what {name} is; give it in `<...>`"))

@@ -49,6 +49,7 @@ pub(super) use self::ordering::is_more_specialized_function;
 use self::origins::{OriginId, Origins};
 pub(super) use self::origins::{instantiation_notes, spell_argument};
 use self::patterns::{PatternId, Patterns};
+pub(super) use self::shapes::written_as;
 use super::names::{Declared, Entity, Moment, ScopeId};
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;

@@ -44,7 +44,7 @@ fn pattern_of_type(cx: &mut Context, ty: Type) -> PatternId {
 }
 
 /// The template that `ty` is an instance of, with its arguments.
-pub(super) fn written_as(cx: &Context, ty: Type) -> Option<(TemplateName, Vec<Argument>)> {
+pub(in crate::front::check) fn written_as(cx: &Context, ty: Type) -> Option<(TemplateName, Vec<Argument>)> {
     let (of, count) = (Argument::plain, |count: u32| Argument::Value(count.into()));
     if let Some(SpirvInstance { template, arguments }) = cx.types().spirv_instance(ty) {
         let argument = |argument: &SpirvArgument| match *argument {
