@@ -23,3 +23,4 @@ mod saved_files;
 mod stage_io;
 mod stages;
 mod syntax;
+mod templates;

@@ -27,8 +27,8 @@ pub(crate) const TEMPLATE_CANDIDATE: usize = 16;
 /// How many namespaces may have their names visible through one scope, counting that scope.
 pub(crate) const IMPORTS: usize = 64;
 
-/// How many templates one program may instantiate. A function's signature and its body count as one each.
-pub(crate) const TEMPLATE_INSTANCES: usize = 20_000;
+/// How many templates one program may instantiate. Naming an instance and defining it count as one each.
+pub(crate) const TEMPLATE_INSTANCES: usize = 100_000;
 
 /// How many scalars one array or struct may hold.
 pub(crate) const TYPE_SCALARS: u64 = 1 << 24;

@@ -96,7 +96,7 @@ impl Context<'_> {
     /// Gives the statics that `entry_point` reaches their first values. A wrapper starts with this.
     pub(super) fn initialize_statics(&mut self, builder: &mut Builder, entry_point: FunctionId) {
         let program = self.program;
-        for id in program.reach(&[entry_point]).globals {
+        for id in program.initialization_order(&program.reach(&[entry_point]).globals) {
             let global = &program.globals[id];
             let initializer = match global.kind {
                 // An opaque type may have no zero.

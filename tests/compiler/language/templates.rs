@@ -78,3 +78,55 @@ fn members_may_be_defined_later_and_are_checked_only_if_used() {
         template <typename T> static const T HALF = 0.5;";
     puts(declarations, "Two<int> p = { 3, one }; put(p.swapped().sum()); put(HALF<float> + HALF<int>);", &[23.0, 0.5]);
 }
+
+#[test]
+fn methods_and_member_templates_can_be_specialized() {
+    let declarations = "
+        template <typename T> struct S { int id(); template <typename U> int of(U u); static int shared; };
+        template <> int S<float>::id() { return 2; }
+        template <typename T> int S<T>::id() { return 1; }
+        template <typename T> template <typename U> int S<T>::of(U u) { return sizeof(T) + sizeof(U); }
+        template <> template <typename U> int S<uint>::of(U u) { return 3; }
+        template <> template <> int S<float>::of(int u) { return 4; }
+        template <typename T> int S<T>::shared = sizeof(T);
+        template <typename T> struct S<T[2]> { int id(); };
+        template <typename E> int S<E[2]>::id() { return 5; }";
+    let body = "
+        S<int> i; S<uint> u; S<float> f; S<int[2]> a; S<int2>::shared += one;
+        put(i.id()); put(f.id()); put(a.id()); put(i.of(int2(1, 2))); put(u.of(1)); put(f.of(1)); put(f.of(1u));
+        put(S<int2>::shared); put(S<int>::shared);";
+    puts(declarations, body, &[1.0, 2.0, 5.0, 12.0, 3.0, 4.0, 8.0, 9.0, 4.0]);
+}
+
+#[test]
+fn a_specialization_belongs_to_the_most_specialized_template() {
+    let declarations = "
+        template <typename T> int f(T x) { return 1; }
+        template <typename T> int f(vector<T, 2> x) { return 2; }
+        template <> int f(int2 x) { return 3; }
+        template <typename T> int later(T x) { return f(x); }
+        template <> int f(uint x) { return 4; }";
+    let body = "int2 v = one; put(f(v)); put(f<int2>(v)); put(f((float2)v)); put(later(1u));";
+    puts(declarations, body, &[3.0, 1.0, 2.0, 4.0]);
+}
+
+#[test]
+fn a_static_in_a_template_is_initialized_before_a_global_that_needs_it() {
+    let declarations = "
+        int five() { return 5; }
+        template <typename T> static const int K = five();
+        template <typename T> int next() { static int count = 10; return K<T> + count++; }
+        static int first = next<int>();";
+    puts(declarations, "put(first); put(next<int>());", &[15.0, 16.0]);
+}
+
+#[test]
+fn a_part_of_a_vector_can_be_passed_by_reference() {
+    let declarations = "
+        template <typename T> void twice([[vk::ext_reference]] inout T x) { x *= 2; }
+        groupshared float2 shared_pair;";
+    let body = "
+        float3 v = float3(1, 2, 3) * one; twice(v.z); twice(v.yx); put3(v);
+        shared_pair = v.xy; twice(shared_pair.y); put2(shared_pair);";
+    puts(declarations, body, &[2.0, 4.0, 6.0, 2.0, 8.0]);
+}

@@ -63,10 +63,12 @@ pub(crate) fn check(
 ) -> Program {
     let mut cx = Context::new(tokens, options, sources, symbols, reports);
     declare::check_all(&mut cx, declarations);
+    cx.program.first_late_global = cx.program.globals.len();
     templates::check_requested_bodies(&mut cx);
     templates::complete_remaining(&mut cx);
     templates::report_unknown_names(&mut cx);
     declare::resolve_patch_constant_functions(&mut cx);
     declare::report_undefined_statics(&mut cx);
+    cx.reporter.finish();
     cx.program
 }

@@ -9,6 +9,8 @@ pub(super) struct Reporter<'a> {
     user: &'a mut Reports,
     /// The reports of the innermost trial, while one is under way.
     trial: Option<Reports>,
+    /// How many of the user's reports are kept, if later ones would only be noise.
+    kept: Option<usize>,
 }
 
 /// The trial, if any, that is set aside for a while.
@@ -16,7 +18,7 @@ pub(super) struct SuspendedTrial(Option<Reports>);
 
 impl<'a> Reporter<'a> {
     pub fn new(user: &'a mut Reports) -> Self {
-        Self { user, trial: None }
+        Self { user, trial: None, kept: None }
     }
 
     /// The list that takes reports now.
@@ -32,6 +34,15 @@ impl<'a> Reporter<'a> {
             Some(trial) => trial.error_count(),
             None => self.user.error_count(),
         }
+    }
+
+    /// Has [`Self::finish`] drop what is reported from now on. Until then, those errors count as usual.
+    pub fn drop_later_reports(&mut self) {
+        self.kept = self.kept.or(Some(self.user.list.len()));
+    }
+
+    pub fn finish(self) {
+        self.user.list.truncate(self.kept.unwrap_or(usize::MAX));
     }
 
     pub fn is_in_trial(&self) -> bool {

@@ -23,6 +23,7 @@ pub(crate) struct Path {
     pub span: Span,
 }
 
+/// One name of a path. In `__decltype(value)::name`, the first has the keyword as its name and `value` as its argument.
 #[derive(Debug)]
 pub(crate) struct Segment {
     pub name: Name,

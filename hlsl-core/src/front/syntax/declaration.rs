@@ -7,7 +7,7 @@ use nom::combinator::{cut, opt};
 use nom::sequence::{delimited, preceded};
 
 use super::annotation::{annotations, attributes_into};
-use super::ast::{Attribute, Buffer, Decl, Declarator, Modifiers, Name, TypeSpecKind, Variables};
+use super::ast::{Attribute, Buffer, Decl, Declarator, Modifier, Modifiers, Name, TypeSpecKind, Variables};
 use super::error::{Error, Expected, close_brace, items, recover};
 use super::expression::{conditional, initializer, list};
 use super::function::{Head, conversion, function};
@@ -70,6 +70,8 @@ fn global_into<'a>(input: Input<'a>, declarations: &mut Vec<Decl>) -> Parsed<'a,
         return Ok((rest, ()));
     }
     // An explicit instantiation adds nothing: templates are instantiated where they are used.
+    let is_extern = input.is_word(word::EXTERN) && input.next().is_word(word::TEMPLATE);
+    let input = if is_extern { input.next() } else { input };
     if input.is_word(word::TEMPLATE) && input.next().is(TokenKind::Word) {
         let rest = declaration(input.next(), DeclarationContext::new(Place::Namespace, Vec::new()))?.0;
         return if rest.previous().is(TokenKind::Semicolon) {
@@ -147,6 +149,13 @@ fn function_or_variables(input: Input<'_>, specified: ParsedType, setting: Decla
     let mut variables = Variables { attributes: setting.attributes, spec, declarators: Vec::new() };
     let meaning = if setting.is_template { Meaning::ValueTemplate } else { Meaning::Value };
     let (rest, ()) = declarators(input, setting.place, meaning, &mut variables)?;
+    // Another specialization of the struct may have a type of this name.
+    if setting.place == Place::Struct && variables.spec.modifiers.has(Modifier::Static) {
+        variables
+            .declarators
+            .iter()
+            .for_each(|declarator| input.context.scopes.declare(declarator.name.symbol, meaning));
+    }
     Ok((rest.consume(TokenKind::Semicolon)?, Decl::Variables(variables)))
 }
 
@@ -319,7 +328,9 @@ fn using(start: Input<'_>, is_template: bool) -> Parsed<'_, Decl> {
         scopes.declare(name.symbol, if is_template { Meaning::TypeTemplate(scope) } else { Meaning::Type(scope) });
         (rest, Decl::Alias { name, attributes, ty })
     } else {
-        let (rest, NamedPath { path, meaning }) = type_path(input)?;
+        let is_type = input.is_word(word::TYPENAME);
+        let (rest, NamedPath { path, meaning }) = type_path(if is_type { input.next() } else { input })?;
+        let meaning = if is_type && !meaning.is_type() { Meaning::Type(None) } else { meaning };
         path.segments.last().inspect(|last| scopes.declare(last.name.symbol, meaning));
         (rest, Decl::Using(path))
     };

@@ -7,7 +7,7 @@ use super::ast::{Expr, ExprKind, InfixOp, Link, Name, PrefixOp, Segment, Step, T
 use super::error::Expected;
 use super::input::{Input, Parsed};
 use super::literal;
-use super::lookahead::{opens_call_arguments, skip_path, starts_cast, starts_type};
+use super::lookahead::{opens_call_arguments, skip_path, starts_cast, starts_decltype_path, starts_type};
 use super::path::{AngleMeaning, is_closing_angle, member_name, optional_arguments, path, split_owner};
 use super::types::type_name;
 use crate::base::source::Span;
@@ -268,7 +268,8 @@ fn primary(start: Input<'_>) -> Parsed<'_, Expr> {
             word::THIS => spanned(next, span, ExprKind::This),
             word::SIZEOF => start.nested(size_of),
             word::STATIC_CAST => start.nested(static_cast),
-            word::UNSIGNED | word::TYPENAME => start.nested(construction),
+            word::DECLTYPE if starts_decltype_path(start) => named(start),
+            word::UNSIGNED | word::TYPENAME | word::DECLTYPE => start.nested(construction),
             word::OPERATOR => named(start),
             _ => start.expected(Expected::Expression),
         },

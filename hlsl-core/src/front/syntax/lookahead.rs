@@ -24,7 +24,9 @@ pub(super) fn skip_path(input: Input<'_>) -> (Input<'_>, Meaning) {
 fn skip_path_guessing(mut input: Input<'_>, guesses: u32) -> (Input<'_>, Meaning) {
     let scopes = &input.context.scopes;
     let mut meaning = Meaning::Namespace(Scopes::ROOT);
-    if !input.is(TokenKind::ColonColon) {
+    if let Some(rest) = skip_decltype(input) {
+        (input, meaning) = (rest, Meaning::Type(None));
+    } else if !input.is(TokenKind::ColonColon) {
         meaning = scopes.meaning(input.symbol());
         input = input.next();
     }
@@ -40,6 +42,30 @@ fn skip_path_guessing(mut input: Input<'_>, guesses: u32) -> (Input<'_>, Meaning
         meaning = if is_template { Meaning::TypeTemplate(None) } else { scopes.member(meaning.scope(), name.symbol()) };
         input = name.next();
     }
+}
+
+/// Skips `__decltype(...)`, if that starts here and is closed.
+fn skip_decltype(start: Input<'_>) -> Option<Input<'_>> {
+    if !start.is_word(word::DECLTYPE) {
+        return None;
+    }
+    let (mut input, mut depth) = (start.next(), 0);
+    while input.index() - start.index() < MAX_LOOKAHEAD {
+        match input.kind() {
+            TokenKind::OpenParen => depth += 1,
+            TokenKind::CloseParen if depth == 1 => return Some(input.next()),
+            TokenKind::CloseParen => depth -= 1,
+            TokenKind::End => break,
+            _ => {}
+        }
+        input = input.next();
+    }
+    None
+}
+
+/// Whether a path starts here whose first segment is `__decltype(...)`.
+pub(super) fn starts_decltype_path(input: Input<'_>) -> bool {
+    skip_decltype(input).is_some_and(|rest| rest.is(TokenKind::ColonColon))
 }
 
 /// Skips from the `<` at `open` past its matching `>`, if there is one.
@@ -70,8 +96,11 @@ fn starts_type_argument(input: Input<'_>, guesses: u32) -> bool {
     if !matches!(input.kind(), TokenKind::Word | TokenKind::ColonColon) || guesses == 0 {
         return false;
     }
-    if starts_with_modifier(input)
-        || matches!(input.symbol(), word::STRUCT | word::CLASS | word::ENUM | word::TYPENAME | word::DECLTYPE)
+    if input.is_word(word::DECLTYPE) {
+        return !skip_decltype(input)
+            .is_some_and(|rest| matches!(rest.kind(), TokenKind::ColonColon | TokenKind::OpenParen));
+    }
+    if starts_with_modifier(input) || matches!(input.symbol(), word::STRUCT | word::CLASS | word::ENUM | word::TYPENAME)
     {
         return !is_constructor(input);
     }
@@ -145,7 +174,8 @@ pub(super) fn starts_cast(open: Input<'_>) -> bool {
 pub(super) fn starts_declaration(input: Input<'_>) -> bool {
     match input.symbol() {
         word::STRUCT | word::CLASS | word::INTERFACE | word::ENUM | word::UNION | word::TYPEDEF | word::USING => true,
-        word::TEMPLATE | word::NAMESPACE | word::CBUFFER | word::TBUFFER | word::DECLTYPE => true,
+        word::TEMPLATE | word::NAMESPACE | word::CBUFFER | word::TBUFFER => true,
+        word::DECLTYPE => starts_type(input) || skip_path(input).0.is_name(),
         word::STATIC_ASSERT | word::C_STATIC_ASSERT => input.next().is(TokenKind::OpenParen),
         _ if starts_with_modifier(input) || input.is_word(word::TYPENAME) => !is_constructor(input),
         _ if input.is_name() || input.is(TokenKind::ColonColon) => {

@@ -4,7 +4,7 @@
 
 use super::ast::{Name, Path, Segment, TemplateArgument};
 use super::error::Expected;
-use super::expression::angled_expression;
+use super::expression::{angled_expression, expression};
 use super::function::operator_name;
 use super::input::{Input, Parsed, name};
 use super::lookahead::{opens_call_arguments, precedes_parentheses, starts_type};
@@ -35,6 +35,13 @@ pub(super) fn path(start: Input<'_>, angle: AngleMeaning) -> Parsed<'_, NamedPat
     let from_root = start.is(TokenKind::ColonColon);
     let mut owner = from_root.then_some(Meaning::Namespace(Scopes::ROOT));
     let (mut input, mut segments) = (if from_root { start.next() } else { start }, Vec::new());
+    if start.is_word(word::DECLTYPE) {
+        let (rest, value) = start.next().consume(TokenKind::OpenParen)?.nested(expression)?;
+        let rest = rest.consume(TokenKind::CloseParen)?;
+        let name = Name { symbol: word::DECLTYPE, span: rest.span_from(start.span()) };
+        segments.push(Segment { name, arguments: Some(vec![TemplateArgument::Value(value)]) });
+        (input, owner) = (rest.consume(TokenKind::ColonColon)?, Some(Meaning::Type(None)));
+    }
     loop {
         let has_template_keyword = owner.is_some() && input.is_word(word::TEMPLATE);
         let (rest, name) = member_name(if has_template_keyword { input.next() } else { input })?;

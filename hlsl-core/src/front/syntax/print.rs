@@ -3,7 +3,7 @@
 //! Operators are put in parentheses, so the text shows how the parser grouped them.
 
 use super::ast::*;
-use crate::base::symbol::Symbols;
+use crate::base::symbol::{Symbols, word};
 use crate::gpu::number::BinaryOp;
 
 pub(crate) fn print(declarations: &[Decl], symbols: &Symbols) -> String {
@@ -79,7 +79,8 @@ impl Printer<'_> {
     fn segment(&mut self, segment: &Segment) {
         self.name(&segment.name);
         if let Some(arguments) = &segment.arguments {
-            self.put("<").list(arguments, ", ", Self::template_argument).put(">");
+            let [open, close] = if segment.name.symbol == word::DECLTYPE { ["(", ")"] } else { ["<", ">"] };
+            self.put(open).list(arguments, ", ", Self::template_argument).put(close);
         }
     }
 

@@ -98,6 +98,9 @@ struct Table {
     /// For each scope, the scopes whose names it also shows: a struct's bases, or the namespaces that a namespace uses.
     imports: Arena<ScopeId, Vec<ScopeId>>,
     members: FxHashMap<(ScopeId, Symbol), Meaning>,
+    /// The members that are a type in one declaration and a value in another. The specializations of a template share
+    /// one scope, so only the checker can tell what such a qualified name is.
+    mixed: FxHashSet<(ScopeId, Symbol)>,
     /// The names that blocks and template headers declare, innermost last. No qualified name reaches these.
     locals: FxHashMap<Symbol, Vec<Ranked<Meaning>>>,
     /// Every name that is declared anywhere as a function or variable template.
@@ -154,8 +157,12 @@ impl<'a> Scopes<'a> {
     pub fn member(&self, owner: Option<ScopeId>, name: Symbol) -> Meaning {
         let Some(owner) = owner else { return Meaning::Value };
         let table = self.table.borrow();
-        let declared = table.with_imports(owner).into_iter().find_map(|scope| table.members.get(&(scope, name)));
-        declared.copied().unwrap_or_else(|| match owner {
+        let declared =
+            table.with_imports(owner).into_iter().find_map(|scope| match table.members.get(&(scope, name))? {
+                Meaning::Type(None) if table.mixed.contains(&(scope, name)) => Some(Meaning::Value),
+                meaning => Some(*meaning),
+            });
+        declared.unwrap_or_else(|| match owner {
             Self::ROOT => Meaning::of_builtin(BuiltinType::named(self.symbols.text(name))),
             Self::VK => Meaning::of_builtin(BuiltinType::named_in_vk(self.symbols.text(name))),
             _ => Meaning::Value,
@@ -184,6 +191,9 @@ impl<'a> Scopes<'a> {
             return table.locals.entry(name).or_default().push(Ranked { item: meaning, rank: table.undo.len() });
         };
         let declared = table.members.entry((scope.item, name)).or_insert(meaning);
+        if declared.is_type() != meaning.is_type() {
+            table.mixed.insert((scope.item, name));
+        }
         // An overload does not stop a name from taking template arguments.
         if (*declared, meaning) != (Meaning::ValueTemplate, Meaning::Value) {
             *declared = meaning;

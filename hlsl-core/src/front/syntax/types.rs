@@ -7,6 +7,7 @@ use super::ast::{Attribute, Dimension, Modifier, Modifiers, Name, TypeName, Type
 use super::error::Expected;
 use super::expression::expression;
 use super::input::{Input, Parsed};
+use super::lookahead::starts_decltype_path;
 use super::path::type_path;
 use super::record::{enumeration, structure};
 use super::scopes::Meaning;
@@ -121,7 +122,7 @@ pub(super) fn type_after<'a>(input: Input<'a>, prefix: Prefix<'a>) -> Parsed<'a,
             let (rest, definition) = input.nested(enumeration)?;
             (rest, TypeSpecKind::Enum(Box::new(definition)), Meaning::Type(None))
         }
-        word::DECLTYPE => {
+        word::DECLTYPE if !starts_decltype_path(input) => {
             let (rest, value) = input.next().consume(TokenKind::OpenParen)?.nested(expression)?;
             (rest.consume(TokenKind::CloseParen)?, TypeSpecKind::Of(Box::new(value)), Meaning::Type(None))
         }
@@ -129,7 +130,10 @@ pub(super) fn type_after<'a>(input: Input<'a>, prefix: Prefix<'a>) -> Parsed<'a,
         symbol if input.is_name() && !matches!(input.next().kind(), TokenKind::Less | TokenKind::ColonColon) => {
             (input.next(), TypeSpecKind::Name(Name { symbol, span: input.span() }), scopes.meaning(symbol))
         }
-        _ if input.is_name() || input.is(TokenKind::ColonColon) || input.is_word(word::TYPENAME) => {
+        _ if input.is_name()
+            || input.is(TokenKind::ColonColon)
+            || matches!(input.symbol(), word::TYPENAME | word::DECLTYPE) =>
+        {
             let (rest, named) = type_path(if input.is_word(word::TYPENAME) { input.next() } else { input })?;
             (rest, TypeSpecKind::Path(Box::new(named.path)), named.meaning)
         }

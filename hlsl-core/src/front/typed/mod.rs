@@ -37,6 +37,8 @@ pub(crate) struct Program {
     pub functions: Arena<FunctionId, Function>,
     /// The initializers of the `const` globals that are not `static`. The host gives their real values.
     pub uniform_defaults: FxHashMap<GlobalId, ExprId>,
+    /// The globals from this index on were added with the bodies of templates, after all of the source.
+    pub first_late_global: usize,
 }
 
 #[derive(Debug)]
@@ -226,6 +228,11 @@ pub(crate) struct Reach {
 }
 
 impl Program {
+    /// Puts `globals`, which are in the order of their handles, into the order in which they are initialized.
+    pub fn initialization_order(&self, globals: &[GlobalId]) -> Vec<GlobalId> {
+        reach::initialization_order(self, globals)
+    }
+
     /// The slot that each argument of a checked call of `row` fills.
     pub fn argument_slots(&self, row: &Intrinsic, arguments: &[ExprId]) -> Vec<Slot> {
         row.argument_slots(&self.types, arguments.first().map(|&first| self.exprs[first].ty), arguments.len())

@@ -10,6 +10,8 @@ enum Visit {
     /// Everything that the function calls has been visited.
     Leave(FunctionId),
     Global(GlobalId),
+    /// All that the global's initializer needs has been visited.
+    Initialize(GlobalId),
 }
 
 pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
@@ -45,6 +47,33 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
     reach.counters.retain(|&counter| counters.insert(counter));
     reach.globals = program.globals.handles().filter(|id| seen_globals[id.index()]).collect();
     reach
+}
+
+/// That is the order of the source, except that a static from a template's body comes before the first that needs it.
+pub(super) fn initialization_order(program: &Program, globals: &[GlobalId]) -> Vec<GlobalId> {
+    let is_late = |id: &GlobalId| id.index() >= program.first_late_global;
+    if !globals.iter().any(is_late) {
+        return globals.to_vec();
+    }
+    let (mut order, mut seen_functions, mut seen_globals) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    let mut pending: Vec<_> = globals.iter().rev().map(|&id| Visit::Global(id)).collect();
+    while let Some(visit) = pending.pop() {
+        let uses = match visit {
+            Visit::Function(id) if seen_functions.insert(id) => &program.functions[id].uses,
+            Visit::Global(id) if seen_globals.insert(id) => {
+                pending.push(Visit::Initialize(id));
+                &program.globals[id].uses
+            }
+            Visit::Initialize(id) => {
+                order.push(id);
+                continue;
+            }
+            _ => continue,
+        };
+        pending.extend(uses.calls.iter().map(|call| Visit::Function(call.value)));
+        pending.extend(uses.globals.iter().filter(|id| is_late(id)).map(|&id| Visit::Global(id)));
+    }
+    order
 }
 
 /// The statics whose initializers change something, and so must run even if nothing reads them.

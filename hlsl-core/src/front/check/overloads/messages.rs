@@ -37,7 +37,6 @@ pub(super) fn report_none_fits(
     let notes: Vec<_> =
         misfits.iter().take(CANDIDATES_SHOWN).map(|misfit| describe_misfit(cx, misfit, types)).collect();
     let message = match misfits[..] {
-        _ if cx.templates.has_hit_limit() => return None,
         [] if callable.template_arguments.is_some() && cx.shows_next_error() => format!("`{name}` is not a template"),
         // Passing the argument reports it at its own place, with help.
         [Misfit::Argument(function, _)] => return Some(Choice::Function(function)),

@@ -54,6 +54,7 @@ pub(super) fn count_candidates(cx: &mut Context, functions: usize, templates: us
         let message =
             format!("choosing among overloads and specializations takes more than {} trials", limits::CANDIDATES);
         cx.outside_trial(|cx| _ = cx.error(span, message).help("give some of them names of their own"));
+        cx.reporter.drop_later_reports();
     }
     (spent <= limits::CANDIDATES).then_some(())
 }

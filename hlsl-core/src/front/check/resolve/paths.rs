@@ -5,10 +5,11 @@
 
 use super::builtin_types;
 use super::unknown::{report_unknown_member, report_unknown_name};
+use crate::base::symbol::word;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Builtin, Declared, Entity, Namespace, OverloadSet, ScopeId, Wanted};
 use crate::front::check::templates::TemplateName;
-use crate::front::check::{declare, require, templates};
+use crate::front::check::{body, declare, require, templates};
 use crate::front::syntax::ast;
 use crate::gpu::number::Number;
 use crate::language::types::{Heap, Type};
@@ -70,6 +71,9 @@ pub(in crate::front::check) fn try_find_name<'a>(
 ) -> Option<Found<'a>> {
     if let Some((entity, scope)) = cx.scopes.find(name.symbol, wanted) {
         return Some(apply_arguments(cx, entity, scope, name, arguments));
+    }
+    if let (word::DECLTYPE, Some([ast::TemplateArgument::Value(value)])) = (name.symbol, arguments) {
+        return Some(Found::Entity(Entity::Type(body::declared_type(cx, value))));
     }
     find_builtin(cx, Namespace::Root, name, arguments, wanted).or_else(|| {
         cx.scopes.sees(ScopeId::VK).then(|| find_builtin(cx, Namespace::Vk, name, arguments, wanted)).flatten()

@@ -43,7 +43,7 @@ pub(in crate::front::check) fn report_unknown_name_near(
         (None, Some(ours)) => _ = report.help(format!("in HLSL, write {ours}")),
         (None, None) => _ = report.suggest(text, names),
     }
-    if matches!(hidden, Some(Hidden::InDependentBase)) || (has_dependent_base && report.help.is_empty()) {
+    if matches!(hidden, Some(Hidden::InDependentBase)) || (has_dependent_base && hidden.is_none()) {
         let qualified = match wanted {
             Wanted::Anything => format!("`this.{text}` or `Base::{text}`"),
             Wanted::ScopeLike => format!("`typename Base::{text}`"),

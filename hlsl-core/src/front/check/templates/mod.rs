@@ -204,10 +204,6 @@ impl Templates<'_> {
         self.origins.is_inside()
     }
 
-    pub fn has_hit_limit(&self) -> bool {
-        self.origins.has_hit_limit()
-    }
-
     pub fn name(&self, id: TemplateId) -> ast::Name {
         self.list[id].name
     }

@@ -61,35 +61,16 @@ pub(in crate::front::check) fn is_more_specialized_function(
     second: TemplateId,
     count: usize,
 ) -> bool {
-    match (coverage(cx, second, first, count), coverage(cx, first, second, count)) {
-        (Coverage::None, _) => false,
-        (_, Coverage::None) | (Coverage::Exact, Coverage::Deduced) => true,
-        _ => false,
-    }
+    covers_function(cx, second, first, count) && !covers_function(cx, first, second, count)
 }
 
-/// How well the parameters of one function template fit those of another.
-enum Coverage {
-    None,
-    /// Deduction succeeds, but a non-deduced context then differs from what stands in its place.
-    Deduced,
-    Exact,
-}
-
-/// Deduces the parameters of `general` from the types of `special`'s: [temp.deduct.partial].
-fn coverage(cx: &mut Context, general: TemplateId, special: TemplateId, count: usize) -> Coverage {
+/// Whether the parameters of `general` can be deduced from the types of `special`'s: [temp.deduct.partial].
+fn covers_function(cx: &mut Context, general: TemplateId, special: TemplateId, count: usize) -> bool {
     let (list, patterns) = (&cx.templates.list, &mut cx.templates.patterns);
     let mut values = vec![None; list[general].parameters.len()];
     let pairs: Vec<_> = (list[general].types.iter().zip(&*list[special].types).take(count))
         .filter(|&(&own, &other)| patterns.contents(own).has_parameter || patterns.contents(other).has_parameter)
         .collect();
-    if pairs.iter().any(|&(&own, &other)| deduce(patterns, own, other, &mut values).is_err())
-        || pairs.iter().any(|&(&own, _)| patterns.lacks_values(own, &values))
-    {
-        return Coverage::None;
-    }
-    match pairs.iter().all(|&(&own, &other)| patterns.replace_parameters(own, &values) == other) {
-        true => Coverage::Exact,
-        false => Coverage::Deduced,
-    }
+    pairs.iter().all(|&(&own, &other)| deduce(patterns, own, other, &mut values).is_ok())
+        && !pairs.iter().any(|&(&own, _)| patterns.lacks_values(own, &values))
 }

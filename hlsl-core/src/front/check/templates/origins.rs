@@ -39,10 +39,6 @@ impl Origins {
     pub fn is_inside(&self) -> bool {
         self.current.is_some()
     }
-
-    pub fn has_hit_limit(&self) -> bool {
-        self.has_hit_limit
-    }
 }
 
 /// How many steps a message shows at each end of a long chain.
@@ -85,6 +81,7 @@ pub(super) fn add(cx: &mut Context, subject: Subject, span: Span) -> Option<Orig
 pub(super) fn report_limit(cx: &mut Context, span: Span, message: String, help: &str) {
     if !cx.templates.origins.has_hit_limit {
         cx.outside_trial(|cx| _ = cx.error(span, message).help(help));
+        cx.reporter.drop_later_reports();
         cx.templates.origins.has_hit_limit = true;
     }
 }
@@ -99,17 +96,15 @@ pub(in crate::front::check) fn instantiation_notes(cx: &Context) -> Vec<Note> {
     let origins = &cx.templates.origins;
     let chain: Vec<_> = std::iter::successors(origins.current, |&id| origins.list[id].parent).collect();
     let hidden = STEPS_SHOWN..chain.len().saturating_sub(STEPS_SHOWN);
-    let mut notes = Vec::new();
-    for (index, &id) in chain.iter().enumerate() {
+    let note = |(index, &id): (usize, &OriginId)| {
         let Origin { subject, span, .. } = &origins.list[id];
-        if hidden.len() < 2 || !hidden.contains(&index) {
-            let message = format!("in `{}`, which is instantiated here", spell_subject(cx, subject));
-            notes.push(Note { span: *span, message });
-        } else if index == hidden.start {
-            notes.push(Note { span: Span::NONE, message: format!("and in {} more instances", hidden.len()) });
+        let mut message = format!("in `{}`, which is instantiated here", spell_subject(cx, subject));
+        if index == hidden.end && !hidden.is_empty() {
+            message.insert_str(0, &format!("through {} more, ", hidden.len()));
         }
-    }
-    notes
+        Note { span: *span, message }
+    };
+    chain.iter().enumerate().filter(|(index, _)| !hidden.contains(index)).map(note).collect()
 }
 
 pub(super) fn spell_subject(cx: &Context, subject: &Subject) -> String {

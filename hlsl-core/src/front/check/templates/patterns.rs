@@ -63,6 +63,7 @@ pub(super) enum Operation {
     SizeOf,
     TypeOf,
     Unsigned,
+    Volatile,
     This,
 }
 

@@ -111,6 +111,11 @@ impl<'a> Reader<'_, 'a> {
     pub fn argument_of_kind(&mut self, argument: &'a ast::TemplateArgument, kind: ParameterKind) -> PatternId {
         let before = self.mentions;
         let pattern = match argument {
+            // No type keeps its `volatile`, so nothing fits a pattern that asks for it.
+            ast::TemplateArgument::Type(name) if name.spec.modifiers.has(Modifier::Volatile) => {
+                let bare = self.ty(&name.spec, &name.dimensions);
+                self.operation(Operation::Volatile, vec![bare])
+            }
             ast::TemplateArgument::Type(name) => self.ty(&name.spec, &name.dimensions),
             ast::TemplateArgument::Value(value) => self.value(value),
         };

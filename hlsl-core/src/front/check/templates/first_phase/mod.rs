@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Generic;
 use super::substitution::{self, Part};
 use crate::base::source::Span;
-use crate::base::symbol::Symbol;
+use crate::base::symbol::{Symbol, word};
 use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Entity, Namespace, ScopeId, Wanted};
 use crate::front::check::resolve;
@@ -156,7 +156,8 @@ impl<'c, 'a> Walker<'c, 'a> {
         if let Some(entity) = imported.map(|it| it.entity).or_else(|| Some(cx.scopes.find(name.symbol, wanted)?.0)) {
             return Meaning::Outer(entity);
         }
-        let is_builtin = cx.builtins.find(Namespace::Root, name.symbol, cx.symbols).is_some()
+        let is_builtin = name.symbol == word::DECLTYPE
+            || cx.builtins.find(Namespace::Root, name.symbol, cx.symbols).is_some()
             || ((imports.contains(&ScopeId::VK) || cx.scopes.sees(ScopeId::VK))
                 && cx.builtins.find(Namespace::Vk, name.symbol, cx.symbols).is_some());
         match (is_builtin, self.surroundings.has_unlisted_names) {
