@@ -17,8 +17,10 @@ const SEMANTICS: &str = "SV_Position SV_Target SV_Target1 SV_Depth SV_ClipDistan
     SV_InstanceID SV_IsFrontFace SV_GroupIndex SV_DispatchThreadID SV_TessFactor SV_ViewportArrayIndex SV_ViewID COLOR";
 
 /// A token is swapped for another of its family.
-const FAMILIES: [&str; 12] = [
+const FAMILIES: [&str; 14] = [
     TYPES,
+    "T U A B N V",
+    "class typename int bool struct template",
     "+ - * / % & | ^ << >> < > <= >= == != && || , =",
     "= += -= *= /= %= &= |= ^= <<= >>=",
     "++ -- ! ~ -",
@@ -33,7 +35,7 @@ const FAMILIES: [&str; 12] = [
      transpose WaveActiveSum WaveReadLaneFirst NonUniformResourceIndex dot min max mul pow step cross fmod ldexp",
 ];
 
-const PHRASES: [&str; 16] = [
+const PHRASES: [&str; 23] = [
     "[unroll]",
     "[loop]",
     "[branch]",
@@ -50,6 +52,13 @@ const PHRASES: [&str; 16] = [
     "\n#endif\n",
     "\n#define ",
     "template <typename T>",
+    "template <>",
+    "template <class> class",
+    "typename",
+    "const",
+    "<T>",
+    "<N + 1>",
+    "::type",
 ];
 
 /// What a name `#` is put into, with some type `T`.

@@ -1,5 +1,7 @@
 //! Templates.
 
+use hlsl_tests::Run;
+
 use super::puts;
 
 #[test]
@@ -129,4 +131,10 @@ fn a_part_of_a_vector_can_be_passed_by_reference() {
         float3 v = float3(1, 2, 3) * one; twice(v.z); twice(v.yx); put3(v);
         shared_pair = v.xy; twice(shared_pair.y); put2(shared_pair);";
     puts(declarations, body, &[2.0, 4.0, 6.0, 2.0, 8.0]);
+}
+
+#[test]
+fn whole_shaders_of_templates_compute_their_values() {
+    Run::compute("-T cs_6_6", include_str!("../../shaders/template_traits.hlsl")).expect(0, &[4f32, 33.0, 16.0]);
+    Run::compute("-T cs_6_6", include_str!("../../shaders/template_members.hlsl")).expect(0, &[112f32, 17.0, 11.0]);
 }

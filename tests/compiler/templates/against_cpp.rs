@@ -236,7 +236,7 @@ impl Family {
 }
 
 fn compare(seed: u64, make: fn(&mut Generator) -> Family) {
-    let count = std::env::var("TEMPLATE_FAMILIES").map_or(60, |count| count.parse().unwrap());
+    let count = std::env::var("TEMPLATE_FAMILIES").map_or(200, |count| count.parse().unwrap());
     let mut generator = Generator(Random(seed));
     let families: Vec<_> = (0..count).map(|_| make(&mut generator)).collect();
     let mut cpp: Vec<_> = [CPP_ONLY].into_iter().chain(COMMON.lines()).map(String::from).collect();
@@ -265,7 +265,7 @@ fn compare(seed: u64, make: fn(&mut Generator) -> Family) {
             let expected = theirs.get(&(start + index)).map(|message| outcome(message));
             // Each compiler reports an ambiguous instance only at its first use.
             let is_repeat = lines[..index].iter().any(|earlier| earlier.split(" q").next() == line.split(" q").next());
-            if is_repeat || (ours.is_none() && expected == Some(Outcome::NoneFits) && line.contains("<S<")) {
+            if is_repeat {
                 continue;
             }
             assert_eq!(ours, expected, "for `{line}` in:\n{}", lines.join("\n"));
@@ -273,7 +273,7 @@ fn compare(seed: u64, make: fn(&mut Generator) -> Family) {
             refused += usize::from(expected == Some(Outcome::Ambiguous));
         }
     }
-    assert!(chosen > count && refused > count / 20, "only {chosen} choices and {refused} ambiguities were compared");
+    assert!(chosen > count && refused > count / 50, "only {chosen} choices and {refused} ambiguities were compared");
 }
 
 #[test]
