@@ -13,6 +13,7 @@ mod language;
 mod layering;
 mod layouts;
 mod legalization;
+mod noinline;
 mod oversized;
 mod passes;
 mod pipelines;

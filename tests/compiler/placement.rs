@@ -30,7 +30,7 @@ const WRITTEN: &[(&str, &str)] = &[
     ("[[vk::counter_binding(1)]]", "buffer"),
     ("[[vk::input_attachment_index(1)]]", ""),
     ("[[vk::ext_literal]]", "parameter input"),
-    ("[[vk::ext_decorate(0)]]", "input function field static texture buffer block"),
+    ("[[vk::ext_decorate(0)]]", "input field static texture buffer block"),
     ("[[vk::push_constant]]", "block"),
     ("[unroll]", ""),
     ("[numthreads(1, 1, 1)]", "function"),

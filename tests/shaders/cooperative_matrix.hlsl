@@ -21,8 +21,8 @@ void main(uint3 group : SV_GroupID) {
     if (group.y > 0) {
         sum = sum.negate() * 2 + sum.cast<half>().cast<float>();
     }
-    sum.Store<ROWS, float>(vk::GetGroupSharedAddress(tile[0]), 16);
+    sum.Store<ROWS>(vk::GetGroupSharedAddress(tile[0]), 16);
     GroupMemoryBarrierWithGroupSync();
     outputs[256] = tile[1];
-    Sum::Load<ROWS, float>(vk::GetGroupSharedAddress(tile[0]), 16).CoherentStore<ROWS>(outputs, 0, 16);
+    Sum::Load<ROWS>(vk::GetGroupSharedAddress(tile[0]), 16).CoherentStore<ROWS>(outputs, 0, 16);
 }

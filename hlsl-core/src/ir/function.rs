@@ -133,6 +133,8 @@ pub(crate) struct Function {
     pub span: Span,
     pub parameters: Vec<Type>,
     pub result: Type,
+    /// The place of the `[noinline]` that asks for its calls to stay. Such a function takes no pointer.
+    pub noinline: Option<Span>,
     pub locals: Arena<LocalId, Local>,
     /// For each local, how many of the loops around its uses declare it anew in every iteration.
     pub loop_depths: Vec<u32>,
@@ -152,12 +154,25 @@ impl Default for Function {
 impl Function {
     pub fn new(name: String, span: Span, parameters: Vec<Type>, result: Type) -> Self {
         let (locals, loop_depths, insts, operand_pool, constructs, body) = Default::default();
-        Self { name, span, parameters, result, locals, loop_depths, insts, operand_pool, constructs, body }
+        Self {
+            name,
+            span,
+            parameters,
+            result,
+            noinline: None,
+            locals,
+            loop_depths,
+            insts,
+            operand_pool,
+            constructs,
+            body,
+        }
     }
 
     /// An empty function with this one's signature.
     pub fn blank(&self) -> Self {
-        Self::new(self.name.clone(), self.span, self.parameters.clone(), self.result)
+        let blank = Self::new(self.name.clone(), self.span, self.parameters.clone(), self.result);
+        Self { noinline: self.noinline, ..blank }
     }
 
     /// A measure of the work that a pass over it takes.

@@ -47,8 +47,9 @@ pub(crate) fn print_function(module: &Module, function: &Function) -> String {
     };
     printer.region(&function.body, 1);
     let parameters: Vec<_> = function.parameters.iter().map(|ty| type_name(module, *ty)).collect();
+    let mark = if function.noinline.is_some() { "[noinline] " } else { "" };
     let mut text =
-        format!("fn {}({}) -> {} {{\n", function.name, parameters.join(", "), type_name(module, function.result));
+        format!("{mark}fn {}({}) -> {} {{\n", function.name, parameters.join(", "), type_name(module, function.result));
     for (number, local) in printer.locals.order.iter().enumerate() {
         let _ = writeln!(text, "  local ${number}: {}", type_name(module, function.locals[super::LocalId(*local)].ty));
     }

@@ -3,6 +3,7 @@
 use super::Context;
 use super::convert::Converter;
 use super::place::Place;
+use crate::base::diagnostic::Lint;
 use crate::base::handle::Handle;
 use crate::base::limits;
 use crate::base::source::Span;
@@ -83,7 +84,17 @@ impl Context<'_> {
         let residence = |it: &Parameter| if it.direction == Direction::In { None } else { given.next() };
         let residences = source.parameters.iter().map(residence).map(Option::unwrap_or_default).collect();
         Lowerer { source: Some(source), residences, ..Lowerer::outside_functions(self, &mut builder) }.body(source);
-        let lowered = builder.finish();
+        let mut lowered = builder.finish();
+        let keeps_calls =
+            self.options.target_features().native_spirv && !matches!(self.options.debug, DebugInfo::NonSemantic { .. });
+        if let Some(attribute) = source.noinline.filter(|_| keeps_calls) {
+            if instance.residences.iter().all(|&residence| residence == Residence::Local) {
+                lowered = super::noinline::wrap(module, lowered, attribute);
+            } else {
+                let message = format!("`{}` is inlined, because an `out` or `inout` argument is no local", source.name);
+                self.reports.warn(Lint::Noinline, attribute, message);
+            }
+        }
         self.instances.entry(id).or_default().push(lowered);
         self.functions.insert(instance, lowered);
         lowered

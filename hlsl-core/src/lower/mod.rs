@@ -12,6 +12,7 @@ mod function;
 mod globals;
 mod inline_spirv;
 mod intrinsics;
+mod noinline;
 mod place;
 mod resources;
 mod stmt;

@@ -5,6 +5,7 @@ use std::any::Any;
 use super::analysis::promotion::Promotion;
 use crate::base::diagnostic::Reports;
 use crate::base::source::Span;
+use crate::base::stage::Stage;
 use crate::ir::{EntryPoint, Function, Module};
 use crate::options::{Options, TargetFeatures};
 
@@ -43,6 +44,11 @@ pub(crate) enum Subject {
         index: usize,
         shows_all_variables: bool,
     },
+    /// A `[noinline]` function that the entry point `index` calls. With `is_precise`, a precise value depends on it.
+    Callee {
+        index: usize,
+        is_precise: bool,
+    },
     Module,
 }
 
@@ -60,8 +66,17 @@ impl Context<'_> {
         matches!(self.subject, Subject::Function { is_shared: true })
     }
 
-    pub fn is_entry_point(&self) -> bool {
-        matches!(self.subject, Subject::EntryPoint { .. })
+    /// Whether the function will be emitted, and not inlined.
+    pub fn is_final(&self) -> bool {
+        matches!(self.subject, Subject::EntryPoint { .. } | Subject::Callee { .. })
+    }
+
+    pub fn is_entry_of(&self, stage: Stage) -> bool {
+        matches!(self.subject, Subject::EntryPoint { .. }) && self.entry_point().stage == stage
+    }
+
+    pub fn is_all_precise(&self) -> bool {
+        self.options.ieee_strict || matches!(self.subject, Subject::Callee { is_precise: true, .. })
     }
 
     pub fn shows_all_variables(&self) -> bool {
@@ -75,7 +90,9 @@ impl Context<'_> {
 
     /// The index in [`Module::entry_points`] of the entry point that is being worked on.
     pub fn entry_index(&self) -> usize {
-        let Subject::EntryPoint { index, .. } = self.subject else { panic!("this pass runs only on entry points") };
+        let (Subject::EntryPoint { index, .. } | Subject::Callee { index, .. }) = self.subject else {
+            panic!("this pass runs only on entry points")
+        };
         index
     }
 

@@ -1,7 +1,8 @@
 //! The passes, in the order in which they run.
 //!
 //! In comes the IR that lowering makes, with calls, local variables and resources as ordinary values. Out goes one
-//! function for each entry point, which a back end can write instruction by instruction.
+//! function for each entry point, and for each `[noinline]` function that it calls, which a back end can write
+//! instruction by instruction.
 //!
 //! - The `legalize` passes remove what no target can express, and report what cannot be removed. They run at every `-O`
 //!   level, so whether a shader compiles does not depend on it.
@@ -24,9 +25,11 @@ const EACH_FUNCTION: &[Step] = &[
     pass("inline", legalize::inline::run, |it| it.is_shared_function()),
     pass("simplify", optimize::simplify::run, |it| it.is_shared_function()),
     DEAD_CODE,
+    fixed_point(|it| it.function.noinline.is_some(), &[SIMPLIFY, DEAD_CODE]),
+    pass("keep_calls", legalize::keep_calls::run, ALWAYS),
 ];
 
-/// These run next, on each entry point in turn.
+/// These run next, on each entry point in turn, and on a copy of each `[noinline]` function that it still calls.
 const EACH_ENTRY_POINT: &[Step] = &[
     // Legalize.
     pass("inline", legalize::inline::run, ALWAYS),
@@ -38,7 +41,7 @@ const EACH_ENTRY_POINT: &[Step] = &[
     fixed_point(ALWAYS, &[pass("switch_on_resources", legalize::switch_on_resources::run, ALWAYS), CLEAN_UP]),
     pass("check_unrolling", legalize::check_unrolling::run, ALWAYS),
     fixed_point(ALWAYS, &[pass("unroll_for_offsets", legalize::unroll_for_offsets::run, ALWAYS), CLEAN_UP]),
-    pass("mesh_outputs", legalize::mesh_outputs::run, |it| it.entry_point().stage == Stage::Mesh),
+    pass("mesh_outputs", legalize::mesh_outputs::run, |it| it.is_entry_of(Stage::Mesh)),
     pass("narrow_loads", legalize::narrow_loads::run, ALWAYS),
     DEAD_CODE,
     pass("loop_large_copies", legalize::loop_large_copies::run, ALWAYS),
@@ -54,7 +57,7 @@ const EACH_ENTRY_POINT: &[Step] = &[
     fixed_point(|it| it.wants_fast_math(), &[SCALAR_REPLACEMENT, FAST_MATH, DEAD_CODE]),
     CLEAN_UP,
     // Adapt to the target.
-    pass("check_mesh_counts", legalize::check_mesh_counts::run, |it| it.entry_point().stage == Stage::Mesh),
+    pass("check_mesh_counts", legalize::check_mesh_counts::run, |it| it.is_entry_of(Stage::Mesh)),
     pass("helper_builtin", target::helper_builtin::run, |it| {
         it.entry_point().stage == Stage::Fragment && it.options.target.is_none()
     }),
@@ -92,6 +95,7 @@ mod legalize {
     pub mod early_exits;
     pub mod group_quads;
     pub mod inline;
+    pub mod keep_calls;
     pub mod localize_statics;
     pub mod loop_large_copies;
     pub mod mesh_outputs;

@@ -3,15 +3,17 @@
 //! After each pass that changes the IR it validates it, if the options ask for that as every test does, and prints it for
 //! `--dump=passes`. It knows no pass by name.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::mem::take;
 
-use super::analysis::call_graph;
+use super::analysis::call_graph::{self, calls};
 use super::context::{PassState, Pending, Subject};
 use super::{Budget, Context, EACH_ENTRY_POINT, EACH_FUNCTION, LimitExceeded, Outcome, WHOLE_MODULE};
 use crate::base::diagnostic::Reports;
+use crate::base::handle::Arena;
 use crate::base::limits;
-use crate::ir::{self, Function, Module};
+use crate::ir::{self, Function, FunctionId, Module, Op, Precision};
 use crate::options::{DebugInfo, Options};
 
 /// The most rounds of a fixed point. Shaders settle in two or three.
@@ -94,13 +96,15 @@ impl Runner<'_> {
             self.context.module.functions[id] = self.list(EACH_FUNCTION, Subject::Function { is_shared }, function)?;
         }
 
-        let indices = 0..self.context.module.entry_points.len();
-        let finished = indices.map(|index| self.entry_point(index)).collect::<Result<Vec<_>, _>>()?;
-        let Module { functions, entry_points, .. } = self.context.module;
-        *functions = Default::default();
-        for (entry, function) in entry_points.iter_mut().zip(finished) {
-            entry.function = functions.push(function);
+        let mut finished = Arena::default();
+        let mut entries = Vec::new();
+        for index in 0..self.context.module.entry_points.len() {
+            let function = self.entry_point(index)?;
+            entries.push(self.with_callees(index, function, &mut finished)?);
         }
+        let Module { functions, entry_points, .. } = self.context.module;
+        *functions = finished;
+        entry_points.iter_mut().zip(entries).for_each(|(entry, function)| entry.function = function);
 
         self.list(WHOLE_MODULE, Subject::Module, Function::default()).map(drop)
     }
@@ -121,6 +125,42 @@ impl Runner<'_> {
             self.context.module.entry_points[index].modes.truncate(modes);
         }
         self.list(EACH_ENTRY_POINT, subject(false), function)
+    }
+
+    /// Finishes the functions that `entry` still calls, and adds them and then it to `finished`.
+    fn with_callees(
+        &mut self,
+        index: usize,
+        entry: Function,
+        finished: &mut Arena<FunctionId, Function>,
+    ) -> Result<FunctionId, LimitExceeded> {
+        // Callers come first, because a precise call makes all of its callee precise.
+        let (mut waiting, mut done) = (BTreeMap::new(), Vec::new());
+        let note_calls = |function: &Function, waiting: &mut BTreeMap<FunctionId, bool>| {
+            for (inst, callee) in calls(function) {
+                *waiting.entry(callee).or_default() |= function.insts[inst].precision == Precision::Precise;
+            }
+        };
+        note_calls(&entry, &mut waiting);
+        while let Some((id, is_precise)) = waiting.pop_last() {
+            let callee = self.context.module.functions[id].clone();
+            self.context.budget.spend(callee.size(), callee.span)?;
+            let callee = self.list(EACH_ENTRY_POINT, Subject::Callee { index, is_precise }, callee)?;
+            note_calls(&callee, &mut waiting);
+            done.push((id, callee));
+        }
+        let mut new_ids = BTreeMap::new();
+        let mut add = |mut function: Function, new_ids: &BTreeMap<FunctionId, FunctionId>| {
+            for (inst, callee) in calls(&function) {
+                function.insts[inst].op = Op::Call(new_ids[&callee]);
+            }
+            finished.push(function)
+        };
+        for (id, callee) in done.into_iter().rev() {
+            let new_id = add(callee, &new_ids);
+            new_ids.insert(id, new_id);
+        }
+        Ok(add(entry, &new_ids))
     }
 
     /// Takes `function` through one of the three lists.
@@ -229,7 +269,7 @@ impl Dump {
             return false;
         }
         let subject = match context.subject {
-            Subject::Function { .. } => format!("function {}", context.function.name),
+            Subject::Function { .. } | Subject::Callee { .. } => format!("function {}", context.function.name),
             Subject::EntryPoint { .. } => format!("entry point {}", context.entry_point().name),
             Subject::Module => "module".into(),
         };
@@ -247,7 +287,7 @@ fn print(Context { module, function, subject, .. }: &Context) -> String {
     let modes = match subject {
         Subject::Module => return ir::print(module),
         Subject::EntryPoint { index, .. } => &module.entry_points[*index].modes[..],
-        Subject::Function { .. } => &[],
+        Subject::Function { .. } | Subject::Callee { .. } => &[],
     };
     let modes: String = modes.iter().map(|it| format!("mode {:?}\n", it.mode)).collect();
     let callees = call_graph::reached_from(module, function).into_iter().map(|id| &module.functions[id]);

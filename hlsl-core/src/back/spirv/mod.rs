@@ -88,9 +88,14 @@ fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: 
         wgpu::declare_coordinates(out);
     }
     let mut added = entry::Added::default();
+    let mut emitted = Vec::new();
     for entry in &module.entry_points {
-        let function = function::emit(out, &mut variables, debug.as_mut(), options, entry, reports);
-        entry::declare(out, &mut variables, &mut added, options, entry, function);
+        // The functions that an entry point calls stand just before its own.
+        for which in (emitted.len() as u32..=entry.function.0).map(ir::FunctionId) {
+            let subject = function::Subject { entry, which, emitted: &emitted };
+            emitted.push(function::emit(out, &mut variables, debug.as_mut(), options, subject, reports));
+        }
+        entry::declare(out, &mut variables, &mut added, options, entry, emitted[entry.function.0 as usize]);
     }
     variables.finish(out);
     if let Some(debug) = debug {

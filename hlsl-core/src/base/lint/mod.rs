@@ -36,6 +36,8 @@ lints! {
     ParameterUsage = "parameter-usage",
     /// A loop has `[unroll]`, but could not be unrolled.
     Unroll = "unroll",
+    /// A function has `[noinline]`, but had to be inlined.
+    Noinline = "noinline",
     /// An attribute has a name that the compiler does not know.
     UnknownAttributes = "unknown-attributes",
     /// An attribute, binding or initializer has no effect where it stands.

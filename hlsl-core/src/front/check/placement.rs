@@ -95,10 +95,9 @@ const MODIFIERS: &[(Modifier, &str, &[Holder])] = &[
 
 impl Holder {
     pub fn of_parameter(cx: &Context, source: &ast::Parameter, markings: &Markings, ty: Type) -> Self {
-        let is_named = markings.attributes.semantic.is_some() || markings.attributes.builtin.is_some();
         if source.spec.modifiers.has(Modifier::Uniform) {
             UniformParameter
-        } else if is_named || cx.types().arithmetic(cx.types().innermost(ty)).is_none() {
+        } else if may_be_stage_variable(cx, markings, ty) {
             StageParameter
         } else {
             Parameter
@@ -130,6 +129,7 @@ pub(super) fn check(cx: &mut Context, holder: Holder, written: Written) {
     }
     let (it, object) = (&markings.attributes, cx.types().as_object(cx.types().innermost(ty)));
     let is_loose_data = holder == UniformParameter && !cx.types().summary(ty).has_resource;
+    let may_be_stage_variable = may_be_stage_variable(cx, markings, ty);
     let mut suits = |place: Option<Span>, what: &str, is_suitable: bool| {
         if let Some(place) = place.filter(|_| !is_suitable) {
             let report =
@@ -187,7 +187,8 @@ pub(super) fn check(cx: &mut Context, holder: Holder, written: Written) {
     suits(it.combined_image_sampler, "`vk::combinedImageSampler`", is_bound && combines);
 
     // The layouts warn of a decoration on a member of a buffer.
-    let is_decorated = among(STAGE_VARIABLES) || among(&[Resource, Block, Unbound, Static, Member]) || is_bound;
+    let is_stage_variable = among(STAGE_VARIABLES) && (holder != Function || may_be_stage_variable);
+    let is_decorated = is_stage_variable || among(&[Resource, Block, Unbound, Static, Member]) || is_bound;
     for raw in it.decorations.iter().filter(|raw| !is_about_aliasing(raw.decoration)) {
         suits(Some(span), &format!("the decoration `{:?}`", raw.decoration), is_decorated);
     }
@@ -198,6 +199,12 @@ pub(super) fn check_type_alone(cx: &mut Context, source: &ast::Variables) {
     if let ([attribute, ..], []) = (&source.attributes[..], &source.declarators[..]) {
         cx.warn(Lint::IgnoredAttributes, attribute.span, "this is ignored, since no variable is declared here");
     }
+}
+
+/// A number is an input or output only if something names it. The fields of a struct name themselves.
+fn may_be_stage_variable(cx: &Context, markings: &Markings, ty: Type) -> bool {
+    let is_named = markings.attributes.semantic.is_some() || markings.attributes.builtin.is_some();
+    is_named || (ty != Type::VOID && cx.types().arithmetic(cx.types().innermost(ty)).is_none())
 }
 
 /// We never assume that two pointers differ, so these change nothing wherever they stand.

@@ -108,6 +108,8 @@ pub(crate) struct Function {
     pub result_attributes: VariableAttributes,
     pub entry: EntryAttributes,
     pub inline_instruction: Option<InlineInstruction>,
+    /// The place of its `[noinline]`.
+    pub noinline: Option<Span>,
     pub requirements: RawRequirements,
     pub body: Option<Body>,
     pub uses: Uses,

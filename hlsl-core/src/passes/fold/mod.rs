@@ -134,10 +134,10 @@ impl<'m> Folder<'m> {
         Value::Inst(inst)
     }
 
-    /// Only arithmetic has a precision.
+    /// Only arithmetic has a precision, and a call, which passes it on to its callee.
     fn precision_for(&self, op: Op) -> Precision {
         match op {
-            Op::Unary(_) | Op::Binary(_) | Op::Math(_) | Op::Derivative(_) => self.precision,
+            Op::Unary(_) | Op::Binary(_) | Op::Math(_) | Op::Derivative(_) | Op::Call(_) => self.precision,
             _ => Precision::Default,
         }
     }

@@ -1,4 +1,5 @@
-//! Replaces every call with a copy of its callee, whose only `Return` is its last instruction.
+//! Replaces every call with a copy of its callee, whose only `Return` is its last instruction. Calls of a `[noinline]`
+//! function stay.
 
 use rustc_hash::FxHashMap;
 
@@ -83,10 +84,12 @@ impl<'m> Inliner<'m> {
         while let [inst, rest @ ..] = region {
             region = rest;
             let value = match copy.source.insts[*inst].op {
-                Op::Call(callee) => match self.call(copy, *inst, callee, into)? {
-                    Some(result) => result,
-                    None => break,
-                },
+                Op::Call(callee) if self.functions[callee].noinline.is_none() => {
+                    match self.call(copy, *inst, callee, into)? {
+                        Some(result) => result,
+                        None => break,
+                    }
+                }
                 _ => {
                     let new = self.instruction(copy, *inst)?;
                     into.push(new);

@@ -6,8 +6,9 @@ use crate::ir::{Function, Op, Precision, Value};
 use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
-    let Context { module, function, options, .. } = context;
-    if options.ieee_strict {
+    let is_all_precise = context.is_all_precise();
+    let Context { module, function, .. } = context;
+    if is_all_precise {
         function.insts.handles().for_each(|inst| function.insts[inst].precision = Precision::Precise);
         return Ok(true);
     }

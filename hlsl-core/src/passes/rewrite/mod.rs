@@ -18,7 +18,7 @@ use crate::ir::{Function, InstId, Label, Local, Op, Type, Value};
 
 /// Replaces the function with a simpler copy, and notes in [`Context::pending`] what is worth doing next.
 pub(super) fn run(context: &mut Context, inexact: Inexact) -> Outcome {
-    let is_entry = context.is_entry_point();
+    let is_entry = context.is_final();
     let Context { module, function: source, budget, pending, promotion, .. } = context;
     let locals = &promotion.take().unwrap_or_else(|| Promotion::analyze(module, source, is_entry));
     let mut rewriter = Rewriter {

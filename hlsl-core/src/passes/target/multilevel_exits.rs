@@ -15,7 +15,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     }
     let nearest_only = !target.native_spirv;
     let mut body = std::mem::take(&mut function.body);
-    if let Op::Return = function.terminator(&body) {
+    if function.result == Type::VOID && function.terminator(&body) == Op::Return {
         return_early(function, &mut body);
     }
     absorb_blocks(function, &mut body);

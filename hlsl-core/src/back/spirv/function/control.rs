@@ -118,7 +118,8 @@ impl Emitter<'_, '_> {
                     self.end_block(Core::Branch, ids(&[merge]));
                 }
                 Op::Continue(_) => {}
-                Op::Return => self.leave(Core::Return, *inst),
+                Op::Return if self.function.result == Type::VOID => self.leave(Core::Return, *inst),
+                Op::Return => self.leave(Core::ReturnValue, *inst),
                 Op::Unreachable => self.leave(Core::Unreachable, *inst),
                 Op::Terminate(op) => self.leave(opcodes::terminator(op), *inst),
                 Op::Discard if !self.demotes => self.leave(Core::Kill, *inst),

@@ -1,4 +1,4 @@
-//! Emits an entry point's function.
+//! Emits an entry point's function, or a `[noinline]` function that it calls.
 
 mod arithmetic;
 mod code;
@@ -30,22 +30,33 @@ use crate::base::diagnostic::Reports;
 use crate::base::handle::table;
 use crate::base::stage::Stage;
 use crate::gpu::operation::Math;
-use crate::ir::{EntryPoint, Function, InstId, LocalId, Op, Precision, Type, Value, VariableId};
+use crate::ir::{EntryPoint, Function, FunctionId, InstId, LocalId, Op, Precision, Type, Value, VariableId};
 use crate::options::Options;
+
+/// A function to emit.
+pub(super) struct Subject<'s> {
+    pub entry: &'s EntryPoint,
+    /// The function of `entry`, or one that it calls.
+    pub which: FunctionId,
+    /// The ids of the functions before it, among which are its callees.
+    pub emitted: &'s [Word],
+}
 
 /// Gives the function's id.
 pub(super) fn emit<'m>(
     out: &mut Declarations<'m>,
     variables: &mut Variables<'m>,
-    mut debug: Option<&mut Debug<'m>>,
+    debug: Option<&mut Debug<'m>>,
     options: &'m Options,
-    entry: &EntryPoint,
+    Subject { entry, which, emitted }: Subject,
     reports: &mut Reports,
 ) -> Word {
-    let function = &out.ir.functions[entry.function];
-    let void = out.ty(Type::VOID);
-    let (id, signature) = (out.writer.id(), out.writer.intern(Core::TypeFunction, None, &[void]));
-    out.writer.name(id, &entry.name);
+    let (function, is_entry) = (&out.ir.functions[which], which == entry.function);
+    let types: Vec<_> = [&function.result].into_iter().chain(&function.parameters).map(|&ty| out.ty(ty)).collect();
+    let (id, signature) = (out.writer.id(), out.writer.intern(Core::TypeFunction, None, &types));
+    out.writer.name(id, if is_entry { &entry.name } else { &function.name });
+    let parameter_ids: Vec<_> = function.parameters.iter().map(|_| out.writer.id()).collect();
+    let mut debug = debug.filter(|_| is_entry);
     let definition = debug.as_mut().and_then(|debug| debug.definition(out, entry, id));
     let demotes = entry.stage == Stage::Fragment
         && (out.requirements.version >= Version::V1_6 || options.demotes() || function.holds(Op::IsHelper));
@@ -66,15 +77,20 @@ pub(super) fn emit<'m>(
         pointers: Vec::new(),
         handles: Vec::new(),
         glsl: None,
+        parameters: &parameter_ids,
+        functions: emitted,
         watched: FxHashMap::default(),
     };
     emitter.body(definition);
     let Emitter { code, debug, out, .. } = emitter;
     let blocks = code.finish(out, debug);
-    let operands = vec![Operand::FunctionControl(FunctionControl::NONE), Operand::IdRef(signature)];
-    let def = Some(out.writer.instruction(Core::Function, Some(void), Some(id), operands));
+    let control = if is_entry { FunctionControl::NONE } else { FunctionControl::DONT_INLINE };
+    let operands = vec![Operand::FunctionControl(control), Operand::IdRef(signature)];
+    let def = Some(out.writer.instruction(Core::Function, Some(types[0]), Some(id), operands));
+    let parameter = |(&ty, &id)| out.writer.instruction(Core::FunctionParameter, Some(ty), Some(id), Vec::new());
+    let parameters = types[1..].iter().zip(&parameter_ids).map(parameter).collect();
     let end = Some(out.writer.statement(Core::FunctionEnd, Vec::new()));
-    out.writer.module.functions.push(dr::Function { def, end, parameters: Vec::new(), blocks });
+    out.writer.module.functions.push(dr::Function { def, end, parameters, blocks });
     id
 }
 
@@ -99,6 +115,8 @@ struct Emitter<'e, 'm> {
     /// Empty where no instruction is.
     is_non_uniform: Vec<bool>,
     glsl: Option<Word>,
+    parameters: &'e [Word],
+    functions: &'e [Word],
     /// The variables that a debugger has been told of.
     watched: FxHashMap<VariableId, Type>,
 }
@@ -164,6 +182,11 @@ impl Emitter<'_, '_> {
             Op::RayQuery(op) => self.ray_query(op, ty, operands),
             Op::Command(command) => self.command(command, ty, operands),
             Op::Inline(inline) => self.inline(&self.out.ir.inline_instructions[inline], ty, operands),
+            Op::Call(callee) => {
+                let operands = [ids(&[self.functions[callee.0 as usize]]), self.operands(operands)].concat();
+                let ty = self.out.ty(ty);
+                self.compute(Core::FunctionCall, ty, operands)
+            }
             Op::Printf(format) => {
                 let format = Operand::IdRef(self.out.writer.string(&self.out.ir.strings[format]));
                 let operands = [vec![format], self.operands(operands)].concat();
@@ -281,7 +304,7 @@ impl Emitter<'_, '_> {
             Value::Local(local) => self.local(local),
             Value::Global(global) => self.variables.used(self.out, global).id,
             Value::Literal(literal) => self.out.u32(literal),
-            Value::Parameter(_) => unreachable!("an entry function has no parameters"),
+            Value::Parameter(index) => self.parameters[index as usize],
         }
     }
 

@@ -200,6 +200,7 @@ fn signature_here<'a>(cx: &mut Context<'a>, definition: Definition<'a>, home: Sc
         result_attributes: attributes.result.attributes,
         entry: attributes.entry,
         inline_instruction: attributes.inline_instruction,
+        noinline: attributes.noinline,
         requirements: attributes.requirements,
         body: None,
         uses: Default::default(),
@@ -298,6 +299,7 @@ pub(in crate::front::check) fn redeclare<'a>(
         old.requirements.extend(&new.requirements);
         (old.span, old_info.definition) = (new.span, info.definition);
         old.entry.merge(new.entry);
+        old.noinline = new.noinline.or(old.noinline);
         old_info.patch_constant_function = info.patch_constant_function.or(old_info.patch_constant_function.take());
         if new.result_attributes.semantic.is_some() || old.result_attributes.semantic.is_none() {
             old.result_attributes = new.result_attributes;
