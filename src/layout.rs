@@ -105,6 +105,14 @@ pub struct Binding {
     pub dynamic: bool,
     /// Whether it may be written while its set is bound. Only Vulkan uses this.
     pub update_after_bind: bool,
+    /// Whether those of its descriptors that no pending work uses may be written. Only Vulkan uses this and the next two.
+    pub update_unused_while_pending: bool,
+    /// Whether descriptors that are not used may be left unwritten. An unbounded array may be in any case.
+    pub partially_bound: bool,
+    /// Whether each set chooses the length of this array, up to its `count`.
+    pub variable_count: bool,
+    /// The `VkSampler` that the layout holds.
+    pub(crate) immutable_sampler: Option<u64>,
     /// What the elements of a [`DescriptorKind::Mutable`] binding may be.
     pub mutable_kinds: &'static [DescriptorKind],
     /// A hash of the name and type of each resource that is declared on it.
@@ -134,6 +142,34 @@ impl Binding {
         Self { update_after_bind: true, ..self }
     }
 
+    /// Lets those descriptors be written that no pending work uses.
+    #[must_use]
+    pub const fn update_unused_while_pending(self) -> Self {
+        Self { update_unused_while_pending: true, ..self }
+    }
+
+    /// Lets descriptors that the shaders do not reach be left unwritten, or hold a resource that has been destroyed.
+    #[must_use]
+    pub const fn partially_bound(self) -> Self {
+        Self { partially_bound: true, ..self }
+    }
+
+    /// Lets each set choose the length of an unbounded array, up to `capacity`. It must be the set's last binding.
+    #[must_use]
+    pub const fn variable_count(self, capacity: u32) -> Self {
+        Self { variable_count: true, ..self.capacity(capacity) }
+    }
+
+    /// Makes `sampler` a part of the layout, for every element of the binding. Whatever sampler a set has there is
+    /// ignored, so it may be a null handle.
+    #[must_use]
+    #[track_caller]
+    pub fn immutable(self, sampler: impl VulkanSampler) -> Self {
+        let has_sampler = matches!(self.kind, DescriptorKind::Sampler | DescriptorKind::CombinedImageSampler);
+        assert!(has_sampler, "`{}` has no sampler to make immutable", self.name);
+        Self { immutable_sampler: Some(sampler.to_raw()), ..self }
+    }
+
     /// Marks a texture or sampler as not filtering, which wgpu needs for formats such as `R32Float`.
     #[must_use]
     pub const fn unfiltered(self) -> Self {
@@ -161,13 +197,10 @@ impl Binding {
     }
 }
 
-#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
-impl Binding {
-    /// How many bytes to bind of a buffer that is given with no size. `None` is the rest of the buffer.
-    pub(crate) fn default_range(&self) -> Option<u64> {
-        let is_bounded = self.kind == DescriptorKind::UniformBuffer || self.dynamic && self.is_one_value;
-        (is_bounded && self.size > 0).then_some(self.size.into())
-    }
+/// A library's handle of a `VkSampler`, for [`Binding::immutable`].
+pub trait VulkanSampler {
+    /// The handle as a number.
+    fn to_raw(self) -> u64;
 }
 
 /// Vulkan's types of descriptor.
@@ -259,29 +292,4 @@ pub enum Texel {
     Sint,
     /// Unsigned integers.
     Uint,
-}
-
-/// A set's bindings with the overrides applied. An override for another set is ignored.
-#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
-#[track_caller]
-pub(crate) fn overridden(bindings: &[Binding], overrides: &[Binding]) -> alloc::vec::Vec<Binding> {
-    let mut bindings = bindings.to_vec();
-    let set = bindings.first().map(|binding| binding.set);
-    for changed in overrides.iter().filter(|changed| Some(changed.set) == set) {
-        let is_it =
-            |binding: &&mut Binding| (binding.binding, binding.signatures) == (changed.binding, changed.signatures);
-        let Some(binding) = bindings.iter_mut().find(is_it) else {
-            panic!("the override for `{}` is from another module's set {}", changed.name, changed.set);
-        };
-        *binding = *changed;
-    }
-    bindings
-}
-
-/// Panics unless a layout that was made from `bindings` fits a set whose bindings are `offered`.
-#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
-#[track_caller]
-pub(crate) fn assert_same_set(bindings: &[Binding], offered: &[Binding]) {
-    let key = |binding: &Binding| (binding.binding, binding.signatures);
-    assert!(bindings.iter().map(key).eq(offered.iter().map(key)), "this layout was made for another module's set");
 }

@@ -6,12 +6,15 @@
 //! | --- | --- |
 //! | `ash-0-38` | The module `ash_0_38`: layouts, stages and descriptor writes for `ash` 0.38. |
 //! | `wgpu-31` | The module `wgpu_31`: the same for `wgpu` 31. |
+//! | `vulkano-0-35` | The module `vulkano_0_35`: the same for `vulkano` 0.35. |
+//! | `glam-0-34` | Conversions to and from `glam` 0.34's matrices and affine transforms. |
+//! | `serde` | What `derive(serde::Serialize, serde::Deserialize)` needs of the fields of generated structs. |
 //! | `mint` | Conversions from `mint`'s matrices. |
 //! | `reload` | The module `reload`, and a `reload` function in each generated module. |
 
 #![no_std]
 
-#[cfg(any(feature = "ash-0-38", feature = "wgpu-31", feature = "reload"))]
+#[cfg(any(feature = "ash-0-38", feature = "vulkano-0-35", feature = "wgpu-31", feature = "reload"))]
 extern crate alloc;
 
 #[doc(hidden)]
@@ -23,13 +26,17 @@ mod backend;
 mod data;
 pub mod dimension;
 mod format;
+#[cfg(any(feature = "ash-0-38", feature = "vulkano-0-35", feature = "wgpu-31"))]
+mod glue;
 mod layout;
 mod pipeline;
+mod rays;
 #[cfg(feature = "reload")]
 pub mod reload;
 mod resources;
 mod shader;
 mod specialize;
+mod targets;
 mod usage;
 mod vertex;
 #[cfg(feature = "wgpu-31")]
@@ -37,13 +44,17 @@ pub mod wgpu_31;
 
 pub use backend::{Backend, Descriptor, Handle, NoBackend};
 pub use bytemuck;
-pub use data::{Array, Bool, F16, Matrix, Padded, Padding};
+pub use data::{Array, Bool, DeviceAddress, F16, Matrix, Padded, Padding, matrices, zeroed};
 pub use format::{Component, Format};
-pub use layout::{Access, Binding, Count, DescriptorKind, Image, Layout, PushConstants, PushRange, Texel};
+pub use layout::{
+    Access, Binding, Count, DescriptorKind, Image, Layout, PushConstants, PushRange, Texel, VulkanSampler,
+};
 pub use pipeline::Pipeline;
+pub use rays::{RayGroup, RayGroups, Record, Region, TableLayout};
 pub use resources::*;
 pub use shader::{Requirements, Shader, Stage, Stages};
 pub use specialize::Specialize;
+pub use targets::ColorTarget;
 pub use usage::Usage;
 pub use vertex::{VertexAttribute, VertexBuffer};
 
@@ -91,6 +102,7 @@ pub use vertex::{VertexAttribute, VertexBuffer};
 /// | `bindings = auto` | Adds 0 to `b`, 32 to `s`, 64 to `u` and 128 to `t` registers. |
 /// | `bindings = as_written` | DXC's numbers, without the default check for clashes. |
 /// | `discard = demote` | A discarded pixel goes on as a helper, so later derivatives stay defined. |
+/// | `image_formats(target = rgba8unorm)` | The format of a storage image. |
 /// | `optimize = false`, `debug = true` | As `-Od` and `-fspv-debug=vulkan-with-source`. |
 /// | `args = "..."` | Any other flags of `hlslc`, which are DXC's. |
 ///
@@ -100,11 +112,16 @@ pub use vertex::{VertexAttribute, VertexBuffer};
 /// | --- | --- |
 /// | `entries(vertex = "VS", fragment = "PS")` | Several entry points of one file, linked by semantic. |
 /// | `files("a.vert", "a.frag")` | One entry point from each file, linked likewise. |
+/// | `files(sky = "a.rmiss", ...)`, `hit_groups(mesh(a, b))` | A ray pipeline, with its groups. |
+/// | `dir = "..."`, `exclude("...")` | A module for each shader under a folder. |
 /// | `header = "..."` | A file with no entry point, whose sets and structs other modules share. |
 /// | `shared(frame::Set0, frame::Light)` | Uses these in place of the module's own, and checks that they agree. |
 /// | `permutations(SKINNED, LIGHTS = [1, 4])` | Compiles every combination, behind a `Variant` key. |
 /// | `vertex_formats(color = unorm8x4)` | How the host stores a vertex attribute. |
 /// | `per_instance(offset)` | Attributes that move to `InstanceInput`. |
+/// | `export(TILE, Light = storage)` | Also generates a macro's value, or a struct as it lies in that memory. |
+/// | `derive(serde::Serialize)` | Derives for every generated struct of data and every enum. |
+/// | `rename(_ = Constants)` | Another name for a resource or struct. |
 /// | `keep_unused = true` | Sets hold all that is declared, not only what the entry points use. |
 #[macro_export]
 macro_rules! hlsl {

@@ -17,11 +17,13 @@ pub use crate::dimension::{self, Dimension};
 pub use crate::format::*;
 pub use crate::layout::*;
 pub use crate::pipeline::*;
+pub use crate::rays::*;
 #[cfg(feature = "reload")]
 pub use crate::reload;
 pub use crate::resources::*;
 pub use crate::shader::*;
 pub use crate::specialize::*;
+pub use crate::targets::*;
 use crate::usage::Usage;
 pub use crate::vertex::*;
 
@@ -48,8 +50,19 @@ pub const fn assert_layout<T>(size: usize, mut offsets: &[usize]) {
     }
 }
 
-pub fn zeroed<T: Zeroable>() -> T {
-    T::zeroed()
+/// Converts a large array from little-endian `bytes`, in which each scalar takes `scalar_size`.
+pub const fn table<T: Pod, const N: usize>(mut bytes: [u8; N], scalar_size: usize) -> T {
+    assert!(N == size_of::<T>());
+    let mut index = 0;
+    while cfg!(target_endian = "big") && index < N {
+        let mirrored = index - index % scalar_size + (scalar_size - 1 - index % scalar_size);
+        if index < mirrored {
+            (bytes[index], bytes[mirrored]) = (bytes[mirrored], bytes[index]);
+        }
+        index += 1;
+    }
+    // SAFETY: the length has been checked, and any bytes are a value of a `Pod` type.
+    unsafe { bytes.as_ptr().cast::<T>().read_unaligned() }
 }
 
 pub fn clone<T: Clone>(value: &T) -> T {
@@ -73,7 +86,21 @@ pub fn debug(f: &mut Formatter<'_>, name: &str, labels: &[&str], values: &[&dyn 
     fields.finish()
 }
 
-/// A generated struct, with a hash of its members' names, types and offsets.
+/// Formats a generated enum for `Debug`: as the first enumerator that has `value`, or else as `Name(value)`.
+pub fn debug_enum<T: Debug + PartialEq>(
+    f: &mut Formatter<'_>,
+    name: &str,
+    value: T,
+    labels: &[&str],
+    values: &[T],
+) -> Formatted {
+    match values.iter().position(|known| *known == value) {
+        Some(index) => f.write_str(labels[index]),
+        None => f.debug_tuple(name).field(&value).finish(),
+    }
+}
+
+/// A generated struct or enum, with a hash of what two modules must agree on.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a struct or set that `hlsl!` made, so it cannot be shared")]
 pub trait Signed {
     const SIGNATURE: u64;
@@ -107,6 +134,10 @@ pub const fn described(
         filtering: true,
         dynamic: false,
         update_after_bind: false,
+        update_unused_while_pending: false,
+        partially_bound: false,
+        variable_count: false,
+        immutable_sampler: None,
         mutable_kinds: &[],
         signatures,
     })
@@ -234,6 +265,39 @@ pub const fn vertex_buffer(stride: u32, per_instance: bool, attributes: &'static
 
 pub const fn vertex_attribute(name: &'static str, location: u32, offset: u32, format: Format) -> VertexAttribute {
     VertexAttribute { name, location, offset, format }
+}
+
+pub const fn color_target(
+    name: &'static str,
+    texel: Texel,
+    location: u32,
+    blend_index: u32,
+    components: u8,
+) -> ColorTarget {
+    ColorTarget { name, location, blend_index, texel, components }
+}
+
+pub const fn ray_groups(
+    groups: &'static [RayGroup],
+    data_sizes: [u32; 4],
+    max_payload_size: u32,
+    max_attribute_size: u32,
+) -> RayGroups {
+    RayGroups { groups, max_payload_size, max_attribute_size, data_sizes }
+}
+
+pub const fn general_group(name: &'static str, record: Record, shader: u32) -> RayGroup {
+    RayGroup { general: Some(shader), ..hit_group(name, record, None, None, None) }
+}
+
+pub const fn hit_group(
+    name: &'static str,
+    record: Record,
+    closest_hit: Option<u32>,
+    any_hit: Option<u32>,
+    intersection: Option<u32>,
+) -> RayGroup {
+    RayGroup { name, record, general: None, closest_hit, any_hit, intersection }
 }
 
 /// Keeps its input only if the `reload` feature is on. The macro cannot see this crate's features, so it wraps its

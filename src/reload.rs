@@ -106,7 +106,8 @@ pub struct Recipe {
     pub root: &'static str,
     /// The folder of the build output, such as `target`, with its whole path at build time.
     pub target: &'static str,
-    pub files: &'static [&'static str],
+    /// The label and the path of each file. A label may be empty.
+    pub files: &'static [(&'static str, &'static str)],
     pub flags: &'static [&'static str],
     /// The `-D` flags of each variant.
     pub variants: &'static [&'static [&'static str]],
@@ -119,7 +120,7 @@ pub struct Recipe {
 impl Recipe {
     pub(crate) fn reload(&self, variant: usize, built: &[Shader<'static>]) -> Result<Reloaded, Error> {
         let (options, folder) = (self.options(variant), self.project());
-        let sources: Vec<_> = self.files.iter().map(|path| self.source(path)).collect();
+        let sources: Vec<_> = self.files.iter().map(|&(label, path)| self.source(label, path)).collect();
         let output = Compiler::new(&options).files(&folder).pipeline(&sources);
         let files = output.files.iter().map(|path| folder.locate(path)).collect();
         let messages = output.diagnostics.iter().map(ToString::to_string).collect();
@@ -163,9 +164,10 @@ impl Recipe {
         options
     }
 
-    fn source(&self, path: &str) -> Source {
+    fn source(&self, label: &str, path: &str) -> Source {
+        let file = if label.is_empty() { Source::file(path) } else { Source::file(path).label(label) };
         let entries = self.entries.iter().filter_map(|&(stage, function)| Some((Stage::named(stage)?, function)));
-        entries.fold(Source::file(path), |source, (stage, function)| source.entry(stage, function))
+        entries.fold(file, |source, (stage, function)| source.entry(stage, function))
     }
 }
 

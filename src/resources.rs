@@ -121,6 +121,13 @@ resources! {
     AccelerationStructure<>(AccelerationStructure) as AccelerationStructure;
 }
 
+impl<B: Backend, T> StorageBuffer<B, [T]> {
+    /// The same buffer as a `ByteAddressBuffer` takes it, from which the shader can `Load<T>`.
+    pub fn into_words(self) -> StorageBuffer<B, [u32]> {
+        StorageBuffer::new(self.handle)
+    }
+}
+
 /// A texture and a sampler on one binding: Vulkan's combined image sampler.
 pub struct CombinedTexture<B: Backend, D = D2, T = f32> {
     image: B::Image,

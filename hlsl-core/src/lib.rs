@@ -34,6 +34,12 @@ pub use base::stage::{Stage, WaveSize};
 pub use compile::{Compiler, Dump, EntryPoint, Error, Folder, Output, Pipeline, Shader, Source, disassemble};
 pub use options::{Bindings, FlagError, Options, Target};
 
+/// The stage that a file's name implies. It is for the macro.
+#[doc(hidden)]
+pub fn stage_of_path(path: &std::path::Path) -> Option<Stage> {
+    interface::stage_io::stage_of_path(path)
+}
+
 /// For the macro's own "did you mean". Like all that is hidden, it is no part of the stable interface.
 #[doc(hidden)]
 pub fn closest<'a>(typed: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {

@@ -3,18 +3,19 @@
 //! Parsed arguments go in. The module's words or the text of its items come out, and each diagnostic is attached to the
 //! Rust tokens that it concerns.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use hlsl_core::{Compiler, Options, Output, Severity, Source};
+use hlsl_core::{Compiler, Dump, Files, Options, Output, Severity, Source};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-use crate::arguments::{Arguments, Input, Spanned};
+use crate::arguments::{Arguments, File, Input, NO_RUST_CONSTANTS, Spanned};
 use crate::cache::{Cache, Hit, Payload, RecordingFiles};
-use crate::generate;
 use crate::inline::Inline;
 use crate::message::{Message, Target};
 use crate::problem::{Place, Problems};
+use crate::{folder, generate, project};
 
 /// The name of inline HLSL in messages. It has no folder, so includes are sought from the crate's.
 const INLINE_NAME: &str = "<inline HLSL>";
@@ -35,9 +36,24 @@ pub(crate) struct Job<'a> {
     files_read: Vec<PathBuf>,
 }
 
+/// What a job gives.
+#[derive(Default)]
+pub(crate) struct Product {
+    /// The SPIR-V, or for `mod NAME` the text of its items. It is empty for a header in a folder.
+    pub bytes: Vec<u8>,
+    /// In a folder, the names in the arguments that this shader does not have.
+    pub absent: Vec<String>,
+}
+
+impl Product {
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+}
+
 impl<'a> Job<'a> {
     pub fn new(arguments: &'a Arguments, problems: &mut Problems) -> Option<Self> {
-        let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+        let root = project::root();
         let variants = variants(arguments, problems);
         let mut job = Self {
             arguments,
@@ -51,9 +67,12 @@ impl<'a> Job<'a> {
         match arguments.input.as_ref()? {
             Input::File(path) => job.add_file(path, Source::file(&path.value), problems),
             Input::Header(path) => job.add_file(path, Source::file(&path.value).header(), problems),
-            Input::Files(paths) => {
-                paths.iter().for_each(|path| job.add_file(path, Source::file(&path.value), problems))
+            Input::Files(files) => {
+                for File { label, path } in files {
+                    job.add_file(path, label.iter().fold(Source::file(&path.value), Source::label), problems);
+                }
             }
+            Input::Folder(_) => return None,
             Input::Text(text) => job.add(Source::text(INLINE_NAME, &text.value), text.span),
             Input::Tokens(body) => {
                 let file = calling_file(body.span());
@@ -86,35 +105,85 @@ impl<'a> Job<'a> {
         self.spans.push(span);
     }
 
-    /// Returns the bytes of the SPIR-V, or for `mod NAME` the text of its items. `call_text` is the text of the whole
-    /// call.
-    pub fn run(&mut self, call_text: &str, problems: &mut Problems) -> Option<Vec<u8>> {
+    /// `call_text` is the text of the whole call.
+    pub fn run(&mut self, call_text: &str, problems: &mut Problems) -> Option<Product> {
         let cache = Cache::open(&self.key(call_text));
         if let Some(Hit { mut payload, files }) = cache.load(&self.root) {
-            let result = payload.pop();
+            let (bytes, absent) = (payload.pop()?, payload.pop()?);
             for warning in payload.iter().filter_map(|field| Message::from_bytes(field)) {
                 problems.warn(self.place(&warning.target), warning.text);
             }
             self.files_read = files;
-            return result;
+            return Some(Product { bytes, absent: String::from_utf8_lossy(&absent).lines().map(Into::into).collect() });
         }
         let (recorder, mut payload) = (RecordingFiles::new(&self.root), Payload::new());
+        problems.absent = self.arguments.is_in_folder.then(Vec::new);
+        let bytes = self.compile(&recorder, &mut payload, problems);
+        self.check_named_values(&mut payload, problems);
+        let (bytes, absent) = (bytes.filter(|_| !problems.has_errors())?, problems.absent.take().unwrap_or_default());
+        payload.extend([absent.join("\n").into_bytes(), bytes]);
+        cache.store(recorder, &payload);
+        Some(Product { bytes: payload.pop()?, absent })
+    }
+
+    fn compile(&mut self, files: &dyn Files, warnings: &mut Payload, problems: &mut Problems) -> Option<Vec<u8>> {
         let variants =
             self.variants.iter().map(|defines| self.options(defines, problems)).collect::<Option<Vec<_>>>()?;
-        let compiler = Compiler::new(&variants[0]).files(&recorder);
-        let result = if self.arguments.module.is_some() {
-            let pipeline = self.report(compiler.permutations(&self.sources, &variants), &mut payload, problems)?;
-            let call = generate::Call { arguments: self.arguments, root: &self.root, variants: &self.variants };
-            generate::items(&pipeline, &call, problems).into_bytes()
-        } else {
-            generate::bytes_of(&self.report(compiler.compile(&self.sources[0]), &mut payload, problems)?.words)
-        };
-        if problems.has_errors() {
-            return None;
+        let compiler = Compiler::new(&variants[0]).files(files);
+        if self.arguments.module.is_none() {
+            return Some(generate::bytes_of(
+                &self.report(compiler.compile(&self.sources[0]), warnings, problems)?.words,
+            ));
         }
-        payload.push(result);
-        cache.store(recorder, &payload);
-        payload.pop()
+        if self.arguments.is_in_folder && self.is_header(compiler, files) {
+            return Some(Vec::new());
+        }
+        let pipeline = self.report(compiler.permutations(&self.sources, &variants), warnings, problems)?;
+        let call = generate::Call { arguments: self.arguments, root: &self.root, variants: &self.variants };
+        Some(generate::items(&pipeline, &call, problems).into_bytes())
+    }
+
+    /// Whether the source names no stage and has no entry point, not even through an include.
+    fn is_header(&mut self, compiler: Compiler, files: &dyn Files) -> bool {
+        let (path, entry) = (self.sources[0].path(), self.arguments.entry.as_deref().unwrap_or("main"));
+        let shows_one = |bytes: Vec<u8>| folder::has_entry_point(&String::from_utf8_lossy(&bytes), entry);
+        if hlsl_core::stage_of_path(path).is_some() || files.read(path).map_or(true, shows_one) {
+            return false;
+        }
+        let output = compiler.dump(&self.sources[0], Dump::Preprocessed);
+        self.files_read = output.files;
+        !output.value.is_some_and(|text| folder::has_entry_point(&text, entry))
+    }
+
+    /// Explains a define such as `N = COUNT`, where `COUNT` is a constant of Rust's and so means nothing in HLSL. That is
+    /// not always an error, since `#if` takes an unknown name for 0.
+    fn check_named_values(&self, warnings: &mut Payload, problems: &mut Problems) {
+        if self.arguments.named_values.is_empty() || self.arguments.is_in_folder {
+            return;
+        }
+        let mut texts: Vec<_> =
+            self.files_read.iter().filter_map(|it| std::fs::read(self.root.join(it)).ok()).collect();
+        texts.extend(self.inline.iter().map(|inline| inline.text.clone().into_bytes()));
+        if let Some(Input::Text(text)) = &self.arguments.input {
+            texts.push(text.value.clone().into_bytes());
+        }
+        // Dropping the zero bytes makes the names in a UTF-16 file readable.
+        let text = String::from_utf8_lossy(&texts.join(&b'\n')).replace('\0', "");
+        for (index, Spanned { value: name, .. }) in self.arguments.named_values.iter().enumerate() {
+            let is_defined =
+                |flag: &String| flag.strip_prefix("-D").is_some_and(|it| it.split('=').next() == Some(name));
+            if !text.contains(name)
+                && !self.arguments.flags.iter().chain(self.variants.iter().flatten()).any(is_defined)
+            {
+                let text = format!("the shader has no `{name}`; if that is a Rust constant, {NO_RUST_CONSTANTS}");
+                let message = Message { target: Target::NamedValue(index), text };
+                warnings.push(message.to_bytes());
+                match problems.has_errors() {
+                    true => problems.error(self.place(&message.target), message.text),
+                    false => problems.warn(self.place(&message.target), message.text),
+                }
+            }
+        }
     }
 
     /// Everything that the result depends on, except the files. Tokens print without their line breaks, so the inline
@@ -122,7 +191,8 @@ impl<'a> Job<'a> {
     fn key(&self, call_text: &str) -> String {
         let variables: Vec<_> = self.arguments.variables.iter().map(std::env::var_os).collect();
         let inline = self.inline.as_ref().map_or("", |inline| &inline.text);
-        format!("{:?} {variables:?}\n{call_text}\n{inline}", self.root)
+        let paths: Vec<_> = self.sources.iter().map(Source::path).collect();
+        format!("{:?} {variables:?} {paths:?}\n{call_text}\n{inline}", self.root)
     }
 
     fn options(&self, defines: &[String], problems: &mut Problems) -> Option<Options> {
@@ -148,7 +218,11 @@ impl<'a> Job<'a> {
             return output.value;
         }
         for diagnostic in &output.diagnostics {
-            let message = Message::new(diagnostic, &self.sources, self.inline.as_ref().map(|_| Path::new(INLINE_NAME)));
+            let mut message =
+                Message::new(diagnostic, &self.sources, self.inline.as_ref().map(|_| Path::new(INLINE_NAME)));
+            if self.arguments.is_in_folder {
+                message.text += &format!("\nnote: this is while compiling `{}`", self.sources[0].path().display());
+            }
             if diagnostic.severity == Severity::Warning {
                 warnings.push(message.to_bytes());
                 problems.warn(self.place(&message.target), message.text);
@@ -165,6 +239,7 @@ impl<'a> Job<'a> {
                 self.inline.as_ref().and_then(|inline| inline.place(bytes)).unwrap_or(self.spans[0].into())
             }
             Target::Source(index) => self.spans[*index].into(),
+            Target::NamedValue(index) => self.arguments.named_values[*index].span.into(),
         }
     }
 

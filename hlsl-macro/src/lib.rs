@@ -4,12 +4,14 @@
 //! A mistake never panics: it becomes a `compile_error!` beside an expansion that still has the right shape.
 //!
 //! The modules import one way, in this order: `problem`, `project`, `inline`, `arguments`, `message`, `cache`,
-//! `generate`, `job`.
+//! `generate`, `folder`, `job`, `expand`.
 
 #![forbid(unsafe_code)]
 
 mod arguments;
 mod cache;
+mod expand;
+mod folder;
 mod generate;
 mod inline;
 mod job;
@@ -21,8 +23,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::arguments::Arguments;
+use crate::expand::Call;
 use crate::generate::Facade;
-use crate::job::Job;
 use crate::problem::Problems;
 
 /// Use `hlsl::hlsl!`, which calls this with the path of its own crate in front.
@@ -31,27 +33,9 @@ pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let call_text = input.to_string();
     let mut input = TokenStream::from(input).into_iter();
     let facade = input.next();
-    let facade = Facade(quote!(#facade::__private));
     let mut problems = Problems::default();
     let arguments = Arguments::parse(input.collect(), &mut problems);
-    let mut job = Job::new(&arguments, &mut problems);
-    let result = job.as_mut().and_then(|job| job.run(&call_text, &mut problems));
-    let dependencies = job.map(|job| job.dependencies());
-    let expansion = match &arguments.module {
-        // An error inside the module keeps rustc from reporting each use of the items that it lacks.
-        Some(module) => {
-            let items = result.map(|text| generate::from_text(&facade, &String::from_utf8_lossy(&text), &arguments));
-            generate::module(module, quote!(#problems #dependencies #items))
-        }
-        None => {
-            let words = facade.bytes_as_words(&result.unwrap_or_default());
-            quote!({
-                #problems
-                #dependencies
-                const WORDS: &[::core::primitive::u32] = &#words;
-                WORDS
-            })
-        }
-    };
-    expansion.into()
+    Call { facade: Facade::new(quote!(#facade::__private)), arguments: &arguments, text: &call_text }
+        .expand(problems)
+        .into()
 }

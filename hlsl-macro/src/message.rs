@@ -18,6 +18,8 @@ pub(crate) enum Target {
     Tokens(Range<usize>),
     /// The literal or braces that give the source with this index. The message's text then has its own snippet.
     Source(usize),
+    /// The value of a define, by its index in `Arguments::named_values`.
+    NamedValue(usize),
 }
 
 impl Message {
@@ -41,6 +43,7 @@ impl Message {
         match &self.target {
             Target::Tokens(bytes) => format!("{}..{} {}", bytes.start, bytes.end, self.text).into(),
             Target::Source(index) => format!("{index} {}", self.text).into(),
+            Target::NamedValue(index) => format!("={index} {}", self.text).into(),
         }
     }
 
@@ -48,6 +51,7 @@ impl Message {
         let (target, text) = str::from_utf8(bytes).ok()?.split_once(' ')?;
         let target = match target.split_once("..") {
             Some((start, end)) => Target::Tokens(start.parse().ok()?..end.parse().ok()?),
+            None if target.starts_with('=') => Target::NamedValue(target[1..].parse().ok()?),
             None => Target::Source(target.parse().ok()?),
         };
         Some(Self { target, text: text.into() })

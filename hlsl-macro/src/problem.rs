@@ -22,6 +22,8 @@ impl From<Span> for Place {
 pub(crate) struct Problems {
     errors: Vec<(Place, String)>,
     warnings: Vec<(Place, String)>,
+    /// If this is a list, a name that the shader lacks goes into it and is no error. That is for a folder's shaders.
+    pub absent: Option<Vec<String>>,
 }
 
 impl Problems {
@@ -41,6 +43,14 @@ impl Problems {
             None => format!("\nhelp: expected one of `{}`", known.join("`, `")),
         };
         self.error(place, format!("unknown {what} `{typed}`{help}"));
+    }
+
+    /// Like [`Self::unknown`], for a name that should be one of the shader's.
+    pub fn absent(&mut self, place: impl Into<Place>, what: &str, typed: &str, known: &[&str]) {
+        match &mut self.absent {
+            Some(absent) => absent.push(typed.into()),
+            None => self.unknown(place, what, typed, known),
+        }
     }
 
     pub fn has_errors(&self) -> bool {

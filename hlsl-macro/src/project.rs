@@ -6,6 +6,11 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+/// The folder of the crate's `Cargo.toml`.
+pub(crate) fn root() -> PathBuf {
+    env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default()
+}
+
 /// The folder that rustc writes to. Under an editor's macro server there is none.
 pub(crate) fn output_folder() -> Option<PathBuf> {
     env::args_os().skip_while(|argument| argument != "--out-dir").nth(1).map(PathBuf::from)

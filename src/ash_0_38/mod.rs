@@ -3,20 +3,28 @@
 //! Nothing here destroys itself, so call `destroy` as for any Vulkan object. Each `unsafe` function requires what
 //! `ash`'s own do: all handles must belong to the device, and Vulkan's rules for the call must be kept.
 
+mod binding_table;
+mod descriptor_buffers;
 mod device;
-mod layouts;
+mod pipeline_layout;
+mod set_layout;
+mod shader_objects;
 mod stages;
 mod vertex;
 mod writes;
 
 use ash::vk;
 
+pub use self::binding_table::{ShaderBindingTable, ray_group_infos};
+pub use self::descriptor_buffers::DescriptorBuffers;
 pub use self::device::{DeviceNeeds, Unsupported};
-pub use self::layouts::{PipelineLayout, Set, SetLayout};
+pub use self::pipeline_layout::PipelineLayout;
+pub use self::set_layout::{Set, SetLayout};
+pub use self::shader_objects::ShaderObjects;
 pub use self::stages::ShaderStages;
 pub use self::vertex::VertexInput;
 use crate::backend::Backend;
-use crate::layout::{Binding, DescriptorKind};
+use crate::layout::{Binding, DescriptorKind, VulkanSampler};
 use crate::shader::{Stage, Stages};
 
 /// The [`Backend`] whose handles are `ash`'s.
@@ -64,17 +72,32 @@ pub struct ImageView {
     pub view: vk::ImageView,
     /// `None` is `GENERAL` for a storage image, and `SHADER_READ_ONLY_OPTIMAL` for any other.
     pub layout: Option<vk::ImageLayout>,
+    /// The view's format. If it is known, a storage image is checked against the shader's when it is written.
+    pub format: Option<vk::Format>,
+}
+
+impl ImageView {
+    /// A view whose format is known.
+    pub const fn with_format(view: vk::ImageView, format: vk::Format) -> Self {
+        Self { view, layout: None, format: Some(format) }
+    }
+}
+
+impl VulkanSampler for vk::Sampler {
+    fn to_raw(self) -> u64 {
+        vk::Handle::as_raw(self)
+    }
 }
 
 impl From<vk::ImageView> for ImageView {
     fn from(view: vk::ImageView) -> Self {
-        Self { view, layout: None }
+        Self { view, layout: None, format: None }
     }
 }
 
 impl From<(vk::ImageView, vk::ImageLayout)> for ImageView {
     fn from((view, layout): (vk::ImageView, vk::ImageLayout)) -> Self {
-        Self { view, layout: Some(layout) }
+        Self { view, layout: Some(layout), format: None }
     }
 }
 

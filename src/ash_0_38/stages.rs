@@ -26,9 +26,9 @@ struct Module {
 }
 
 #[derive(Debug, Default)]
-struct Constants {
+pub(super) struct Constants {
     /// It points into the heap blocks of `entries` and `data`, which never change once it is set.
-    info: vk::SpecializationInfo<'static>,
+    pub info: vk::SpecializationInfo<'static>,
     entries: Vec<vk::SpecializationMapEntry>,
     data: Vec<u8>,
 }
@@ -67,7 +67,7 @@ impl ShaderStages {
 }
 
 impl Constants {
-    fn new(values: &dyn Specialize) -> Self {
+    pub fn new(values: &dyn Specialize) -> Self {
         let Self { mut info, mut entries, mut data } = Self::default();
         values.for_each(&mut |id, value| {
             entries.push(vk::SpecializationMapEntry {

@@ -22,6 +22,18 @@ use bytemuck::{Pod, Zeroable};
 pub struct Array<T, const N: usize, const STRIDE: usize, Room>(Room, PhantomData<T>);
 
 impl<T: Pod, const N: usize, const STRIDE: usize, Room: Pod> Array<T, N, STRIDE, Room> {
+    /// Converts an array as `From` does, but also works in a constant.
+    pub const fn new(elements: [T; N]) -> Self {
+        const { assert!(N == 0 || (N - 1) * STRIDE + size_of::<T>() <= size_of::<Room>()) };
+        let (mut array, mut index): (Self, _) = (super::zeroed(), 0);
+        while index < N {
+            // SAFETY: the element lies within the room, as has been asserted, and both types are plain bytes.
+            unsafe { (&raw mut array.0).byte_add(index * STRIDE).cast::<T>().write_unaligned(elements[index]) };
+            index += 1;
+        }
+        array
+    }
+
     /// The elements.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &T> {
         (0..N).map(|index| &self[index])
@@ -55,11 +67,7 @@ impl<T: Pod, const N: usize, const STRIDE: usize, Room: Pod> IndexMut<usize> for
 
 impl<T: Pod, const N: usize, const STRIDE: usize, Room: Pod> From<[T; N]> for Array<T, N, STRIDE, Room> {
     fn from(elements: [T; N]) -> Self {
-        let mut array = Self::zeroed();
-        for (index, element) in elements.into_iter().enumerate() {
-            array[index] = element;
-        }
-        array
+        Self::new(elements)
     }
 }
 

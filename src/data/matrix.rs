@@ -13,7 +13,7 @@ use bytemuck::{Pod, Zeroable};
 /// the storage order. Index it with `(row, column)`.
 ///
 /// The other parameters say how it is stored: in `LEN` scalars, with `STRIDE` of them from one row or column to the
-/// next.
+/// next. The usual ones have short names in [`matrices`](crate::matrices).
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Matrix<T, const R: usize, const C: usize, const ROW_MAJOR: bool, const STRIDE: usize, const LEN: usize>(
@@ -35,13 +35,13 @@ macro_rules! for_any_matrix {
 for_any_matrix! {
     impl[] {
         /// The matrix with these columns, such as `glam`'s `to_cols_array_2d` gives.
-        pub fn from_columns(columns: [[T; R]; C]) -> Self {
-            Self::from_fn(|row, column| columns[column][row])
+        pub const fn from_columns(columns: [[T; R]; C]) -> Self {
+            Self::from_scalars(columns.as_flattened(), 1, R)
         }
 
         /// The matrix with these rows, as an HLSL constructor lists them.
-        pub fn from_rows(rows: [[T; C]; R]) -> Self {
-            Self::from_fn(|row, column| rows[row][column])
+        pub const fn from_rows(rows: [[T; C]; R]) -> Self {
+            Self::from_scalars(rows.as_flattened(), C, 1)
         }
 
         /// Its columns.
@@ -49,20 +49,30 @@ for_any_matrix! {
             core::array::from_fn(|column| core::array::from_fn(|row| self[(row, column)]))
         }
 
-        fn from_fn(value: impl Fn(usize, usize) -> T) -> Self {
-            let mut matrix = Self::zeroed();
-            for row in 0..R {
-                for column in 0..C {
-                    matrix[(row, column)] = value(row, column);
-                }
+        /// Its rows.
+        pub fn rows(&self) -> [[T; C]; R] {
+            core::array::from_fn(|row| core::array::from_fn(|column| self[(row, column)]))
+        }
+
+        /// The steps say how far apart two rows and two columns lie in `scalars`.
+        const fn from_scalars(scalars: &[T], row_step: usize, column_step: usize) -> Self {
+            let (mut matrix, mut index): (Self, _) = (super::zeroed(), 0);
+            while index < R * C {
+                let (row, column) = (index / C, index % C);
+                matrix.0[Self::stored_at(row, column)] = scalars[row * row_step + column * column_step];
+                index += 1;
             }
             matrix
+        }
+
+        const fn stored_at(row: usize, column: usize) -> usize {
+            if ROW_MAJOR { row * STRIDE + column } else { column * STRIDE + row }
         }
 
         #[track_caller]
         fn place((row, column): (usize, usize)) -> usize {
             assert!(row < R && column < C, "({row}, {column}) is outside a {R}x{C} matrix");
-            if ROW_MAJOR { row * STRIDE + column } else { column * STRIDE + row }
+            Self::stored_at(row, column)
         }
     }
 

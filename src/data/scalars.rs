@@ -85,5 +85,3 @@ macro_rules! stands_for {
 
 stands_for!(Bool, bool);
 stands_for!(F16, f32);
-
-impl Eq for Bool {}

@@ -8,8 +8,10 @@ use core::num::NonZeroU64;
 use wgpu::{BindingResource, BufferBinding, Device};
 
 use super::Wgpu;
+use super::formats::texture_format;
 use crate::backend::Handle;
-use crate::layout::{Binding, Count, DescriptorKind, Layout, PushConstants, assert_same_set, overridden};
+use crate::glue::{assert_same_set, given_layouts, overridden};
+use crate::layout::{Binding, Count, DescriptorKind, Layout, PushConstants};
 use crate::resources::DescriptorSet;
 
 /// The layout of one bind group.
@@ -44,7 +46,7 @@ impl SetLayout {
     /// Creates a bind group of `resources`.
     ///
     /// # Panics
-    /// If the layout is another module's.
+    /// If the layout is another module's, or a storage texture has the wrong format.
     #[track_caller]
     pub fn bind_group<S: DescriptorSet<Backend = Wgpu>>(&self, device: &Device, resources: &S) -> BindGroup {
         assert_same_set(&self.bindings, S::BINDINGS);
@@ -79,7 +81,12 @@ impl<'a> Elements<'a> {
                 let size = range.size.or(binding.default_range()).and_then(NonZeroU64::new);
                 self.buffers.push(BufferBinding { buffer: &range.buffer, offset: range.offset, size });
             }
-            Handle::Image(view) | Handle::Combined(view, _) => self.views.push(view),
+            Handle::Image(view) | Handle::Combined(view, _) => {
+                // A view can differ from its texture only in being sRGB, which a storage view never is.
+                let actual = view.texture().format().remove_srgb_suffix();
+                binding.assert_format(actual, |format| texture_format(format).unwrap_or(actual));
+                self.views.push(view);
+            }
             Handle::Sampler(sampler) => self.samplers.push(sampler),
             Handle::AccelerationStructure(scene) => self.scenes.push(scene),
             Handle::TexelBuffer(never) => match *never {},
@@ -120,7 +127,27 @@ impl PipelineLayout {
     /// Creates all of a generated `LAYOUT`. Push constants are wgpu's immediates, and need its `IMMEDIATES` feature.
     #[track_caller]
     pub fn new(device: &Device, layout: &Layout, overrides: &[Binding]) -> Self {
-        let sets: Vec<_> = layout.sets.iter().map(|bindings| SetLayout::new(device, bindings, overrides)).collect();
+        Self::of_sets(
+            device,
+            layout,
+            layout.sets.iter().map(|bindings| SetLayout::new(device, bindings, overrides)).collect(),
+        )
+    }
+
+    /// Creates a generated `LAYOUT` around set layouts that exist already, and so have their overrides. Any other set
+    /// gets a plain layout.
+    ///
+    /// # Panics
+    /// If one of `sets` is not a set of `layout`.
+    #[track_caller]
+    pub fn with_sets(device: &Device, layout: &Layout, sets: &[&SetLayout]) -> Self {
+        let given = given_layouts(layout, sets, |set| &set.bindings).into_iter().zip(layout.sets);
+        let sets =
+            given.map(|(given, bindings)| given.cloned().unwrap_or_else(|| SetLayout::new(device, bindings, &[])));
+        Self::of_sets(device, layout, sets.collect())
+    }
+
+    fn of_sets(device: &Device, layout: &Layout, sets: Vec<SetLayout>) -> Self {
         let used: Vec<_> = sets.iter().map(|set| (!set.bindings.is_empty()).then_some(&set.handle)).collect();
         let immediate_size = layout.push_constants.map_or(0, |range| range.offset + range.size);
         let description = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &used, immediate_size };

@@ -33,7 +33,7 @@ const CORE: Layers = Layers {
 
 const MACRO: Layers = Layers {
     folder: "hlsl-macro/src",
-    order: &["problem", "project", "inline", "arguments", "message", "cache", "generate", "job"],
+    order: &["problem", "project", "inline", "arguments", "message", "cache", "generate", "folder", "job", "expand"],
     hidden_from: &[],
 };
 
@@ -41,7 +41,7 @@ const MACRO: Layers = Layers {
 const FACADE: Layers = Layers {
     folder: "src",
     order: &[
-        "data", "dimension", "format", "shader", "specialize", "vertex", "usage", "layout", "backend", "resources",
+        "data", "dimension", "format", "shader", "specialize", "vertex", "usage", "rays", "layout", "targets", "glue", "backend", "resources",
         "ash_0_38", "wgpu_31", "reload", "pipeline", "private",
     ],
     hidden_from: &[],

@@ -41,6 +41,10 @@ impl Image {
 
 // SAFETY, for all below: each handle is this device's, and no submission is under way between calls.
 impl Gpu {
+    /// The uses that every buffer serves: all nine of Vulkan 1.0, and having an address.
+    pub const BUFFER_USAGE: vk::BufferUsageFlags =
+        vk::BufferUsageFlags::from_raw(0x1ff | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS.as_raw());
+
     /// A buffer that holds `contents`.
     pub fn buffer<T: Pod>(&self, contents: &[T]) -> Result<Buffer> {
         self.buffer_for(vk::BufferUsageFlags::empty(), contents)
@@ -48,19 +52,10 @@ impl Gpu {
 
     /// A buffer that also serves `uses` that only an extension has.
     pub fn buffer_for<T: Pod>(&self, uses: vk::BufferUsageFlags, contents: &[T]) -> Result<Buffer> {
-        use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Property};
+        use vk::MemoryPropertyFlags as Property;
         let bytes: &[u8] = bytemuck::cast_slice(contents);
-        let usage = Usage::UNIFORM_BUFFER
-            | Usage::STORAGE_BUFFER
-            | Usage::UNIFORM_TEXEL_BUFFER
-            | Usage::STORAGE_TEXEL_BUFFER
-            | Usage::VERTEX_BUFFER
-            | Usage::INDEX_BUFFER
-            | Usage::TRANSFER_SRC
-            | Usage::TRANSFER_DST
-            | Usage::SHADER_DEVICE_ADDRESS;
         unsafe {
-            let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage | uses);
+            let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(Self::BUFFER_USAGE | uses);
             let handle = self.device.create_buffer(&info, None)?;
             let needs = self.device.get_buffer_memory_requirements(handle);
             let memory = self.allocate(needs, Property::HOST_VISIBLE | Property::HOST_COHERENT)?;
@@ -70,6 +65,11 @@ impl Gpu {
             self.map(buffer, |mapped| mapped.copy_from_slice(bytes))?;
             Ok(buffer)
         }
+    }
+
+    /// The device address of a buffer.
+    pub fn address(&self, buffer: Buffer) -> u64 {
+        unsafe { self.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer.handle)) }
     }
 
     /// What a buffer holds now.

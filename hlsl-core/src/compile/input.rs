@@ -10,6 +10,7 @@ pub struct Source {
     pub(super) path: PathBuf,
     pub(super) text: Option<String>,
     pub(super) entry_points: EntryPoints,
+    pub(super) label: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +24,7 @@ pub(super) enum EntryPoints {
 impl Source {
     /// The file at `path`.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), text: None, entry_points: EntryPoints::Found }
+        Self { path: path.into(), text: None, entry_points: EntryPoints::Found, label: None }
     }
 
     /// `text`, as if it were the file at `path`: messages name that path, and includes are sought beside it.
@@ -44,6 +45,12 @@ impl Source {
             other => *other = EntryPoints::Named(vec![(stage, name.into())]),
         }
         self
+    }
+
+    /// Gives its one entry point a name within a pipeline, where many may be called `main`.
+    #[must_use]
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
     }
 
     /// Asks for no entry point. Reflection then lists all that is declared, for every stage.

@@ -10,8 +10,8 @@ use super::{Pipeline, Shader};
 use crate::base::stage::Stage;
 use crate::gpu::number::{Number, NumberKind};
 use crate::reflect::{
-    Block, Contents, Count, Data, DataKind, Descriptor, Entry, Member, Reflection, Resource, Scalar,
-    SpecializationConstant, StageVariable, Struct,
+    Block, Contents, Count, Data, DataKind, Descriptor, Entry, Enum, Member, NamedConstant, Reflection, Resource,
+    Scalar, SpecializationConstant, StageVariable, Struct,
 };
 
 impl Pipeline {
@@ -26,6 +26,10 @@ impl Pipeline {
             shader_records: list(&reflection.shader_records, |it| block(reflection, it)),
             specialization_constants: list(&reflection.constants, constant),
             structs: list(&reflection.structs, |it| structure(reflection, it)),
+            unbound: list(&reflection.unbound, |it| object! { memory: variant_name(it.memory), contents: data(reflection, &it.data) }),
+            pointees: list(&reflection.pointees, |it| data(reflection, &it.data)),
+            constants: reflection.named_constants.iter().filter(|it| it.is_exported).map(|it| named(reflection, it)).collect::<Vec<_>>(),
+            enums: list(&reflection.enums, enumeration),
         };
         indented(&json, 0) + "\n"
     }
@@ -137,22 +141,42 @@ fn data(reflection: &Reflection, value: &Data) -> JsonValue {
             object! { type: name, size: size, length: *length, stride: *stride, element: data(reflection, element) }
         }
         DataKind::Struct(index) => object! { type: name, size: size, struct: *index },
-        _ => object! { type: name, size: size },
+        _ => match (value.enumeration, value.pointee) {
+            (Some(index), _) => object! { type: name, size: size, enum: index },
+            (_, Some(index)) => object! { type: name, size: size, pointee: index },
+            _ => object! { type: name, size: size },
+        },
     }
 }
 
 fn constant(constant: &SpecializationConstant) -> JsonValue {
-    let number = Number::from_bits(NumberKind::ALL[constant.scalar as usize], constant.default);
+    let default = number(constant.scalar, constant.default);
+    object! { name: &*constant.name, id: constant.id, type: constant.scalar.name(), default: default }
+}
+
+fn named(reflection: &Reflection, constant: &NamedConstant) -> JsonValue {
+    let scalar = constant.data.scalar().unwrap_or(Scalar::U64);
+    let scalars = list(&constant.scalars, |&bits| number(scalar, bits));
+    object! { name: &*constant.name, namespace: constant.path.join("::"), type: reflection.type_name(&constant.data), scalars: scalars }
+}
+
+fn enumeration(definition: &Enum) -> JsonValue {
+    let enumerators =
+        list(&definition.enumerators, |it| object! { name: &*it.name, value: number(definition.scalar, it.bits) });
+    object! { name: &*definition.name, namespace: definition.path.join("::"), type: definition.scalar.name(), enumerators: enumerators }
+}
+
+fn number(scalar: Scalar, bits: u64) -> JsonValue {
+    let number = Number::from_bits(NumberKind::ALL[scalar as usize], bits);
     // A float is written in the fewest digits that read back as it. JSON has no infinity or NaN, so those are strings.
     let float = |digits: String| jzon::parse(&digits).unwrap_or_else(|_| digits.into());
-    let default = match constant.scalar {
-        Scalar::Bool => (constant.default != 0).into(),
+    match scalar {
+        Scalar::Bool => (bits != 0).into(),
         Scalar::F16 | Scalar::F32 => float((number.as_f64() as f32).to_string()),
         Scalar::F64 => float(number.as_f64().to_string()),
-        Scalar::U64 => constant.default.into(),
+        Scalar::U64 => bits.into(),
         _ => number.as_i64().into(),
-    };
-    object! { name: &*constant.name, id: constant.id, type: constant.scalar.name(), default: default }
+    }
 }
 
 fn stages(stages: &[Stage]) -> JsonValue {

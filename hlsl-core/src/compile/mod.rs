@@ -15,7 +15,7 @@ pub use self::input::{Dump, Source};
 pub use self::output::{EntryPoint, Error, Output, Pipeline, Shader};
 use self::session::Session;
 use self::unit::{Unit, Unnamed};
-use crate::base::source::{Disk, Files};
+use crate::base::source::{Disk, Files, Span};
 use crate::options::Options;
 use crate::reflect;
 
@@ -59,7 +59,11 @@ impl<'a> Compiler<'a> {
                 shaders.push(unit.emit(session, &unit.entry_points, module)?);
             }
             let usages = (!session.options.target_features().native_spirv).then_some(&session.usages);
-            Some(Pipeline::new(shaders, reflection.finish(usages)))
+            let reflection = reflection.finish(usages);
+            for name in &reflection.unmatched {
+                session.reports.error(Span::NONE, format!("there is nothing called `{name}` to export"));
+            }
+            Some(Pipeline::new(shaders, reflection))
         })
     }
 

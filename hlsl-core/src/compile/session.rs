@@ -51,7 +51,7 @@ impl<'a> Session<'a> {
                 let preprocessed = self.preprocess(source)?;
                 Some(syntax::print(&self.parse(&preprocessed)?, &self.symbols))
             }
-            Dump::Typed => Some(typed::print(&self.check(source)?, &self.symbols)),
+            Dump::Typed => Some(typed::print(&self.check(source)?.1, &self.symbols)),
             Dump::Lowered => {
                 let unit = Unit::load(self, source, Unnamed::One)?;
                 Some(ir::print(&unit.lower(self, &unit.entry_points)?))
@@ -137,12 +137,13 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn check(&mut self, source: &Source) -> Option<Program> {
+    /// Gives the syntax tree too, which has the namespaces that reflection needs.
+    pub fn check(&mut self, source: &Source) -> Option<(Vec<ast::Decl>, Program)> {
         self.check_extensions();
         let preprocessed = self.preprocess(source)?;
         let declarations = self.parse(&preprocessed)?;
         let Self { options, sources, symbols, reports, .. } = self;
         let program = check::check(&declarations, &preprocessed.tokens, options, sources, symbols, reports);
-        self.proceed(program)
+        self.proceed((declarations, program))
     }
 }

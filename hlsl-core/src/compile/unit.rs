@@ -4,7 +4,9 @@ use super::input::EntryPoints;
 use super::session::Session;
 use super::{EntryPoint, Shader, Source};
 use crate::back::spirv;
+use crate::base::source::Span;
 use crate::front::check;
+use crate::front::syntax::ast;
 use crate::front::typed::{Extent, GlobalKind, Program, Reach};
 use crate::interface::resources::Interface;
 use crate::interface::stage_io::{self, Selected};
@@ -13,6 +15,7 @@ use crate::reflect::{self, Requirements};
 use crate::{ir, lower, passes};
 
 pub(super) struct Unit {
+    syntax: Vec<ast::Decl>,
     pub program: Program,
     pub interface: Interface,
     pub entry_points: Vec<stage_io::EntryPoint>,
@@ -28,7 +31,7 @@ pub(super) enum Unnamed {
 
 impl Unit {
     pub fn load(session: &mut Session, source: &Source, unnamed: Unnamed) -> Option<Self> {
-        let program = session.check(source)?;
+        let (syntax, program) = session.check(source)?;
         let selected = select(session, &program, source, unnamed);
         session.proceed(())?;
         let Session { options, reports, .. } = session;
@@ -36,6 +39,14 @@ impl Unit {
         let reach = program.reach(&functions);
         check::check_reach(&program, &reach, reports);
         let interface = Interface::new(&program, &reach, options, reports);
+        // In a pipeline, another file or variant may have the image, so its reflection keeps track.
+        for stated in options.host.image_formats.iter().filter(|_| unnamed == Unnamed::One) {
+            let images = || interface.storage_images(&program).map(|image| image.name.as_str());
+            if !images().any(|name| name == stated.image) {
+                let report = reports.error(Span::NONE, format!("there is no storage image `{}`", stated.image));
+                report.suggest(&stated.image, images());
+            }
+        }
         // A fault in the numbering would show again as a clash.
         if !reports.has_errors() {
             for &function in &functions {
@@ -44,20 +55,33 @@ impl Unit {
         }
         let entry_points =
             selected.into_iter().filter_map(|it| stage_io::describe(&program, it, options, reports)).collect();
-        session.proceed(Self { program, interface, entry_points })
+        session.proceed(Self { syntax, program, interface, entry_points })
     }
 
     pub fn reflect(&self, session: &mut Session, source: &Source, reflection: &mut reflect::Builder) {
-        let Session { options, sources, reports, .. } = session;
-        let mut reflector = reflection.unit(&self.program, &self.interface, sources, options);
+        let Session { options, sources, symbols, reports, .. } = session;
+        let is_header = source.entry_points == EntryPoints::None;
+        if let (Some(label), 2..) = (&source.label, self.entry_points.len()) {
+            let message = format!("`{label}` names one entry point, but `{}` has several", source.path.display());
+            reports.error(Span::NONE, message).help("leave the name out, and each is named after its function");
+        }
+        let Self { syntax, program, interface, .. } = self;
+        let input =
+            reflect::Input { syntax, program, interface, sources, symbols, options, label: source.label.as_deref() };
+        let functions: Vec<_> = match is_header {
+            true => program.functions.handles().collect(),
+            false => self.entry_points.iter().map(|entry| entry.function).collect(),
+        };
+        let mut reflector = reflection.unit(input, program.reach(&functions), is_header);
         for entry_point in &self.entry_points {
             reflector.add_entry_point(entry_point, reports);
         }
-        if options.keep_unused || source.entry_points == EntryPoints::None {
+        if options.keep_unused || is_header {
             let everything = self.everything();
-            self.interface.check_bindings(&self.program, &everything, options, reports);
-            reflector.add_unused(&everything);
+            interface.check_bindings(program, &everything, options, reports);
+            reflector.add_unused(&everything, reports);
         }
+        reflector.finish();
     }
 
     /// What its entry points reach, with every global.

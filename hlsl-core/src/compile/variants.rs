@@ -125,7 +125,7 @@ impl Plan<'_> {
         let mut progress = shared.wait_for_turn(index);
         if let Some(linked) = &linked {
             linked.reflect(&mut session, self.sources, &mut progress.reflection);
-            progress.reflection.end_variant(&mut session.reports);
+            progress.reflection.end_variant(options, &mut session.reports);
         }
         shared.pass_turn(progress, index);
         let shaders = session.proceed(linked).flatten().and_then(|linked| linked.emit(&mut session));

@@ -2,6 +2,7 @@
 //! arithmetic, kinds of resource, and byte layouts. It lets the IR know nothing of HLSL.
 
 pub(crate) mod hints;
+pub(crate) mod image_format;
 pub(crate) mod layout;
 pub(crate) mod number;
 pub(crate) mod operation;

@@ -5,6 +5,7 @@
 use std::fmt;
 
 use super::bindings::{BoundRegister, RegisterClass, RegisterSlot, Shift};
+use super::host::{Export, HitGroup, StatedFormat};
 use super::unused_flags::{NO_EFFECT, NO_EFFECT_WITH_VALUE, REFUSED};
 use super::{
     Bindings, DebugInfo, Denormals, LanguageVersion, LayoutChoice, Options, Profile, ShaderModel, Slot, Target,
@@ -114,6 +115,7 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-fspv-use-unknown-image-format", |options| options.unknown_image_format = true),
     ("-fspv-use-legacy-buffer-matrix-order", |options| options.legacy_buffer_matrix_order = true),
     ("--demote-on-discard", |options| options.demote_on_discard = true),
+    ("--ray-pipeline", |options| options.host.is_ray_pipeline = true),
     ("--validate-ir", |options| options.validate_ir = true),
 ];
 
@@ -153,6 +155,16 @@ const WITH_VALUES: &[(&str, Reader)] = &[
     }),
     ("-fspv-entrypoint-name", |options, values| {
         values.text("a name").map(|name| options.entry_point_name = Some(name))
+    }),
+    ("--export", |options, values| {
+        values.parsed("`NAME`, `NAME=TYPE` or `STRUCT=MEMORY`", Export::parse).map(|it| options.host.exports.push(it))
+    }),
+    ("--image-format", |options, values| {
+        let stated = values.parsed("a name and a format, such as `target=rgba8unorm`", StatedFormat::parse);
+        stated.map(|it| options.host.image_formats.push(it))
+    }),
+    ("--hit-group", |options, values| {
+        values.parsed("`NAME=ENTRY,ENTRY`", HitGroup::parse).map(|it| options.host.hit_groups.push(it))
     }),
     ("--bindings", |options, values| values.choice(BINDINGS).map(|mode| options.bindings.mode = mode)),
 ];

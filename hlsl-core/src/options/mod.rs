@@ -6,6 +6,7 @@
 
 mod bindings;
 mod flags;
+mod host;
 mod target;
 mod unused_flags;
 
@@ -14,6 +15,8 @@ use std::path::PathBuf;
 pub use self::bindings::Bindings;
 pub(crate) use self::bindings::{BindingOptions, RegisterClass, RegisterSlot, Slot};
 pub use self::flags::FlagError;
+pub use self::host::Memory;
+pub(crate) use self::host::{ExportForm, HitGroup, HostOptions};
 pub use self::target::Target;
 pub(crate) use self::target::TargetFeatures;
 use crate::base::lint::Warnings;
@@ -68,6 +71,7 @@ pub struct Options {
     pub(crate) bindings: BindingOptions,
     /// Reflection lists every declared resource, used or not.
     pub(crate) keep_unused: bool,
+    pub(crate) host: HostOptions,
 }
 
 impl Options {

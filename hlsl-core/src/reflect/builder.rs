@@ -6,58 +6,58 @@
 
 use std::collections::BTreeMap;
 
-use super::structs::{Describer, StructTable};
-use super::{
-    Block, Count, Descriptor, Entry, Reflection, Resource, Scalar, SpecializationConstant, StageVariable, merge,
-};
+use rustc_hash::FxHashSet;
+
+use super::rays::RayShaders;
+use super::structs::StructTable;
+use super::{Count, Descriptor, Reflection, Resource, SpecializationConstant, merge};
 use crate::base::diagnostic::Reports;
-use crate::base::source::{Sources, Span};
+use crate::base::source::Span;
 use crate::base::stage::Stage;
-use crate::front::typed::{GlobalKind, Program, Reach};
-use crate::gpu::layout::MatrixOrder;
-use crate::gpu::resource::DescriptorPlace;
-use crate::interface::layout::{Layouts, Rule};
-use crate::interface::resources::{self, Interface};
-use crate::interface::stage_io::{EntryPoint, Flow};
 use crate::options::{Options, Slot};
 use crate::passes::target::texture_usage::Usages;
 
 #[derive(Default)]
 pub(crate) struct Builder {
     /// Whether all entry points share one pipeline layout, so that a disagreement is an error.
-    must_agree: bool,
-    table: StructTable,
+    pub(super) must_agree: bool,
+    pub(super) table: StructTable,
     bindings: BTreeMap<Slot, Binding>,
-    constants: BTreeMap<u32, SpecializationConstant>,
+    pub(super) constants: BTreeMap<u32, SpecializationConstant>,
     /// The result so far. Its descriptors, constants and structs are filled in by `finish`.
-    reflection: Reflection,
+    pub(super) reflection: Reflection,
     /// How many units have been added, over all variants.
-    units: u32,
+    pub(super) units: u32,
     /// How many entry points the current variant has so far.
-    entry_count: usize,
-    variant: u32,
+    pub(super) entry_count: usize,
+    pub(super) variant: u32,
+    /// The ray shaders of the current variant.
+    pub(super) rays: RayShaders,
+    /// The exports and storage images that the options name, and those of them that some source has.
+    pub(super) asked: Vec<String>,
+    pub(super) matched: FxHashSet<String>,
 }
 
 /// One binding, with the distinct uses that have been made of it.
-struct Binding {
+pub(super) struct Binding {
     descriptor: Descriptor,
     uses: Vec<Use>,
 }
 
 /// One entry point's use of a resource.
-struct Use {
-    resource: Resource,
-    user: User,
-    span: Span,
+pub(super) struct Use {
+    pub resource: Resource,
+    pub user: User,
+    pub span: Span,
 }
 
 /// Identifies the entry point that makes a use.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct User {
-    variant: u32,
-    unit: u32,
-    entry: usize,
-    stage: Stage,
+pub(super) struct User {
+    pub variant: u32,
+    pub unit: u32,
+    pub entry: usize,
+    pub stage: Stage,
 }
 
 impl Builder {
@@ -66,23 +66,16 @@ impl Builder {
     }
 
     /// Ends the current variant. The same entry points may follow again, compiled with other options.
-    pub fn end_variant(&mut self, reports: &mut Reports) {
+    pub fn end_variant(&mut self, options: &Options, reports: &mut Reports) {
         if self.entry_count < self.reflection.entry_points.len() && !reports.has_errors() {
             reports.error(Span::NONE, "this variant has fewer entry points than the first");
         }
+        if let Some(table) = std::mem::take(&mut self.rays).finish(&options.host, reports) {
+            let known = self.reflection.ray_table.get_or_insert_with(|| table.clone());
+            known.max_payload_size = known.max_payload_size.max(table.max_payload_size);
+            known.max_attribute_size = known.max_attribute_size.max(table.max_attribute_size);
+        }
         (self.variant, self.entry_count) = (self.variant + 1, 0);
-    }
-
-    /// Starts a unit, and returns what adds its entry points.
-    pub fn unit<'a>(
-        &'a mut self,
-        program: &'a Program,
-        interface: &'a Interface,
-        sources: &'a Sources,
-        options: &'a Options,
-    ) -> UnitReflector<'a> {
-        self.units += 1;
-        UnitReflector { builder: self, program, interface, sources, options }
     }
 
     /// Completes the reflection. `usages` says how the modules use their textures, for a target that must declare that.
@@ -100,11 +93,25 @@ impl Builder {
             }
             self.reflection.descriptors.push(descriptor);
         }
-        Reflection { constants: self.constants.into_values().collect(), structs: self.table.structs, ..self.reflection }
+        let StructTable { structs, unbound, pointees, values, .. } = self.table;
+        let ambiguous = values.conflicts.iter().cloned().collect();
+        let unmatched = self.asked.into_iter().filter(|name| !self.matched.contains(name)).collect();
+        let (constants, (named_constants, enums)) = (self.constants.into_values().collect(), values.finish());
+        Reflection {
+            constants,
+            structs,
+            unbound,
+            pointees,
+            named_constants,
+            enums,
+            unmatched,
+            ambiguous,
+            ..self.reflection
+        }
     }
 
     /// Adds `resource` to the binding at `slot`, without checking it.
-    fn bind(&mut self, slot: Slot, resource: &Resource) -> &mut Binding {
+    pub(super) fn bind(&mut self, slot: Slot, resource: &Resource) -> &mut Binding {
         let binding = self.bindings.entry(slot).or_insert_with(|| {
             let (Slot { set, binding }, &Resource { kind, count, .. }) = (slot, resource);
             let (stages, usage, resources) = Default::default();
@@ -116,7 +123,7 @@ impl Builder {
     }
 
     /// Records an entry point's use of `slot`, and reports it if it conflicts with an earlier use.
-    fn add_use(&mut self, slot: Slot, usage: Use, reports: &mut Reports) {
+    pub(super) fn add_use(&mut self, slot: Slot, usage: Use, reports: &mut Reports) {
         let earlier = self.bindings.get(&slot).map_or(&[][..], |binding| &binding.uses);
         let agrees = |other: &Use| merge::agree(&self.table.structs, &other.resource, &usage.resource);
         let is_known = earlier.iter().any(|other| other.resource.name == usage.resource.name && agrees(other));
@@ -167,155 +174,8 @@ fn report_disagreement(Slot { set, binding }: Slot, first: &Use, second: &Use, r
     });
 }
 
-fn add_stage(stages: &mut Vec<Stage>, stage: Stage) {
+pub(super) fn add_stage(stages: &mut Vec<Stage>, stage: Stage) {
     if let Err(index) = stages.binary_search(&stage) {
         stages.insert(index, stage);
-    }
-}
-
-/// Adds the entry points of one program.
-pub(crate) struct UnitReflector<'a> {
-    builder: &'a mut Builder,
-    program: &'a Program,
-    interface: &'a Interface,
-    sources: &'a Sources,
-    options: &'a Options,
-}
-
-impl<'a> UnitReflector<'a> {
-    pub fn add_entry_point(&mut self, entry_point: &EntryPoint, reports: &mut Reports) {
-        let Builder { variant, units: unit, entry_count: entry, .. } = *self.builder;
-        let user = User { variant, unit, entry, stage: entry_point.stage };
-        let reach = self.program.reach(&[entry_point.function]);
-        for id in self.interface.used(self.program, &reach) {
-            let declared = &self.interface.resources[id];
-            match declared.slot() {
-                Some(slot) => {
-                    let resource = self.resource(declared);
-                    self.builder.add_use(slot, Use { resource, user, span: declared.span }, reports);
-                }
-                None => self.add_block(declared, user.stage, reports),
-            }
-        }
-        self.add_constants(&reach, Some(reports));
-        self.add_entry(entry_point, reports);
-        self.builder.entry_count += 1;
-    }
-
-    /// Adds every declared resource and constant, without marking it as used by any stage.
-    pub fn add_unused(&mut self, everything: &Reach) {
-        for id in self.interface.used(self.program, everything) {
-            let declared = &self.interface.resources[id];
-            if let Some(slot) = declared.slot() {
-                let resource = self.resource(declared);
-                self.builder.bind(slot, &resource);
-            }
-        }
-        self.add_constants(everything, None);
-    }
-
-    fn resource(&mut self, declared: &resources::Resource) -> Resource {
-        let interface = self.interface;
-        self.describer().resource(declared, interface)
-    }
-
-    fn describer(&mut self) -> Describer<'_> {
-        Describer::new(self.program, self.sources, &mut self.builder.table)
-    }
-
-    /// Adds a block of push constants or a shader record.
-    fn add_block(&mut self, declared: &resources::Resource, stage: Stage, reports: &mut Reports) {
-        let mut data = self.describer().block(declared);
-        let Builder { reflection, table, must_agree, .. } = &mut *self.builder;
-        let is_push = declared.place == DescriptorPlace::PushConstant;
-        if is_push {
-            // Vulkan takes push constants in whole words.
-            table.pad(&mut data, 4);
-        }
-        let blocks = if is_push { &mut reflection.push_constants } else { &mut reflection.shader_records };
-        if let Some(same) = blocks.iter_mut().find(|block| block.data == data) {
-            return add_stage(&mut same.stages, stage);
-        }
-        let clash = blocks
-            .iter()
-            .find(|block| is_push && *must_agree && !merge::layouts_agree(&table.structs, &block.data, &data));
-        if let Some(other) = clash {
-            let message = format!(
-                "these push constants overlap `{}` of the {} shader, with other types",
-                other.name, other.stages[0]
-            );
-            reports
-                .error(declared.span, message)
-                .help("all stages share the same bytes: use one struct, or part them with `vk::offset`");
-        }
-        let documentation = self.sources.documentation(declared.span);
-        blocks.push(Block { name: declared.name.clone(), documentation, stages: vec![stage], data });
-    }
-
-    fn add_constants(&mut self, reach: &Reach, mut reports: Option<&mut Reports>) {
-        for global in reach.globals.iter().map(|&id| &self.program.globals[id]) {
-            let GlobalKind::SpecializationConstant { id, default } = global.kind else { continue };
-            let (constants, scalar) = (&mut self.builder.constants, Scalar::of(default.kind));
-            match (constants.get(&id), &mut reports) {
-                (None, _) => {
-                    let (name, documentation) = (global.name.clone(), self.sources.documentation(global.span));
-                    constants
-                        .insert(id, SpecializationConstant { name, documentation, id, scalar, default: default.bits });
-                }
-                (Some(known), Some(reports))
-                    if self.builder.must_agree && (known.scalar, known.default) != (scalar, default.bits) =>
-                {
-                    let message = format!("constant id {id} is also `{}`, with another type or default", known.name);
-                    reports.error(global.span, message).help("give each constant of a pipeline an id of its own");
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn add_entry(&mut self, entry_point: &EntryPoint, reports: &mut Reports) {
-        let function = &self.program.functions[entry_point.function];
-        let [inputs, outputs] = [Flow::In, Flow::Out].map(|flow| self.variables(entry_point, flow));
-        let (stage, documentation) = (entry_point.stage, self.sources.documentation(function.span));
-        let entry = Entry { function: function.name.clone(), documentation, stage, inputs, outputs };
-        let Builder { reflection, variant, entry_count, .. } = &mut *self.builder;
-        let known = match reflection.entry_points.get_mut(*entry_count) {
-            _ if *variant == 0 => return reflection.entry_points.push(entry),
-            Some(known) if (&known.function, known.stage) == (&entry.function, stage) => known,
-            _ => {
-                reports.error(function.span, "this is no entry point of the first variant");
-                return;
-            }
-        };
-        // One vertex buffer feeds every variant, so the inputs of a vertex shader are merged.
-        for input in entry.inputs.into_iter().filter(|_| stage == Stage::Vertex) {
-            match known.inputs.iter().find(|other| other.name == input.name || other.location == input.location) {
-                None => known.inputs.push(input),
-                Some(other)
-                    if (&other.name, other.location, &other.data) == (&input.name, input.location, &input.data) => {}
-                Some(_) => {
-                    let message =
-                        format!("the vertex input `{}` has another location or type in another variant", input.name);
-                    reports.error(function.span, message).help("give each input a `vk::location`");
-                }
-            }
-        }
-    }
-
-    fn variables(&mut self, entry_point: &EntryPoint, flow: Flow) -> Vec<StageVariable> {
-        let (mut layouts, mut variables) = (Layouts::new(&self.program.types, self.options), Vec::new());
-        for (_, variable) in entry_point.variables.iter().filter(|(_, variable)| variable.flow == flow) {
-            let Some(location) = variable.location() else { continue };
-            // Each of HLSL's rows takes a location.
-            let layout = layouts.of(variable.ty, MatrixOrder::RowMajor, Rule::Scalar);
-            variables.push(StageVariable {
-                name: variable.name.clone(),
-                documentation: self.sources.documentation(variable.span),
-                semantic: variable.semantic.as_ref().map(|it| format!("{}{}", it.name.to_ascii_uppercase(), it.index)),
-                location,
-                data: self.describer().data(variable.ty, &layout, &variable.name),
-            });
-        }
-        variables
     }
 }

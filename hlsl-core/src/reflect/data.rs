@@ -2,8 +2,8 @@
 //!
 //! These types hold no handle into the compiler. A struct is an index into [`Reflection::structs`].
 
-use super::Reflection;
-use crate::gpu::number::NumberKind;
+use super::{Memory, Reflection};
+use crate::gpu::number::{Number, NumberKind};
 
 /// A type as it lies in memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,50 @@ pub struct Data {
     pub size: u32,
     /// What it is.
     pub kind: DataKind,
+    /// For a scalar that HLSL declares as an enum, an index into [`Reflection::enums`].
+    pub enumeration: Option<usize>,
+    /// For an address, an index into [`Reflection::pointees`]. It is `None` if the pointee is too large for any buffer.
+    pub pointee: Option<usize>,
+}
+
+impl Data {
+    pub(super) fn new(size: u32, kind: DataKind) -> Self {
+        Self { size, kind, enumeration: None, pointee: None }
+    }
+
+    /// The type of its scalars, unless it holds a struct, an address or plain bytes.
+    pub fn scalar(&self) -> Option<Scalar> {
+        match self.innermost().kind {
+            DataKind::Scalar(scalar) | DataKind::Vector(scalar, _) | DataKind::Matrix { scalar, .. } => Some(scalar),
+            _ => None,
+        }
+    }
+
+    /// The type without its array dimensions.
+    pub fn innermost(&self) -> &Self {
+        if let DataKind::Array { element, .. } = &self.kind { element.innermost() } else { self }
+    }
+}
+
+/// What a `vk::BufferPointer` points to. Pointees may lead back to themselves, as in a linked list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pointee {
+    /// Its type.
+    pub data: Data,
+    /// A hash of its names and layout, and those of the types that it leads to.
+    #[doc(hidden)]
+    pub signature: u64,
+}
+
+/// A struct that lies in memory though no descriptor names it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unbound {
+    /// Where it lies, which decides its layout.
+    pub memory: Memory,
+    /// Its type, which is always a struct.
+    pub data: Data,
 }
 
 /// The shape of a [`Data`].
@@ -51,6 +95,8 @@ pub enum DataKind {
     Struct(usize),
     /// A `vk::BufferPointer`: a 64-bit device address.
     Address,
+    /// A type of inline SPIR-V, of which only the size is known.
+    Bytes,
 }
 
 /// How a scalar is stored.
@@ -93,6 +139,11 @@ impl Scalar {
     pub fn name(self) -> &'static str {
         ["bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float16_t", "float", "double"]
             [self as usize]
+    }
+
+    /// The value that has these bits, in the fewest digits that read back as it.
+    pub fn spell(self, bits: u64) -> String {
+        Number::from_bits(NumberKind::ALL[self as usize], bits).to_string()
     }
 
     pub(super) fn of(kind: NumberKind) -> Self {
@@ -159,7 +210,11 @@ impl Reflection {
                 format!("{order}{}{rows}x{columns}", scalar.name())
             }
             DataKind::Struct(index) => self.structs[index].name.clone(),
-            DataKind::Array { .. } | DataKind::Address => "vk::BufferPointer".into(),
+            DataKind::Bytes => "vk::SpirvType".into(),
+            DataKind::Array { .. } | DataKind::Address => match innermost.pointee {
+                Some(index) => format!("vk::BufferPointer<{}>", self.type_name(&self.pointees[index].data)),
+                None => "vk::BufferPointer".into(),
+            },
         };
         name + &dimensions
     }

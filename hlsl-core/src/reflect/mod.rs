@@ -4,22 +4,33 @@
 //! how a module for wgpu uses its textures: [`Resource::access`], [`Image::is_depth`] and [`Image::is_sampled`].
 
 mod builder;
+mod code;
 mod data;
+mod declarations;
 mod descriptors;
+mod exports;
 mod merge;
 mod outline;
+mod rays;
 mod requirements;
 mod resources;
 mod structs;
+mod unbound;
+mod unit;
 mod usage;
+mod values;
 
 pub(crate) use self::builder::Builder;
-pub use self::data::{BitField, Data, DataKind, Member, Scalar, Struct};
+pub use self::data::{BitField, Data, DataKind, Member, Pointee, Scalar, Struct, Unbound};
 pub use self::descriptors::{Access, Contents, Count, Descriptor, Dimension, Image, Resource};
+pub use self::rays::{HitGroup, RayTable};
 pub use self::requirements::Requirements;
+pub(crate) use self::unit::Input;
 pub use self::usage::Usage;
+pub use self::values::{Enum, Enumerator, NamedConstant};
 use crate::base::stage::Stage;
 pub use crate::interface::resources::DescriptorKind;
+pub use crate::options::Memory;
 
 /// The interface of some entry points together.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,6 +48,23 @@ pub struct Reflection {
     pub constants: Vec<SpecializationConstant>,
     /// The structs that [`DataKind::Struct`] indexes. A type that is used under two layouts is here twice.
     pub structs: Vec<Struct>,
+    /// The structs that the code loads from or stores to a byte-address buffer or an address, and those that were
+    /// exported.
+    pub unbound: Vec<Unbound>,
+    /// What [`Data::pointee`] indexes.
+    pub pointees: Vec<Pointee>,
+    /// The named constants that have one value in all files and variants.
+    pub named_constants: Vec<NamedConstant>,
+    /// What [`Data::enumeration`] indexes.
+    pub enums: Vec<Enum>,
+    /// The groups of the entry points, if they were declared to be a ray pipeline.
+    pub ray_table: Option<RayTable>,
+    /// The exports and storage images that the options name, but that no source has.
+    #[doc(hidden)]
+    pub unmatched: Vec<String>,
+    /// The constants and enumerators that have different values in two files or variants.
+    #[doc(hidden)]
+    pub ambiguous: Vec<String>,
 }
 
 /// An entry point and its stage variables.
@@ -45,6 +73,8 @@ pub struct Reflection {
 pub struct Entry {
     /// The function's name in HLSL.
     pub function: String,
+    /// The label of its source, if that has one.
+    pub label: Option<String>,
     /// Its comment.
     pub documentation: Option<String>,
     /// Its stage.
@@ -67,6 +97,8 @@ pub struct StageVariable {
     pub semantic: Option<String>,
     /// Its first location. Each row of a matrix and each element of an array takes the next.
     pub location: u32,
+    /// For a pixel shader's output, the value of `vk::index`: 1 for the second source of dual-source blending, else 0.
+    pub blend_index: u32,
     /// Its type, tightly packed.
     pub data: Data,
 }

@@ -13,8 +13,8 @@ use crate::interface::resources::{self, Interface, Role};
 use crate::language::types::{Object, Texture};
 use crate::passes::target::texture_usage::Usage;
 
-impl<'a> Describer<'a> {
-    pub fn resource(&mut self, declared: &'a resources::Resource, interface: &Interface) -> Resource {
+impl Describer<'_, '_> {
+    pub fn resource(&mut self, declared: &resources::Resource, interface: &Interface) -> Resource {
         let types = &self.program.types;
         let (type_name, is_writable, contents) = match (declared.role, declared.object(self.program)) {
             (Role::Loose, _) => {
@@ -24,7 +24,7 @@ impl<'a> Describer<'a> {
                 let (is_writable, contents) = self.contents(declared, object);
                 (self.block_keyword(declared, object).map_or_else(|| types.name(ty), Into::into), is_writable, contents)
             }
-            _ => ("int".into(), true, Contents::Single(Data { size: 4, kind: DataKind::Scalar(Scalar::I32) })),
+            _ => ("int".into(), true, Contents::Single(Data::new(4, DataKind::Scalar(Scalar::I32)))),
         };
         let template_name = match declared.object(self.program) {
             Some(Object::Buffer(buffer)) if !self.is_block(declared) => buffer.kind.name(),
@@ -53,7 +53,7 @@ impl<'a> Describer<'a> {
     }
 
     /// The contents of a push constant, a shader record, or a buffer that holds one struct.
-    pub fn block(&mut self, declared: &'a resources::Resource) -> Data {
+    pub fn block(&mut self, declared: &resources::Resource) -> Data {
         let ty = match (declared.object(self.program), declared.role) {
             (Some(Object::Buffer(buffer)), _) => buffer.element,
             (_, Role::Declared(ty)) => ty,
@@ -73,7 +73,7 @@ impl<'a> Describer<'a> {
     }
 
     /// Whether the resource can be written, and what it holds.
-    fn contents(&mut self, declared: &'a resources::Resource, object: Object) -> (bool, Contents) {
+    fn contents(&mut self, declared: &resources::Resource, object: Object) -> (bool, Contents) {
         match object {
             Object::Buffer(buffer) => {
                 let contents = match &layout(declared).kind {

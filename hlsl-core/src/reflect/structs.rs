@@ -3,19 +3,45 @@
 //! Structs with the same name, members and offsets are stored once, even if they come from different programs. A struct
 //! is stored after every struct that it holds.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BitField, Data, DataKind, Member, Scalar, Struct};
+use super::values::ValueTable;
+use super::{BitField, Data, DataKind, Member, Memory, Pointee, Scalar, Struct, Unbound};
 use crate::base::source::{Sources, Span};
 use crate::front::typed::{GlobalId, Program};
 use crate::gpu::layout::{self, Layout, LayoutKind, MatrixOrder};
-use crate::language::types::{FieldKind, Numeric, Shape, Type, TypeKind};
+use crate::interface::layout::Layouts;
+use crate::language::types::{EnumId, FieldKind, Numeric, Object, Shape, Type, TypeKind};
+use crate::options::Options;
 
-/// The structs of all the programs that are reflected together.
+/// The types of all the programs that are reflected together.
 #[derive(Default)]
 pub(super) struct StructTable {
     pub structs: Vec<Struct>,
     known: FxHashMap<StructKey, usize>,
+    pub unbound: Vec<Unbound>,
+    pub pointees: Vec<Pointee>,
+    /// The index of each pointee, by its signature.
+    pub pointee_indices: FxHashMap<u64, usize>,
+    pub values: ValueTable,
+}
+
+/// What is known of the types of one program.
+pub(super) struct UnitTypes<'a> {
+    pub layouts: Layouts<'a>,
+    /// The index of each of its enums and pointees in the table.
+    pub enums: FxHashMap<EnumId, usize>,
+    pub pointees: FxHashMap<Type, Option<usize>>,
+    /// The pointees that have an index, but no description yet.
+    pub undescribed: Vec<(Type, usize)>,
+    pub unbound: FxHashSet<(Type, Memory)>,
+}
+
+impl<'a> UnitTypes<'a> {
+    pub fn new(program: &'a Program, options: &Options) -> Self {
+        let (enums, pointees, undescribed, unbound) = Default::default();
+        Self { layouts: Layouts::new(&program.types, options), enums, pointees, undescribed, unbound }
+    }
 }
 
 /// What makes two structs the same, which is everything but their comments.
@@ -47,37 +73,62 @@ impl StructTable {
 }
 
 /// Converts the types of one program, and adds their structs to the shared table.
-pub(super) struct Describer<'a> {
+pub(super) struct Describer<'a, 't> {
     pub program: &'a Program,
     pub sources: &'a Sources,
-    table: &'a mut StructTable,
-    /// The index of each struct that has been converted, by the address of its layout. Layouts are shared and all
-    /// outlive `'a`, so this keeps the walk linear.
+    pub table: &'t mut StructTable,
+    pub unit: &'t mut UnitTypes<'a>,
+    /// The index of each struct that has been converted, by the address of its layout. Layouts are shared, and the
+    /// interface or `unit` keeps each alive, so this keeps the walk linear.
     seen: FxHashMap<*const Layout, usize>,
 }
 
-impl<'a> Describer<'a> {
-    pub fn new(program: &'a Program, sources: &'a Sources, table: &'a mut StructTable) -> Self {
-        Self { program, sources, table, seen: FxHashMap::default() }
+impl<'a, 't> Describer<'a, 't> {
+    pub fn new(
+        program: &'a Program,
+        sources: &'a Sources,
+        table: &'t mut StructTable,
+        unit: &'t mut UnitTypes<'a>,
+    ) -> Self {
+        Self { program, sources, table, unit, seen: FxHashMap::default() }
     }
 
-    /// Describes `ty`. An anonymous struct takes the name `variable`.
-    pub fn data(&mut self, ty: Type, layout: &'a Layout, variable: &str) -> Data {
+    /// Describes `ty` as a part of the interface. An anonymous struct takes the name `variable`.
+    pub fn data(&mut self, ty: Type, layout: &Layout, variable: &str) -> Data {
+        let data = self.describe(ty, layout, variable);
+        if let Some(index) = data.innermost().enumeration {
+            self.table.values.enums[index].is_exported = true;
+        }
+        data
+    }
+
+    /// Like [`Self::data`], but an enum is not exported for being `ty`.
+    pub fn describe(&mut self, ty: Type, layout: &Layout, variable: &str) -> Data {
+        let (mut enumeration, mut pointee) = (None, None);
         let kind = match (self.program.types.kind(ty), &layout.kind) {
             (TypeKind::Numeric(value), _) => numeric(value, layout),
-            (_, LayoutKind::Scalar(kind)) => DataKind::Scalar(Scalar::of(*kind)),
+            (kind, LayoutKind::Scalar(stored)) => {
+                if let TypeKind::Enum(id) = kind {
+                    enumeration = self.unit.enums.get(&id).copied();
+                }
+                DataKind::Scalar(Scalar::of(*stored))
+            }
             (TypeKind::Array { element: ty, .. }, LayoutKind::Array { element, length, stride }) => {
-                let element = Box::new(self.data(ty, element, variable));
+                let element = Box::new(self.describe(ty, element, variable));
                 DataKind::Array { element, length: length.unwrap_or(0), stride: *stride }
             }
             (TypeKind::Struct(_), _) => DataKind::Struct(self.structure(ty, layout, variable)),
-            _ => DataKind::Address,
+            (TypeKind::Object(Object::BufferPointer { pointee: ty, .. }), _) => {
+                pointee = self.pointee(ty);
+                DataKind::Address
+            }
+            _ => DataKind::Bytes,
         };
-        Data { size: layout.size, kind }
+        Data { size: layout.size, kind, enumeration, pointee }
     }
 
     /// The contents of `$Globals`.
-    pub fn loose(&mut self, globals: &[GlobalId], layout: &'a Layout) -> Data {
+    pub fn loose(&mut self, globals: &[GlobalId], layout: &Layout) -> Data {
         let mut members = Vec::new();
         for (&id, placed) in globals.iter().zip(placed_members(layout)) {
             let global = &self.program.globals[id];
@@ -85,10 +136,10 @@ impl<'a> Describer<'a> {
         }
         let documentation = Some("The globals that stand in no `cbuffer`.".into());
         let index = self.table.intern(Struct { name: "Globals".into(), documentation, size: layout.size, members });
-        Data { size: layout.size, kind: DataKind::Struct(index) }
+        Data::new(layout.size, DataKind::Struct(index))
     }
 
-    fn structure(&mut self, ty: Type, layout: &'a Layout, variable: &str) -> usize {
+    fn structure(&mut self, ty: Type, layout: &Layout, variable: &str) -> usize {
         if let Some(&index) = self.seen.get(&std::ptr::from_ref(layout)) {
             return index;
         }
@@ -115,7 +166,7 @@ impl<'a> Describer<'a> {
     }
 
     /// Describes one member of a struct. A resource takes no bytes, so it gives `None`.
-    fn member(&mut self, ty: Type, span: Span, placed: &'a layout::Member) -> Option<Member> {
+    fn member(&mut self, ty: Type, span: Span, placed: &layout::Member) -> Option<Member> {
         (!matches!(placed.layout.kind, LayoutKind::Opaque)).then(|| Member {
             name: placed.name.clone(),
             documentation: self.sources.documentation(span),

@@ -44,8 +44,8 @@ impl Usage {
                     Op::Load | Op::Length | Op::Image(_) | Op::ImageQuery(_) | Op::RayQuery(_) | Op::Command(_) => {
                         (Self::READ, function.operands(inst))
                     }
-                    // Nothing tells what inline SPIR-V does with a resource.
-                    Op::Inline(_) => (Self::ANY, function.operands(inst)),
+                    // Nothing here tells what inline SPIR-V or a function that was not inlined does with a resource.
+                    Op::Inline(_) | Op::Call(_) => (Self::ANY, function.operands(inst)),
                     _ => continue,
                 };
                 for &operand in operands {

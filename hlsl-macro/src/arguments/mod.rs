@@ -3,14 +3,15 @@
 //! An argument that `hlslc` has a flag for becomes that flag, so the macro and the command line cannot differ. Parsing
 //! goes on after a mistake, so that one build reports them all.
 
+mod lists;
 mod values;
 
 use hlsl_core::{Options, Stage};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
+pub(crate) use self::lists::NO_RUST_CONSTANTS;
 pub(crate) use self::values::Spanned;
 use self::values::{Item, Named, expect_string, place_of};
-use crate::inline;
 use crate::problem::{Place, Problems};
 
 /// The arguments that every call may have.
@@ -26,18 +27,34 @@ const COMMON_ARGUMENTS: &[&str] = &[
     "optimize",
     "debug",
     "discard",
+    "image_formats",
     "args",
 ];
 /// The arguments that need `mod NAME`.
-const MODULE_ARGUMENTS: &[&str] =
-    &["entries", "files", "header", "shared", "permutations", "vertex_formats", "per_instance", "keep_unused"];
+const MODULE_ARGUMENTS: &[&str] = &[
+    "entries",
+    "files",
+    "header",
+    "shared",
+    "permutations",
+    "vertex_formats",
+    "per_instance",
+    "keep_unused",
+    "export",
+    "derive",
+    "rename",
+    "hit_groups",
+    "dir",
+    "exclude",
+];
 const TARGETS: &[&str] = &["vulkan1_0", "vulkan1_1", "vulkan1_2", "vulkan1_3", "vulkan1_4", "wgpu"];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Arguments {
     pub module: Option<Module>,
     pub input: Option<Input>,
     pub stage: Option<Stage>,
+    pub entry: Option<String>,
     pub entries: Vec<(Stage, String)>,
     /// The flags of `hlslc` that the arguments stand for.
     pub flags: Vec<String>,
@@ -46,11 +63,25 @@ pub(crate) struct Arguments {
     pub vertex_formats: Vec<(Spanned<String>, Spanned<String>)>,
     pub per_instance: Vec<Spanned<String>>,
     pub keep_unused: bool,
+    /// The names in `export`, and those in `image_formats`. The rest of each is in `flags`.
+    pub exports: Vec<Spanned<String>>,
+    pub images: Vec<Spanned<String>>,
+    /// The path of each derive macro.
+    pub derives: Vec<Vec<TokenTree>>,
+    /// Names in HLSL, each with the name to use in its place.
+    pub renames: Vec<(Spanned<String>, String)>,
+    /// The patterns of what a folder leaves out.
+    pub excluded: Vec<Spanned<String>>,
+    /// The input is one of a folder's shaders, so it may be a header, and need not have all that the arguments name.
+    pub is_in_folder: bool,
+    /// The values of defines that are spelled as a Rust constant is.
+    pub named_values: Vec<Spanned<String>>,
     /// The environment variables that paths and flags name with `${NAME}`.
     pub variables: Vec<String>,
 }
 
 /// The `mod NAME` argument.
+#[derive(Clone)]
 pub(crate) struct Module {
     /// Its attributes, its visibility and the word `mod`.
     pub head: TokenStream,
@@ -58,21 +89,33 @@ pub(crate) struct Module {
 }
 
 /// Where the HLSL comes from.
+#[derive(Clone)]
 pub(crate) enum Input {
     File(Spanned<String>),
-    Files(Vec<Spanned<String>>),
+    Files(Vec<File>),
+    Folder(Spanned<String>),
     Header(Spanned<String>),
     Text(Spanned<String>),
     Tokens(Group),
 }
 
-/// A set or struct of another module, which this module uses in place of its own item of that name.
+/// One item of `files(...)`.
+#[derive(Clone)]
+pub(crate) struct File {
+    /// The name for its entry point, if one is given.
+    pub label: Option<String>,
+    pub path: Spanned<String>,
+}
+
+/// A set, struct or enum of another module, which this module uses in place of its own item of that name.
+#[derive(Clone)]
 pub(crate) struct Shared {
     pub path: Vec<TokenTree>,
     pub name: Ident,
 }
 
 /// A define, with the values that it takes in different variants.
+#[derive(Clone)]
 pub(crate) struct Permutation {
     pub name: Spanned<String>,
     /// A value of `None` leaves the macro undefined.
@@ -88,6 +131,13 @@ impl Arguments {
         }
         parser.check_together();
         parser.arguments
+    }
+
+    /// Every name in the arguments that stands for something in the shader.
+    pub fn names_in_shader(&self) -> impl Iterator<Item = Spanned<String>> {
+        let keys = self.vertex_formats.iter().map(|(name, _)| name).chain(self.renames.iter().map(|(name, _)| name));
+        let shared = self.shared.iter().map(|it| Spanned { value: it.name.to_string(), span: it.name.span() });
+        keys.chain(&self.per_instance).chain(&self.exports).chain(&self.images).cloned().chain(shared)
     }
 }
 
@@ -150,14 +200,19 @@ impl Parser<'_> {
             "file" => self.path_input(argument, Input::File)?,
             "header" => self.path_input(argument, Input::Header)?,
             "files" => {
-                let paths = self.paths(argument);
-                self.set_input(Input::Files(paths), argument.place);
+                let files = argument.list("\"...\"", problems).iter().filter_map(|item| self.file(item)).collect();
+                self.set_input(Input::Files(files), argument.place);
+            }
+            "dir" => self.path_input(argument, Input::Folder)?,
+            "exclude" => {
+                let patterns = self.paths(argument);
+                self.arguments.excluded.extend(patterns);
             }
             "source" => {
                 let text = argument.string(problems)?;
                 self.set_input(Input::Text(text), argument.place);
             }
-            "entry" => flags.extend(["-E".into(), argument.string(problems)?.value]),
+            "entry" => flags.extend(["-E".into(), arguments.entry.insert(argument.string(problems)?.value).clone()]),
             "stage" => arguments.stage = Stage::named(argument.word("stage", Stage::NAMES, problems)?),
             "include_dirs" => {
                 let paths = self.paths(argument);
@@ -182,7 +237,15 @@ impl Parser<'_> {
             "permutations" => self.each(argument, "SKINNED, LIGHTS = [1, 4]", Self::permutation),
             "vertex_formats" => self.each(argument, "color = unorm8x4", Self::vertex_format),
             "per_instance" => self.each(argument, "offset", Self::per_instance),
-            "shared" => argument.list("frame::Set0", problems).into_iter().for_each(|path| self.shared(path)),
+            "rename" => self.each(argument, "_ = Constants", Self::rename),
+            "hit_groups" => {
+                flags.push("--ray-pipeline".into());
+                self.each(argument, "mesh(closest_hit, any_hit)", Self::hit_group);
+            }
+            "shared" => self.each_item(argument, "frame::Set0", Self::shared),
+            "export" => self.each_item(argument, "TILE, Light = storage", Self::export),
+            "image_formats" => self.each_item(argument, "target = rgba8unorm", Self::image_format),
+            "derive" => self.each_item(argument, "serde::Serialize", Self::derive),
             other => problems.unknown(
                 argument.name.span(),
                 "argument",
@@ -203,6 +266,11 @@ impl Parser<'_> {
                     .error(place_of(&item), format!("expected a name, as in `{}({example})`", argument.name)),
             }
         }
+    }
+
+    /// Like [`Self::each`], for a list whose items may start with a path.
+    fn each_item(&mut self, argument: &Named, example: &str, read: fn(&mut Self, &Item) -> Option<()>) {
+        argument.list(example, self.problems).iter().for_each(|item| _ = read(self, item));
     }
 
     fn set_input(&mut self, input: Input, place: Place) {
@@ -260,71 +328,6 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn define(&mut self, define: &Named) -> Option<()> {
-        let value = if define.is_bare() { "1".into() } else { macro_value(define.value("4", self.problems)?) };
-        self.arguments.flags.push(format!("-D{}={value}", define.key().value));
-        Some(())
-    }
-
-    fn entry(&mut self, entry: &Named) -> Option<()> {
-        let (name, function) = (entry.key(), entry.string(self.problems)?);
-        match Stage::named(&name.value) {
-            Some(stage) => self.arguments.entries.push((stage, function.value)),
-            None => self.problems.unknown(name.span, "stage", &name.value, Stage::NAMES),
-        }
-        Some(())
-    }
-
-    fn permutation(&mut self, named: &Named) -> Option<()> {
-        let name = named.key();
-        let values = match if named.is_bare() { &[] } else { named.value("[1, 4]", self.problems)? } {
-            [] => vec![None, Some("1".into())],
-            [TokenTree::Group(list)] if list.delimiter() == Delimiter::Bracket => {
-                let numbered = |text: String| match text.as_str() {
-                    "false" => "0".into(),
-                    "true" => "1".into(),
-                    _ => text,
-                };
-                values::items(list.stream()).iter().map(|value| Some(numbered(macro_value(value)))).collect()
-            }
-            _ => Vec::new(),
-        };
-        if values.is_empty() {
-            self.problems.error(named.place, format!("list the values, as in `{} = [1, 4]`", name.value));
-        } else if (1..values.len()).any(|index| values[..index].contains(&values[index])) {
-            self.problems.error(named.place, format!("`{}` has one value twice", name.value));
-        } else if self.arguments.permutations.iter().any(|known| known.name.value == name.value) {
-            self.problems.error(name.span, format!("`{}` is listed twice", name.value));
-        }
-        self.arguments.permutations.push(Permutation { name, values });
-        Some(())
-    }
-
-    fn vertex_format(&mut self, named: &Named) -> Option<()> {
-        let format = named.value("unorm8x4", self.problems)?;
-        self.arguments
-            .vertex_formats
-            .push((named.key(), Spanned { value: values::text(format), span: format[0].span() }));
-        Some(())
-    }
-
-    fn per_instance(&mut self, named: &Named) -> Option<()> {
-        if !named.is_bare() {
-            self.problems.error(named.place, "expected only the name of a vertex input");
-        }
-        self.arguments.per_instance.push(named.key());
-        Some(())
-    }
-
-    fn shared(&mut self, path: Item) {
-        match &path[..] {
-            [.., TokenTree::Punct(colon), TokenTree::Ident(name)] if colon.as_char() == ':' => {
-                self.arguments.shared.push(Shared { name: name.clone(), path });
-            }
-            _ => self.problems.error(place_of(&path), "expected the path of a set or struct, such as `frame::Set0`"),
-        }
-    }
-
     /// Reports arguments that do not go together, and a call that gives no HLSL.
     fn check_together(&mut self) {
         const EXCLUSIVE: &[[&str; 2]] = &[
@@ -336,12 +339,19 @@ impl Parser<'_> {
             ["header", "entries"],
             ["header", "stage"],
             ["header", "permutations"],
+            ["header", "hit_groups"],
+            ["dir", "entries"],
+            ["dir", "stage"],
+            ["dir", "hit_groups"],
         ];
         let given = |name: &str| self.names.iter().find(|known| known.value == name).map(|known| known.span);
         for [first, second] in EXCLUSIVE {
             if let (Some(_), Some(span)) = (given(first), given(second)) {
                 self.problems.error(span, format!("`{second}` does not go with `{first}`"));
             }
+        }
+        if let (Some(span), None) = (given("exclude"), given("dir")) {
+            self.problems.error(span, "`exclude` goes with `dir`");
         }
         for name in MODULE_ARGUMENTS.iter().filter(|_| self.arguments.module.is_none()) {
             if let Some(span) = given(name) {
@@ -357,9 +367,4 @@ impl Parser<'_> {
             );
         }
     }
-}
-
-/// The text of a define's value. A string stands for its contents, and other tokens for themselves.
-fn macro_value(tokens: &[TokenTree]) -> String {
-    values::string(tokens).map_or_else(|| inline::on_one_line(tokens), |text| text.value)
 }

@@ -76,13 +76,17 @@ pub(super) fn usage_bits(Descriptor { usage, .. }: &Descriptor) -> u32 {
     u32::from(usage.reads) | u32::from(usage.writes) << 1 | u32::from(usage.atomics) << 2
 }
 
-fn image_description(facade: &Facade, image: &Image) -> TokenStream {
-    let texel = ident(match image.texel {
-        _ if image.is_depth => "Depth",
-        Scalar::I32 | Scalar::I64 => "Sint",
-        Scalar::U32 | Scalar::U64 => "Uint",
+/// The name in `hlsl::Texel` for texels of this type.
+pub(super) fn texel(scalar: Scalar) -> Ident {
+    ident(match scalar {
+        Scalar::I16 | Scalar::I32 | Scalar::I64 => "Sint",
+        Scalar::Bool | Scalar::U16 | Scalar::U32 | Scalar::U64 => "Uint",
         _ => "Float",
-    });
+    })
+}
+
+fn image_description(facade: &Facade, image: &Image) -> TokenStream {
+    let texel = if image.is_depth { ident("Depth") } else { texel(image.texel) };
     let (dimension, format) =
         (dimension(image), optional(image.format.as_ref().map(|it| Format::of_image(it).tokens(facade))));
     let filtering = image.is_sampled;

@@ -2,12 +2,12 @@
 //!
 //! Its `Default` has the shader's own values, bit for bit. A shader with no such constants gets no struct.
 
-use hlsl_core::reflect::{Scalar, SpecializationConstant};
-use proc_macro2::{Literal, TokenStream};
+use hlsl_core::reflect::SpecializationConstant;
+use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::fields::RustType;
 use super::names::{Namespace, documentation};
+use super::values::{literal, scalar_type};
 use super::{Facade, number};
 
 pub(super) fn specialization(
@@ -20,8 +20,8 @@ pub(super) fn specialization(
     let fields: Vec<_> = constants.iter().map(|constant| names.claim(&constant.name)).collect();
     let docs =
         constants.iter().map(|it| documentation(it.documentation.as_deref(), &format!("Constant id {}.", it.id)));
-    let field_types = constants.iter().map(|constant| field_type(facade, constant.scalar));
-    let defaults = constants.iter().map(|constant| default(facade, constant));
+    let field_types = constants.iter().map(|constant| scalar_type(facade, constant.scalar));
+    let defaults = constants.iter().map(|constant| literal(facade, constant.scalar, constant.default));
     let (ids, texts) = (constants.iter().map(|it| number(it.id)), constants.iter().map(|it| it.id.to_string()));
     Some(quote! {
         /// Values for the specialization constants. The default is the shader's own.
@@ -42,21 +42,4 @@ pub(super) fn specialization(
             }
         }
     })
-}
-
-fn field_type(facade: &Facade, scalar: Scalar) -> TokenStream {
-    if scalar == Scalar::Bool { quote!(bool) } else { RustType::scalar(facade, scalar).tokens }
-}
-
-fn default(facade: &Facade, constant: &SpecializationConstant) -> TokenStream {
-    let unused_bits = 64 - 8 * constant.scalar.size();
-    let (ty, bits) = (field_type(facade, constant.scalar), constant.default << unused_bits);
-    let (is_true, unsigned) = (bits != 0, number(bits >> unused_bits));
-    let signed = Literal::i64_unsuffixed(bits.cast_signed() >> unused_bits);
-    match constant.scalar {
-        Scalar::Bool => quote!(#is_true),
-        Scalar::F16 | Scalar::F32 | Scalar::F64 => quote!(<#ty>::from_bits(#unsigned)),
-        Scalar::I16 | Scalar::I32 | Scalar::I64 => quote!(#signed),
-        _ => quote!(#unsigned),
-    }
 }

@@ -7,19 +7,19 @@ use std::collections::{BTreeSet, HashMap};
 use std::ffi::CString;
 
 use hlsl_core::reflect::{Entry, Requirements};
-use hlsl_core::{Pipeline, Shader};
+use hlsl_core::{Pipeline, Shader, Stage};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::names::{Namespace, documentation};
+use super::names::{Namespace, documentation, ident};
 use super::variants::VariantKey;
 use super::vertex::VertexItems;
-use super::{Facade, number, optional};
+use super::{Facade, number, optional, rays, targets};
 use crate::arguments::{Arguments, Input};
 
-pub(super) fn items(
+pub(super) fn items<'a>(
     facade: &Facade,
-    pipeline: &Pipeline,
+    pipeline: &'a Pipeline,
     arguments: &Arguments,
     key: Option<&VariantKey>,
     vertex: Vec<VertexItems>,
@@ -27,10 +27,11 @@ pub(super) fn items(
 ) -> TokenStream {
     let entries = &pipeline.reflection.entry_points;
     let is_by_stage = matches!(arguments.input, Some(Input::Files(_)));
-    let names: Vec<_> =
-        entries.iter().map(|it| types.claim(if is_by_stage { it.stage.name() } else { &it.function })).collect();
+    let usual = |entry: &'a Entry| if is_by_stage { entry.stage.name() } else { &entry.function };
+    let names: Vec<_> = entries.iter().map(|it| types.claim(it.label.as_deref().unwrap_or(usual(it)))).collect();
+    let has_one_pixel_shader = entries.iter().filter(|entry| entry.stage == Stage::Fragment).count() == 1;
     let mut tokens = TokenStream::new();
-    for (index, ((entry, name), VertexItems { tokens: vertex, exports })) in
+    for (index, ((entry, name), VertexItems { tokens: vertex, mut exports })) in
         entries.iter().zip(&names).zip(vertex).enumerate()
     {
         let variants: Vec<_> = pipeline.shaders.iter().skip(index).step_by(entries.len()).collect();
@@ -39,12 +40,15 @@ pub(super) fn items(
             if key.is_some() { permuted(facade, &variants) } else { single(facade, variants[0]) },
         );
         let documentation = describe(entry);
-        tokens.extend(quote!(#documentation pub mod #name { use super::#facade; #common #own #vertex }));
-        tokens.extend(if entries.len() == 1 {
-            quote!(pub use self::#name::*;)
-        } else {
-            quote!(pub use self::#name::{#(#exports),*};)
-        });
+        let targets = (entry.stage == Stage::Fragment).then(|| targets::items(facade, entry));
+        exports.extend((targets.is_some() && has_one_pixel_shader).then(|| ident("COLOR_TARGETS")));
+        let (imports, record) = (facade.imports(), rays::entry_items(facade, &pipeline.reflection, index));
+        tokens.extend(quote!(#documentation pub mod #name { #imports #common #own #vertex #targets #record }));
+        if entries.len() == 1 {
+            tokens.extend(quote!(pub use self::#name::*;));
+        } else if !exports.is_empty() {
+            tokens.extend(quote!(pub use self::#name::{#(#exports),*};));
+        }
     }
     if entries.len() > 1 || key.is_some() {
         let requires = requirements(facade, &pipeline.shaders.iter().collect::<Vec<_>>());

@@ -1,88 +1,15 @@
-//! Maps reflected data to Rust types, and generates a `#[repr(C)]` struct whose fields lie at given offsets.
+//! Generates a `#[repr(C)]` struct whose fields lie at given offsets.
 //!
 //! Every byte of such a struct belongs to a field or to explicit padding, which is what makes it `Pod`. A constant
 //! assertion beside it checks its size and offsets against the shader's.
 
-use hlsl_core::reflect::{BitField, Data, DataKind, Scalar};
+use hlsl_core::reflect::BitField;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::names::{Namespace, ident, snake_case};
+use super::names::{Namespace, snake_case};
+use super::types::{Parameter, RustType};
 use super::{Facade, number};
-
-/// A Rust type, with its size and alignment in bytes.
-#[derive(Clone)]
-pub(super) struct RustType {
-    pub tokens: TokenStream,
-    pub size: u32,
-    pub alignment: u32,
-    /// The type that the struct's `new` takes for this field, if that is another type which converts to it.
-    pub parameter: Option<TokenStream>,
-}
-
-impl RustType {
-    pub fn plain(tokens: TokenStream, size: u32, alignment: u32) -> Self {
-        Self { tokens, size, alignment, parameter: None }
-    }
-
-    /// The type that has the bytes of `data`. `structure` gives the type of each struct, by its index.
-    pub fn of(facade: &Facade, data: &Data, structure: &dyn Fn(usize) -> Self) -> Self {
-        let converting = |tokens: TokenStream, alignment| Self {
-            parameter: Some(quote!(impl ::core::convert::Into<#tokens>)),
-            ..Self::plain(tokens, data.size, alignment)
-        };
-        match data.kind {
-            DataKind::Scalar(scalar) => Self::scalar(facade, scalar),
-            DataKind::Vector(scalar, length) => {
-                converting(Self::scalar(facade, scalar).repeated(length.into()).tokens, scalar.size())
-            }
-            DataKind::Matrix { scalar, rows, columns, row_major, stride, .. } => {
-                let (component, size) = (Self::scalar(facade, scalar).tokens, scalar.size());
-                let [rows, columns, stride, length] =
-                    [rows.into(), columns.into(), stride / size, data.size / size].map(number);
-                converting(quote!(#facade::Matrix<#component, #rows, #columns, #row_major, #stride, #length>), size)
-            }
-            DataKind::Array { ref element, length, stride, .. } => {
-                let element = Self::of(facade, element, structure);
-                if element.size == stride {
-                    return element.repeated(length);
-                }
-                let (room, element_type) = (storage_array(data.size, element.alignment), &element.tokens);
-                let [length, stride] = [length, stride].map(number);
-                converting(quote!(#facade::Array<#element_type, #length, #stride, #room>), element.alignment)
-            }
-            DataKind::Struct(index) => structure(index),
-            _ => Self::scalar(facade, Scalar::U64),
-        }
-    }
-
-    pub fn scalar(facade: &Facade, scalar: Scalar) -> Self {
-        let (tokens, parameter) = match scalar {
-            Scalar::Bool => (quote!(#facade::Bool), Some(quote!(bool))),
-            Scalar::F16 => (quote!(#facade::F16), Some(quote!(f32))),
-            other => (format!("{other:?}").to_lowercase().parse().expect("the name of a primitive"), None),
-        };
-        Self { tokens, size: scalar.size(), alignment: scalar.size(), parameter }
-    }
-
-    /// An array of this type.
-    pub fn repeated(self, length: u32) -> Self {
-        let (element, count) = (self.tokens, number(length));
-        Self::plain(quote!([#element; #count]), self.size * length, self.alignment)
-    }
-
-    /// This type as a buffer's element, padded if need be so that its size is `stride`.
-    pub fn padded_to(self, facade: &Facade, stride: u32) -> TokenStream {
-        let (room, element) = (storage_array(stride, self.alignment), self.tokens);
-        if self.size == stride { element } else { quote!(#facade::Padded<#element, #room>) }
-    }
-}
-
-/// An array of integers with this size and alignment, which is the storage of an `Array` or a `Padded`.
-fn storage_array(size: u32, alignment: u32) -> TokenStream {
-    let (word, count) = (ident(&format!("u{}", alignment * 8)), number(size / alignment));
-    quote!([#word; #count])
-}
 
 pub(super) struct Field<'a> {
     pub name: &'a str,
@@ -90,6 +17,14 @@ pub(super) struct Field<'a> {
     pub offset: u32,
     pub ty: RustType,
     pub bit_fields: &'a [BitField],
+    pub pointer: Option<Pointer>,
+}
+
+/// What a field of addresses points to.
+pub(super) struct Pointer {
+    pub pointee: TokenStream,
+    /// How many array dimensions the field has.
+    pub dimensions: usize,
 }
 
 /// A struct to generate.
@@ -111,7 +46,8 @@ impl Definition<'_> {
         self.natural_alignment().min(1 << self.size.trailing_zeros().min(3))
     }
 
-    pub fn items(&self, facade: &Facade) -> TokenStream {
+    /// `values` are the names of the constants beside it.
+    pub fn items(&self, facade: &Facade, values: &Namespace) -> TokenStream {
         let mut namespace = Namespace::default();
         let names: Vec<_> = self.fields.iter().map(|field| namespace.claim(field.name)).collect();
         let Self { name, documentation, .. } = self;
@@ -119,9 +55,12 @@ impl Definition<'_> {
         let packed = is_packed.then(|| number(self.alignment())).map(|alignment| quote!(, packed(#alignment)));
         let declarations = self.declarations(facade, &names, &mut namespace);
         let (size, offsets) = (number(self.size), self.fields.iter().map(|field| number(field.offset)));
-        let (methods, traits) = (self.methods(facade, &names), self.traits(facade, &names, is_packed));
+        let (methods, traits) =
+            (self.methods(facade, &names, values, is_packed), self.traits(facade, &names, is_packed));
+        let derives = facade.derives(&[]);
         quote! {
             #documentation
+            #derives
             #[repr(C #packed)]
             pub struct #name { #declarations }
 
@@ -178,10 +117,11 @@ impl Definition<'_> {
         let mut fields: Vec<_> = self.fields.iter().zip(names).collect();
         fields.sort_by_key(|(field, _)| field.offset);
         let (mut tokens, mut end) = (TokenStream::new(), 0);
+        let skip = facade.derives_serde().then(|| quote!(#[serde(skip)]));
         let mut padding = |from: u32, to: u32| {
             let (name, bytes) =
                 (namespace.claim(&format!("_pad{from}")), number(to.checked_sub(from).filter(|&bytes| bytes > 0)?));
-            Some(quote!(#[doc(hidden)] pub #name: #facade::Padding<#bytes>,))
+            Some(quote!(#[doc(hidden)] #skip pub #name: #facade::Padding<#bytes>,))
         };
         for (Field { documentation, offset, ty, .. }, name) in fields {
             let (padding, tokens_of_type) = (padding(end, *offset), &ty.tokens);
@@ -192,31 +132,54 @@ impl Definition<'_> {
         tokens
     }
 
-    /// The constructor `new`, and a getter and a setter for each bit-field.
-    fn methods(&self, facade: &Facade, names: &[Ident]) -> TokenStream {
-        // Parameters are in lower case, so that none can be mistaken for a pattern that names a constant.
+    /// The constructor `new`, and a getter and a setter for each bit-field and each address.
+    fn methods(&self, facade: &Facade, names: &[Ident], values: &Namespace, is_packed: bool) -> TokenStream {
+        // A parameter must not have the name of a constant, or it would be a pattern.
         let (mut locals, mut methods) = (Namespace::with(&["this"]), Namespace::with(&["new"]));
         let (mut parameters, mut assignments, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+        let mut is_const = true;
         for (field, name) in self.fields.iter().zip(names) {
-            let ty = field.ty.parameter.as_ref().unwrap_or(&field.ty.tokens);
             for part in field.bit_fields {
-                let (local, setter) =
-                    (locals.claim(&snake_case(&part.name)), methods.claim(&format!("set_{}", part.name)));
+                let (local, ty) = (locals.claim_beside(&snake_case(&part.name), values), &field.ty.tokens);
+                let setter = methods.claim(&format!("set_{}", part.name));
                 accessors.push(bit_accessors(name, &field.ty, part, &methods.claim(&part.name), &setter));
                 parameters.push(quote!(#local: #ty));
                 assignments.push(quote!(this.#setter(#local);));
             }
             if field.bit_fields.is_empty() {
-                let local = locals.claim(&snake_case(field.name));
+                let local = locals.claim_beside(&snake_case(field.name), values);
+                let [ty, value] = field.ty.parameter.convert(facade, &field.ty.tokens, &local);
+                is_const &= matches!(field.ty.parameter, Parameter::Same | Parameter::Bool);
                 parameters.push(quote!(#local: #ty));
-                let value = if field.ty.parameter.is_some() { quote!(#local.into()) } else { quote!(#local) };
                 assignments.push(quote!(this.#name = #value;));
             }
         }
-        let mutable = (!assignments.is_empty()).then(|| quote!(mut));
+        for (field, name) in self.fields.iter().zip(names) {
+            let Some(Pointer { pointee, dimensions }) = &field.pointer else { continue };
+            let [getter, setter] = ["", "set_"].map(|verb| methods.claim(&format!("{verb}{}_address", field.name)));
+            let mut locals = Namespace::default();
+            let indices: Vec<_> = (0..*dimensions).map(|_| locals.claim_beside("index", values)).collect();
+            let (ty, place) = (quote!(#facade::DeviceAddress<#pointee>), quote!(#([#indices])*));
+            // No field of a packed struct can be borrowed, as indexing would, so it is copied out and back.
+            let (get, set) = match is_packed {
+                true => (
+                    quote!(({ self.#name }) #place),
+                    quote!(let mut whole = self.#name; whole #place = new_value.get(); self.#name = whole;),
+                ),
+                false => (quote!(self.#name #place), quote!(self.#name #place = new_value.get();)),
+            };
+            let docs =
+                [format!("`{}`, with the type that it points to.", field.name), format!("Sets `{}`.", field.name)];
+            let [get_docs, set_docs] = docs.map(|text| quote!(#[doc = #text]));
+            accessors.push(quote! {
+                #get_docs pub fn #getter(&self #(, #indices: usize)*) -> #ty { #facade::DeviceAddress::new(#get) }
+                #set_docs pub fn #setter(&mut self #(, #indices: usize)*, new_value: #ty) { #set }
+            });
+        }
+        let (mutable, constness) = ((!assignments.is_empty()).then(|| quote!(mut)), is_const.then(|| quote!(const)));
         quote! {
             /// Takes the fields in the order of their declarations.
-            pub fn new(#(#parameters),*) -> Self {
+            pub #constness fn new(#(#parameters),*) -> Self {
                 let #mutable this: Self = #facade::zeroed();
                 #(#assignments)*
                 this
@@ -234,7 +197,7 @@ fn bit_accessors(word: &Ident, ty: &RustType, part: &BitField, getter: &Ident, s
     let [above, unused, offset] = [above, bits - width, part.offset.into()].map(number);
     let (get, set) = (
         format!("The {width}-bit field `{}`.", part.name),
-        format!("Sets `{}` to the low bits of `value`.", part.name),
+        format!("Sets `{}` to the low bits of `new_value`.", part.name),
     );
     quote! {
         #[doc = #get]
@@ -243,8 +206,8 @@ fn bit_accessors(word: &Ident, ty: &RustType, part: &BitField, getter: &Ident, s
         }
 
         #[doc = #set]
-        pub const fn #setter(&mut self, value: #ty) {
-            self.#word = self.#word & !(#mask as #ty) | value << #offset & #mask as #ty;
+        pub const fn #setter(&mut self, new_value: #ty) {
+            self.#word = self.#word & !(#mask as #ty) | new_value << #offset & #mask as #ty;
         }
     }
 }

@@ -7,8 +7,8 @@ use hlsl_core::reflect::Scalar;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::fields::RustType;
 use super::names::{camel_case, ident};
+use super::types::RustType;
 use super::{Facade, number};
 
 /// The one vertex format whose four components share a `u32`.

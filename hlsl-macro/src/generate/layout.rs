@@ -12,8 +12,13 @@ use super::sets::Set;
 use super::structs::Structs;
 use super::{Facade, number, optional};
 
-/// `LAYOUT`, and a constant for each block of push constants.
-pub(super) fn items(facade: &Facade, reflection: &Reflection, sets: &[Set], structs: &Structs) -> TokenStream {
+/// `LAYOUT`, and a constant for each block of push constants. It also returns the names of those.
+pub(super) fn items(
+    facade: &Facade,
+    reflection: &Reflection,
+    sets: &[Set],
+    structs: &Structs,
+) -> (TokenStream, Vec<String>) {
     let set_layouts = (0..sets.last().map_or(0, |last| last.index + 1)).map(|index| {
         let name = sets.iter().find(|set| set.index == index).map(|set| &set.name);
         name.map_or_else(|| quote!(&[]), |name| quote!(self::#name::LAYOUT))
@@ -28,11 +33,12 @@ pub(super) fn items(facade: &Facade, reflection: &Reflection, sets: &[Set], stru
     let (start, end) =
         (blocks.iter().map(|it| first_byte(reflection, it)).min(), blocks.iter().map(|it| it.data.size).max());
     let whole = optional(start.zip(end).map(|(start, end)| range(start, end)));
-    let mut names = Namespace::default();
+    let (mut names, mut taken) = (Namespace::default(), Vec::new());
     let constants = blocks.iter().map(|block| {
         let suffix =
             block.stages.first().filter(|_| blocks.len() > 1).map(|stage| format!("_{}", stage.name().to_uppercase()));
         let name = names.claim(&format!("PUSH_CONSTANTS{}", suffix.unwrap_or_default()));
+        taken.push(name.to_string());
         let docs = documentation(block.documentation.as_deref(), &format!("The push constants `{}`.", block.name));
         let (ty, range) =
             (structs.rust_type(&block.data).tokens, range(first_byte(reflection, block), block.data.size));
@@ -44,11 +50,12 @@ pub(super) fn items(facade: &Facade, reflection: &Reflection, sets: &[Set], stru
         let index = number(set.index);
         quote!((#index, &[#(#used),*]))
     });
-    quote! {
+    let tokens = quote! {
         /// Its descriptor sets and push constants.
         pub const LAYOUT: #facade::Layout = #facade::layout(&[#(#set_layouts),*], #whole, &[#(#shared),*]);
         #(#constants)*
-    }
+    };
+    (tokens, taken)
 }
 
 /// The offset of a block's first member, rounded down to a multiple of 4 as Vulkan requires.

@@ -12,23 +12,30 @@ mod formats;
 mod layout;
 mod names;
 mod pipeline;
+mod rays;
+mod requests;
 mod sets;
 mod shared;
 mod signature;
 mod structs;
+mod targets;
+mod types;
+mod values;
 mod variants;
 mod vertex;
 
 use std::path::Path;
 
 use hlsl_core::{Pipeline, Stage};
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
-use self::names::{Namespace, ident};
+pub(crate) use self::names::Namespace;
+use self::names::ident;
 use self::structs::Structs;
+use self::values::Values;
 use self::variants::VariantKey;
-use crate::arguments::{Arguments, Module, Shared};
+use crate::arguments::{Arguments, Module};
 use crate::problem::Problems;
 
 /// Types that generated code names without a path.
@@ -38,6 +45,19 @@ const PRIMITIVES: &[&str] =
 /// The name under which a generated module imports the [`Facade`]. The items are text, and `$crate` cannot be written
 /// as text.
 const FACADE_ALIAS: &str = "__hlsl";
+
+/// The standard traits that `derive(...)` may name without a path, each with its module in `core`.
+const STANDARD_DERIVES: &[(&str, &str)] = &[("Eq", "cmp"), ("PartialOrd", "cmp"), ("Ord", "cmp"), ("Hash", "hash")];
+
+/// The name that is commonly given to a `cbuffer` whose name does not matter.
+const UNNAMED: &str = "_";
+
+/// The constants and functions that a generated module may have. No constant of a shader takes their names.
+#[rustfmt::skip]
+const OWN_VALUES: &[&str] = &[
+    "COLOR_TARGETS", "ENTRY_POINT", "LAYOUT", "RAY_GROUPS", "RECORD", "REQUIRES", "SHADER", "SHADERS", "SPIRV", "STAGE",
+    "VERTEX_BUFFERS", "WORKGROUP_SIZE", "reload", "shader", "shaders", "spirv",
+];
 
 /// What the generator needs to know about the call of the macro.
 pub(crate) struct Call<'a> {
@@ -50,15 +70,40 @@ pub(crate) struct Call<'a> {
 
 /// The path of `hlsl::__private`, under whatever name the user's crate knows it. Generated code takes all our items
 /// from there.
-pub(crate) struct Facade(pub TokenStream);
+pub(crate) struct Facade {
+    path: TokenStream,
+    /// The last name in the path of each macro of `derive(...)`.
+    derives: Vec<String>,
+}
 
 impl ToTokens for Facade {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        self.0.to_tokens(tokens);
+        self.path.to_tokens(tokens);
     }
 }
 
 impl Facade {
+    pub fn new(path: TokenStream) -> Self {
+        Self { path, derives: Vec::new() }
+    }
+
+    /// What a module inside a generated one must import.
+    fn imports(&self) -> TokenStream {
+        let derives = (0..self.derives.len()).map(derive_alias);
+        quote!(use super::#self; #(use super::#derives;)*)
+    }
+
+    /// The attribute that applies `derive(...)` to a type, but for the traits that it `has` already.
+    fn derives(&self, has: &[&str]) -> TokenStream {
+        let wanted = self.derives.iter().enumerate().filter(|(_, name)| !has.contains(&name.as_str()));
+        let aliases = wanted.map(|(index, _)| derive_alias(index));
+        quote!(#(#[derive(#aliases)])*)
+    }
+
+    fn derives_serde(&self) -> bool {
+        self.derives.iter().any(|name| name == "Serialize" || name == "Deserialize")
+    }
+
     /// A constant expression for the array of words that these bytes hold.
     pub fn bytes_as_words(&self, bytes: &[u8]) -> TokenStream {
         let (literal, length) = (Literal::byte_string(bytes), number(bytes.len() / 4));
@@ -81,6 +126,11 @@ impl Facade {
     }
 }
 
+/// The name under which a generated module imports a derive macro, since text cannot hold the caller's tokens.
+fn derive_alias(index: usize) -> Ident {
+    format_ident!("__Derive{index}")
+}
+
 pub(crate) fn bytes_of(words: &[u32]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(words.len() * 4);
     for word in words {
@@ -90,7 +140,7 @@ pub(crate) fn bytes_of(words: &[u32]) -> Vec<u8> {
 }
 
 /// The name of an enum's variant. `hlsl-core` and the facade give their variants the same names.
-fn variant_name(variant: impl std::fmt::Debug) -> proc_macro2::Ident {
+fn variant_name(variant: impl std::fmt::Debug) -> Ident {
     ident(&format!("{variant:?}"))
 }
 
@@ -115,29 +165,67 @@ pub(crate) fn module(Module { head, name }: &Module, items: TokenStream) -> Toke
     }
 }
 
-/// Parses the text that [`items`] gave, and adds the imports that need the caller's own tokens.
-pub(crate) fn from_text(facade: &Facade, text: &str, arguments: &Arguments) -> TokenStream {
+/// Parses the text that [`items`] gave, and adds the imports that need the caller's own tokens. The module lies `depth`
+/// below that of the call.
+pub(crate) fn from_text(facade: &Facade, text: &str, arguments: &Arguments, depth: usize) -> TokenStream {
     // This uses rustc's lexer directly. `proc_macro2` would first lex it all itself, in unoptimised code.
     let items = TokenStream::from(text.parse::<proc_macro::TokenStream>().expect("printed tokens"));
-    let (alias, imports) = (ident(FACADE_ALIAS), arguments.shared.iter().map(Shared::import));
-    quote!(use #facade as #alias; #(#imports)* #items)
+    let (alias, imports) = (ident(FACADE_ALIAS), arguments.shared.iter().map(|item| item.import(depth)));
+    let derives = arguments.derives.iter().zip((0..).map(derive_alias)).map(|(path, alias)| {
+        let path = match &path[..] {
+            [name] => {
+                let standard =
+                    STANDARD_DERIVES.iter().find(|(known, _)| name.to_string() == *known).map(|row| ident(row.1));
+                let home = standard.map_or_else(|| shared::outside(depth + 1), |module| quote!(::core::#module));
+                quote!(#home::#name)
+            }
+            _ => shared::from_outside(path, depth + 1),
+        };
+        quote!(use #path as #alias;)
+    });
+    quote!(use #facade as #alias; #(#imports)* #(#derives)* #items)
 }
 
 /// Generates the items of a module, as text.
-pub(crate) fn items(pipeline: &Pipeline, call: &Call, problems: &mut Problems) -> String {
-    let facade = &Facade(ident(FACADE_ALIAS).into_token_stream());
-    let (reflection, arguments) = (&pipeline.reflection, call.arguments);
-    // Our own names are claimed first, so they are the same whatever the shader calls its structs.
+pub(crate) fn items(compiled: &Pipeline, call: &Call, problems: &mut Problems) -> String {
+    let arguments = call.arguments;
+    let derives = arguments.derives.iter().filter_map(|path| path.last()).map(ToString::to_string).collect();
+    let facade = &Facade { path: ident(FACADE_ALIAS).into_token_stream(), derives };
+    requests::check(&compiled.reflection, arguments, problems);
+    let pipeline = &*requests::renamed(compiled, arguments, problems);
+    let reflection = &pipeline.reflection;
+
+    // Names are claimed in a fixed order, so that a kind of item that is added to a shader takes no name from another.
     let mut types = Namespace::with(&[PRIMITIVES, &[FACADE_ALIAS]].concat());
     let sets = sets::plan(reflection, &arguments.shared, &mut types, problems);
     let key = VariantKey::new(&arguments.permutations, &mut types);
     let specialization = constants::specialization(facade, &reflection.constants, &mut types);
     let vertex = vertex::inputs(facade, reflection, arguments, &mut types, problems);
-    let structs = Structs::new(facade, reflection, &sets, &arguments.shared, &mut types, problems);
+    let mut structs = Structs::new(facade, reflection, &sets, &mut types);
     let entries = entries::items(facade, pipeline, arguments, key.as_ref(), vertex, &mut types);
-    let (definitions, layout) = (structs.definitions(), layout::items(facade, reflection, &sets, &structs));
+    structs.name_unbound(&mut types);
+    let marker = types.claim("Pipeline");
+    let rays = reflection.ray_table.as_ref().map(|it| rays::items(facade, reflection, it, &types.claim("hit_groups")));
+
+    let mut shared: Vec<_> =
+        arguments.shared.iter().filter(|item| !sets.iter().any(|set| set.name == item.name)).collect();
+    shared.retain(|item| !structs.share(item));
+    structs.define_all(&sets);
+    let (layout, mut taken) = layout::items(facade, reflection, &sets, &structs);
+    taken.push(marker.to_string());
+    let taken: Vec<_> = taken.iter().map(String::as_str).chain(OWN_VALUES.iter().copied()).collect();
+    let mut values = Values::new(facade, reflection, &structs, types, &taken);
+    shared.retain(|item| !values.share(item));
+    let unused = requests::unused_shared(&shared, &structs, problems);
+    let alias = structs.defined_name(UNNAMED).map(|name| {
+        let alias = values.claim_type("Constants");
+        quote!(#[doc = "The contents of `cbuffer _`."] pub type #alias = #name;)
+    });
+
+    let definitions = structs.definitions(&|index| values.enum_path(index, 0), values.value_names());
     let sets = sets.iter().map(|set| set.definition(facade, reflection, &structs));
-    let key_items = key.as_ref().map(VariantKey::items);
-    let generic = pipeline::items(facade, &types.claim("Pipeline"), pipeline, call);
-    quote!(#entries #key_items #definitions #(#sets)* #layout #specialization #generic).to_string()
+    let (key, values) = (key.as_ref().map(VariantKey::items), values.items());
+    let generic = pipeline::items(facade, &marker, compiled, call);
+    quote!(#entries #key #definitions #alias #(#sets)* #layout #specialization #values #rays #generic #unused)
+        .to_string()
 }

@@ -19,8 +19,8 @@ const KEYWORDS: &[&str] = &[
 const UNUSABLE: &[&str] = &["_", "crate", "self", "Self", "super"];
 
 /// One of Rust's namespaces, in which no name is given out twice.
-#[derive(Default)]
-pub(super) struct Namespace(HashSet<String>);
+#[derive(Clone, Default)]
+pub(crate) struct Namespace(HashSet<String>);
 
 impl Namespace {
     pub fn with(reserved: &[&str]) -> Self {
@@ -29,10 +29,26 @@ impl Namespace {
 
     /// Reserves the identifier nearest to `name`. If that is taken it gets a `_`, and after that a number.
     pub fn claim(&mut self, name: &str) -> Ident {
+        self.claim_unless(name, &|_| false)
+    }
+
+    /// Like [`Self::claim`], for a name that must be free in `other` too. It is reserved in both.
+    pub fn claim_with(&mut self, name: &str, other: &mut Self) -> Ident {
+        let claimed = self.claim_beside(name, other);
+        other.0.insert(claimed.to_string().trim_start_matches("r#").into());
+        claimed
+    }
+
+    /// Like [`Self::claim`], for a name that `other` must not have.
+    pub fn claim_beside(&mut self, name: &str, other: &Self) -> Ident {
+        self.claim_unless(name, &|text| other.0.contains(text))
+    }
+
+    fn claim_unless(&mut self, name: &str, is_taken: &dyn Fn(&str) -> bool) -> Ident {
         let wanted = to_identifier(name);
         let mut text = wanted.clone();
         for attempt in 1.. {
-            if !UNUSABLE.contains(&text.as_str()) && self.0.insert(text.clone()) {
+            if !UNUSABLE.contains(&text.as_str()) && !is_taken(&text) && self.0.insert(text.clone()) {
                 break;
             }
             text = if attempt == 1 { format!("{wanted}_") } else { format!("{wanted}_{attempt}") };

@@ -49,10 +49,11 @@ pub(super) fn items(facade: &Facade, name: &Ident, pipeline: &Pipeline, call: &C
 fn recipe(facade: &Facade, pipeline: &Pipeline, call: &Call) -> Option<TokenStream> {
     let arguments = call.arguments;
     let files: Vec<_> = match arguments.input.as_ref()? {
-        Input::File(path) => vec![&path.value],
-        Input::Files(paths) => paths.iter().map(|path| &path.value).collect(),
-        Input::Header(_) | Input::Text(_) | Input::Tokens(_) => return None,
+        Input::File(path) => vec![("", &path.value)],
+        Input::Files(files) => files.iter().map(|it| (it.label.as_deref().unwrap_or(""), &it.path.value)).collect(),
+        Input::Folder(_) | Input::Header(_) | Input::Text(_) | Input::Tokens(_) => return None,
     };
+    let (labels, files): (Vec<_>, Vec<_>) = files.into_iter().unzip();
     let (root, flags, outline) = (call.root.to_string_lossy(), &arguments.flags, pipeline.reflection.outline());
     let target = project::target_folder(call.root).unwrap_or_default().to_string_lossy().into_owned();
     let stage = optional(arguments.stage.map(|stage| stage.name()).map(|name| quote!(#name)));
@@ -64,7 +65,7 @@ fn recipe(facade: &Facade, pipeline: &Pipeline, call: &Call) -> Option<TokenStre
             const RECIPE: ::core::option::Option<#facade::reload::Recipe> = ::core::option::Option::Some(#facade::reload::Recipe {
                 root: #root,
                 target: #target,
-                files: &[#(#files),*],
+                files: &[#((#labels, #files)),*],
                 flags: &[#(#flags),*],
                 variants: &[#(#variants),*],
                 stage: #stage,

@@ -10,10 +10,10 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::bindings::{binding, dimension};
-use super::fields::RustType;
 use super::names::{Namespace, constant_case, documentation, ident};
 use super::structs::Structs;
-use super::{Facade, number};
+use super::types::RustType;
+use super::{Facade, UNNAMED, number};
 use crate::arguments::Shared;
 use crate::problem::Problems;
 
@@ -81,6 +81,11 @@ impl Set<'_> {
                 }
             }
         });
+        let slots: Vec<_> = slots.collect();
+        let unnamed = names().position(|name| name == UNNAMED).map(|index| {
+            let (alias, constant) = (constant_names.claim("CONSTANTS"), &constants[index]);
+            quote!(#[doc = "The binding of `cbuffer _`."] pub const #alias: #facade::Binding = Self::#constant;)
+        });
         let (label, labels) = (name.to_string(), names());
         quote! {
             #[doc = #title]
@@ -104,6 +109,7 @@ impl Set<'_> {
                 /// Its bindings, in order.
                 pub const LAYOUT: &'static [#facade::Binding] = &[#(Self::#constants),*];
                 #(#[doc = #constant_docs] pub const #constants: #facade::Binding = #bindings;)*
+                #unnamed
                 #(#slots)*
             }
 

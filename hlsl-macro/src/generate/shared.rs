@@ -11,26 +11,37 @@ use super::signature::Signatures;
 use super::{Facade, number};
 use crate::arguments::Shared;
 
+/// The way to where the macro was called, from a module that lies `depth` below that.
+pub(super) fn outside(depth: usize) -> TokenStream {
+    let supers = vec![quote!(super); depth];
+    quote!(#(#supers)::*)
+}
+
+/// A path that was written in the call, as such a module must write it.
+pub(super) fn from_outside(path: &[TokenTree], depth: usize) -> TokenStream {
+    let outside = outside(depth);
+    match path {
+        [TokenTree::Ident(first), rest @ ..] if first == "self" => quote!(#outside #(#rest)*),
+        [TokenTree::Ident(first), ..] if first == "super" => quote!(#outside:: #(#path)*),
+        _ => quote!(#(#path)*),
+    }
+}
+
 impl Shared {
     fn spelling(&self) -> String {
         self.path.iter().map(ToString::to_string).collect()
     }
 
-    /// Imports the item and asserts that it agrees. The path was written outside the generated module, so it is
-    /// resolved in a scope that sees the same names.
-    pub(super) fn import(&self) -> TokenStream {
+    /// Imports the item and asserts that it agrees. The generated module lies `depth` below that of the call.
+    pub(super) fn import(&self, depth: usize) -> TokenStream {
         let (name, scope) = (&self.name, format_ident!("__shared_{}", self.name, span = Span::call_site()));
-        let path = match &self.path[..] {
-            [TokenTree::Ident(first), rest @ ..] if first == "self" => quote!(super::super #(#rest)*),
-            path @ [TokenTree::Ident(first), ..] if first == "super" => quote!(super::super:: #(#path)*),
-            path => quote!(#(#path)*),
-        };
+        let (outside, path) = (outside(depth + 2), from_outside(&self.path, depth + 2));
         let difference = self.difference();
         let assertion = quote_spanned!(name.span()=> assert!(#difference.is_empty(), "{}", #difference));
         quote! {
             const _: () = #assertion;
             mod #scope {
-                use super::super::*;
+                use #outside::*;
                 pub use #path;
             }
             pub use self::#scope::#name;
@@ -42,10 +53,16 @@ impl Shared {
         format_ident!("__DIFFERENCE_{}", self.name, span = Span::call_site())
     }
 
-    /// Defines the difference constant for a shared struct.
-    pub(super) fn as_struct(&self, facade: &Facade, signature: u64) -> TokenStream {
+    /// Defines the difference constant for an item that this shader does not have.
+    pub(super) fn as_unused(&self) -> TokenStream {
+        let difference = self.difference();
+        quote!(const #difference: &str = "";)
+    }
+
+    /// Defines the difference constant for a shared struct or enum. `parts` says what the signature covers.
+    pub(super) fn as_type(&self, facade: &Facade, signature: u64, parts: &str) -> TokenStream {
         let (name, path, difference) = (&self.name, self.spelling(), self.difference());
-        let message = format!("this shader's `{name}` differs from `{path}` in a member's name, type or offset");
+        let message = format!("this shader's `{name}` differs from `{path}` in {parts}");
         quote!(const #difference: &str = if <#name as #facade::Signed>::SIGNATURE == #signature { "" } else { #message };)
     }
 

@@ -15,30 +15,38 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 /// The signature of each struct of a reflection, by its index. The struct's own name is not hashed.
-pub(super) struct Signatures(Vec<u64>);
+pub(super) struct Signatures<'a> {
+    reflection: &'a Reflection,
+    structs: Vec<u64>,
+}
 
-impl Signatures {
-    pub fn new(reflection: &Reflection) -> Self {
-        let mut signatures = Self(Vec::new());
+impl<'a> Signatures<'a> {
+    pub fn new(reflection: &'a Reflection) -> Self {
+        let mut signatures = Self { reflection, structs: Vec::new() };
         // Reflection lists a struct after those that it holds, so their signatures are already known.
         for definition in &reflection.structs {
             let members =
                 definition.members.iter().map(|it| (&it.name, it.offset, signatures.data(&it.data), &it.bit_fields));
             let signature = hash((definition.size, members.collect::<Vec<_>>()));
-            signatures.0.push(signature);
+            signatures.structs.push(signature);
         }
         signatures
     }
 
     pub fn structure(&self, index: usize) -> u64 {
-        self.0[index]
+        self.structs[index]
     }
 
     fn data(&self, data: &Data) -> u64 {
         match &data.kind {
-            DataKind::Struct(index) => self.0[*index],
+            DataKind::Struct(index) => self.structs[*index],
             DataKind::Array { element, length, stride, .. } => hash((self.data(element), length, stride)),
-            _ => hash(data),
+            kind => {
+                // A module's indices mean nothing to another, so what they stand for is hashed. An enumerator that is
+                // added under a define changes no layout, so only the enum's name counts.
+                let pointee = data.pointee.map(|index| self.reflection.pointees[index].signature);
+                hash((data.size, kind, pointee, data.enumeration.map(|index| &self.reflection.enums[index].name)))
+            }
         }
     }
 

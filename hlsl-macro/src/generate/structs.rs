@@ -1,24 +1,25 @@
 //! Decides which reflected structs become Rust structs, and names them. `fields` writes each one.
 //!
 //! An HLSL struct that is used under two layouts becomes two Rust structs, and the second has a suffix such as
-//! `Storage`. A shared struct is checked and not generated.
+//! `Storage`. The structs of descriptors and push constants are named first, so no other can take their names. A shared
+//! struct is checked and not generated.
 
-use hlsl_core::reflect::{Contents, Data, DataKind, Descriptor, DescriptorKind, Reflection};
+use hlsl_core::reflect::{Contents, Data, DataKind, Descriptor, DescriptorKind, Memory, Reflection};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Facade;
-use super::fields::{Definition, Field, RustType};
+use super::fields::{Definition, Field, Pointer};
 use super::names::{Namespace, documentation};
 use super::sets::Set;
 use super::signature::Signatures;
+use super::types::{Parameter, RustType};
 use crate::arguments::Shared;
-use crate::problem::Problems;
 
 pub(super) struct Structs<'a> {
     facade: &'a Facade,
     reflection: &'a Reflection,
-    pub signatures: Signatures,
+    pub signatures: Signatures<'a>,
     /// A plan for each of the reflection's structs, in the same order.
     plans: Vec<Plan<'a>>,
 }
@@ -33,33 +34,56 @@ struct Plan<'a> {
 }
 
 impl<'a> Structs<'a> {
-    pub fn new(
-        facade: &'a Facade,
-        reflection: &'a Reflection,
-        sets: &[Set],
-        shared: &'a [Shared],
-        types: &mut Namespace,
-        problems: &mut Problems,
-    ) -> Self {
+    /// Names the structs of the descriptors, push constants and shader records.
+    pub fn new(facade: &'a Facade, reflection: &'a Reflection, sets: &[Set], types: &mut Namespace) -> Self {
         let plans = vec![Plan::default(); reflection.structs.len()];
         let mut structs = Self { facade, reflection, signatures: Signatures::new(reflection), plans };
-        let of_sets = |is_shared: bool, is_uniform: bool| {
-            let descriptors =
-                sets.iter().filter(move |set| set.shared.is_some() == is_shared).flat_map(|set| &set.descriptors);
-            descriptors
-                .filter(move |it| (it.kind == DescriptorKind::UniformBuffer) == is_uniform)
-                .flat_map(|it| contents(it))
-        };
-        let blocks = || reflection.push_constants.iter().chain(&reflection.shader_records).map(|block| &block.data);
         // Where a type has two layouts, the one in a uniform buffer keeps its name.
-        of_sets(false, true).chain(of_sets(true, true)).for_each(|data| structs.name(data, "", types));
-        of_sets(false, false).chain(of_sets(true, false)).for_each(|data| structs.name(data, "Storage", types));
-        blocks().for_each(|data| structs.name(data, "Push", types));
-        for item in shared.iter().filter(|item| !sets.iter().any(|set| set.name == item.name)) {
-            structs.share(item, problems);
+        for (is_uniform, suffix) in [(true, ""), (false, "Storage")] {
+            for is_shared in [false, true] {
+                let descriptors =
+                    sets.iter().filter(|set| set.shared.is_some() == is_shared).flat_map(|set| &set.descriptors);
+                let descriptors = descriptors.filter(|it| (it.kind == DescriptorKind::UniformBuffer) == is_uniform);
+                descriptors.flat_map(|it| contents(it)).for_each(|data| structs.name(data, suffix, types));
+            }
         }
-        of_sets(false, true).chain(of_sets(false, false)).chain(blocks()).for_each(|data| structs.define(data));
+        blocks(reflection).for_each(|data| structs.name(data, "Push", types));
         structs
+    }
+
+    /// Names the structs that no descriptor holds.
+    pub fn name_unbound(&mut self, types: &mut Namespace) {
+        for unbound in &self.reflection.unbound {
+            let suffix = match unbound.memory {
+                Memory::Uniform => "Uniform",
+                Memory::Storage => "Storage",
+                Memory::ByteAddress => "Bytes",
+                _ => "Pointee",
+            };
+            self.name(&unbound.data, suffix, types);
+        }
+    }
+
+    /// Decides which structs this module defines. It must follow every call of [`Self::share`].
+    pub fn define_all(&mut self, sets: &[Set]) {
+        let reflection = self.reflection;
+        let own =
+            sets.iter().filter(|set| set.shared.is_none()).flat_map(|set| &set.descriptors).flat_map(|it| contents(it));
+        own.chain(blocks(reflection))
+            .chain(reflection.unbound.iter().map(|it| &it.data))
+            .for_each(|data| self.define(data));
+    }
+
+    /// The Rust name of the first struct that this module defines for HLSL's `name`.
+    pub fn defined_name(&self, name: &str) -> Option<Ident> {
+        let mut defined =
+            self.plans.iter().zip(&self.reflection.structs).filter(|(plan, it)| plan.is_defined && it.name == name);
+        let exact = defined.clone().find(|(plan, _)| plan.name.as_ref().is_some_and(|it| it == name));
+        exact.or_else(|| defined.next())?.0.name.clone()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Ident> {
+        self.plans.iter().filter_map(|plan| plan.name.as_ref())
     }
 
     /// Names the struct in `data` and those inside it. `suffix` is added where another layout of the struct has the
@@ -77,19 +101,13 @@ impl<'a> Structs<'a> {
         for member in &definition.members {
             self.name(&member.data, suffix, types);
         }
-        self.plans[index].alignment = self.definition(index).alignment();
+        self.plans[index].alignment = self.definition(index, None).alignment();
     }
 
-    fn share(&mut self, item: &'a Shared, problems: &mut Problems) {
-        match self.plans.iter_mut().find(|plan| plan.name.as_ref() == Some(&item.name)) {
-            Some(plan) => plan.shared = Some(item),
-            None => {
-                let names: Vec<_> =
-                    self.plans.iter().filter_map(|plan| Some(plan.name.as_ref()?.to_string())).collect();
-                let names: Vec<_> = names.iter().map(String::as_str).collect();
-                problems.unknown(item.name.span(), "set or struct of this shader:", &item.name.to_string(), &names);
-            }
-        }
+    /// Takes the struct that `item` names from its module. Returns false if this module has no such struct.
+    pub fn share(&mut self, item: &'a Shared) -> bool {
+        let plan = self.plans.iter_mut().find(|plan| plan.name.as_ref() == Some(&item.name));
+        plan.map(|plan| plan.shared = Some(item)).is_some()
     }
 
     /// Marks the struct in `data`, and those inside it, as defined by this module.
@@ -108,19 +126,26 @@ impl<'a> Structs<'a> {
         })
     }
 
-    fn definition(&self, index: usize) -> Definition<'a> {
+    /// `enums` gives the path of each enum. Without it, the definition serves only to tell its alignment.
+    fn definition(&self, index: usize, enums: Option<&dyn Fn(usize) -> TokenStream>) -> Definition<'a> {
         let definition = &self.reflection.structs[index];
         let fields = definition.members.iter().map(|member| {
             let (type_name, offset) = (self.reflection.type_name(&member.data), member.offset);
             let documentation =
                 documentation(member.documentation.as_deref(), &format!("`{type_name}` at byte {offset}."));
-            Field {
-                name: &member.name,
-                documentation,
-                offset,
-                ty: self.rust_type(&member.data),
-                bit_fields: &member.bit_fields,
+            let mut ty = self.rust_type(&member.data);
+            let pointer = member.data.innermost().pointee.filter(|_| enums.is_some()).map(|index| Pointer {
+                pointee: self.rust_type(&self.reflection.pointees[index].data).tokens,
+                dimensions: dimensions(&member.data),
+            });
+            match (&pointer, member.data.enumeration.zip(enums)) {
+                (Some(Pointer { pointee, dimensions: 0 }), _) => ty.parameter = Parameter::Address(pointee.clone()),
+                (_, Some((index, path))) if matches!(ty.parameter, Parameter::Same) => {
+                    ty.parameter = Parameter::Enum(path(index))
+                }
+                _ => {}
             }
+            Field { name: &member.name, documentation, offset, ty, bit_fields: &member.bit_fields, pointer }
         });
         let ours = format!("HLSL's `{}`, in {} bytes.", definition.name, definition.size);
         Definition {
@@ -131,14 +156,15 @@ impl<'a> Structs<'a> {
         }
     }
 
-    pub fn definitions(&self) -> TokenStream {
+    /// `enums` gives the path of each enum, and `values` are the names of the module's constants.
+    pub fn definitions(&self, enums: &dyn Fn(usize) -> TokenStream, values: &Namespace) -> TokenStream {
         let (facade, mut tokens) = (self.facade, TokenStream::new());
         for (index, Plan { name, shared, is_defined, .. }) in self.plans.iter().enumerate() {
             let signature = self.signatures.structure(index);
             if let Some(shared) = shared {
-                tokens.extend(shared.as_struct(facade, signature));
+                tokens.extend(shared.as_type(facade, signature, "a member's name, type or offset"));
             } else if *is_defined {
-                tokens.extend(self.definition(index).items(facade));
+                tokens.extend(self.definition(index, Some(enums)).items(facade, values));
                 tokens.extend(quote!(impl #facade::Signed for #name { const SIGNATURE: u64 = #signature; }));
             }
         }
@@ -153,10 +179,14 @@ fn contents(descriptor: &Descriptor) -> impl Iterator<Item = &Data> {
     })
 }
 
+fn blocks(reflection: &Reflection) -> impl Iterator<Item = &Data> {
+    reflection.push_constants.iter().chain(&reflection.shader_records).map(|block| &block.data)
+}
+
 fn innermost_struct(data: &Data) -> Option<usize> {
-    match &data.kind {
-        DataKind::Array { element, .. } => innermost_struct(element),
-        DataKind::Struct(index) => Some(*index),
-        _ => None,
-    }
+    if let DataKind::Struct(index) = data.innermost().kind { Some(index) } else { None }
+}
+
+fn dimensions(data: &Data) -> usize {
+    if let DataKind::Array { element, .. } = &data.kind { 1 + dimensions(element) } else { 0 }
 }

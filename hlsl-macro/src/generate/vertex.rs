@@ -8,9 +8,10 @@ use hlsl_core::reflect::{Data, DataKind, Reflection, Scalar, StageVariable};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::fields::{Definition, Field, RustType};
+use super::fields::{Definition, Field};
 use super::formats::Format;
 use super::names::{Namespace, documentation, ident};
+use super::types::RustType;
 use super::{Facade, number};
 use crate::arguments::{Arguments, Spanned};
 use crate::problem::Problems;
@@ -35,7 +36,7 @@ pub(super) fn inputs(
     let all: Vec<_> = shaders().flat_map(|entry| &entry.inputs).collect();
     for name in arguments.vertex_formats.iter().map(|(name, _)| name).chain(&arguments.per_instance) {
         if !all.iter().any(|input| is_named(input, name)) {
-            problems.unknown(
+            problems.absent(
                 name.span,
                 "vertex input",
                 &name.value,
@@ -114,13 +115,13 @@ impl Builder<'_> {
                 input.location
             );
             let documentation = documentation(input.documentation.as_deref(), &ours);
-            fields.push(Field { name: label, documentation, offset, ty, bit_fields: &[] });
+            fields.push(Field { name: label, documentation, offset, ty, bit_fields: &[], pointer: None });
         }
         let size = end.next_multiple_of(fields.iter().map(|field| field.ty.alignment).fold(4, u32::max));
         let title =
             format!("What the vertex shader reads for each {}.", if per_instance { "instance" } else { "vertex" });
-        let definition =
-            Definition { name: name.clone(), documentation: documentation(None, &title), size, fields }.items(facade);
+        let definition = Definition { name: name.clone(), documentation: documentation(None, &title), size, fields }
+            .items(facade, &Namespace::default());
         quote! {
             #definition
 
@@ -174,7 +175,7 @@ impl Builder<'_> {
 }
 
 /// The scalar type and the number of components of each attribute, and the number of attributes.
-fn attributes_of(data: &Data) -> (Scalar, u8, u32) {
+pub(super) fn attributes_of(data: &Data) -> (Scalar, u8, u32) {
     match data.kind {
         DataKind::Scalar(scalar) => (scalar, 1, 1),
         DataKind::Vector(scalar, length) => (scalar, length, 1),

@@ -126,7 +126,10 @@ impl<'a> DeviceNeeds<'a> {
     pub fn bindings(self, bindings: &[Binding]) -> Self {
         let features = |binding: &Binding| {
             [
-                matches!(binding.count, Count::Unbounded { .. }).then_some("descriptorBindingPartiallyBound"),
+                (binding.partially_bound || matches!(binding.count, Count::Unbounded { .. }))
+                    .then_some("descriptorBindingPartiallyBound"),
+                binding.variable_count.then_some("descriptorBindingVariableDescriptorCount"),
+                binding.update_unused_while_pending.then_some("descriptorBindingUpdateUnusedWhilePending"),
                 (binding.kind == DescriptorKind::Mutable).then_some("mutableDescriptorType"),
             ]
             .into_iter()

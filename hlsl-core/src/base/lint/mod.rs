@@ -56,6 +56,8 @@ lints! {
     ReturnType = "return-type",
     /// A backslash draws a line of code into a `//` comment.
     Comment = "comment",
+    /// The format that was inferred for a storage image cannot be the one that is meant.
+    ImageFormat = "image-format",
     /// A macro is defined a second time, differently.
     MacroRedefined = "macro-redefined",
     /// The letter case of an include differs from that of the file.

@@ -229,9 +229,9 @@ impl<'a> Headers<'a> {
     }
 }
 
-/// Whether `path` is that of a built-in header, and so names no file.
+/// Whether `path` is that of a built-in header or of the epilogue, and so names no file.
 pub(crate) fn is_built_in(path: &Path) -> bool {
-    path.starts_with(BUILT_IN_FOLDER)
+    path.starts_with(BUILT_IN_FOLDER) || path.as_os_str() == super::EPILOGUE_PATH
 }
 
 fn is_absence(error: &io::Error) -> bool {

@@ -41,6 +41,9 @@ use crate::base::symbol::Symbols;
 use crate::gpu::layout::MatrixOrder;
 use crate::options::Options;
 
+/// What messages call the text that gives the values of exported macros. It is no file.
+const EPILOGUE_PATH: &str = "<export>";
+
 /// The output of the preprocessor.
 pub(crate) struct Preprocessed {
     /// Every file that was found, also one that only `__has_include` asked about.
@@ -89,6 +92,10 @@ pub(crate) fn preprocess(
     };
     let main = preprocessor.headers.add(path.to_owned(), text.into());
     preprocessor.read_file(main, Span::NONE);
+    if let Some(text) = options.host.epilogue() {
+        let epilogue = preprocessor.headers.add(EPILOGUE_PATH.into(), text.into());
+        preprocessor.read_file(epilogue, Span::NONE);
+    }
     let Preprocessor { mut tokens, pragmas, macros, headers, .. } = preprocessor;
     tokens.push(Token::new(TokenKind::End, tokens.last().map_or(Span::NONE, |last| last.span)));
     Preprocessed { tokens, matrix_orders: pragmas.matrix_orders, files: headers.into_paths(), macros }

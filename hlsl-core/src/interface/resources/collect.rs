@@ -170,7 +170,9 @@ impl Collector<'_> {
         let mut resource = Resource { dimensions, global, ..resource(name, span, role) };
         match resource.object(self.program) {
             Some(Object::Buffer(buffer)) => resource.layout = Some(self.contents(buffer, span)),
-            Some(Object::Texture(texture)) => {
+            Some(Object::Texture(mut texture)) => {
+                let stated = self.options.host.image_formats.iter().rfind(|it| it.image == resource.name);
+                texture.qualifiers.format = stated.map(|stated| stated.format).or(texture.qualifiers.format);
                 resource.format =
                     images::format(texture, declaration, span, &self.program.types, self.options, self.reports);
             }

@@ -1,7 +1,7 @@
 //! Chooses the format of a storage image.
 //!
-//! It is the one that `vk::image_format` states, or else the one that DXC infers from the texel's type. A texture that
-//! is only read has no format.
+//! It is the one that the options or `vk::image_format` state, or else the one that DXC infers from the texel's type.
+//! A texture that is only read has no format.
 
 use spirv::ImageFormat::{self, *};
 

@@ -175,6 +175,12 @@ impl Interface {
         interface
     }
 
+    /// The declared resources that can have a format.
+    pub fn storage_images<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = &'a Resource> {
+        let has_format = |kind| matches!(kind, DescriptorKind::StorageImage | DescriptorKind::StorageTexelBuffer);
+        self.resources.iter().map(|(_, it)| it).filter(move |it| it.global.is_some() && has_format(it.kind(program)))
+    }
+
     /// Reports resources that one entry point cannot use together. `reach` is what that entry point uses.
     pub fn check_use(&self, program: &Program, reach: &Reach, options: &Options, reports: &mut Reports) {
         let used = self.used(program, reach);

@@ -4,12 +4,12 @@
 //! The effect also says where the attribute may stand. To add an attribute, add a row to `table.rs` and, beside it, the
 //! field that it fills; then read that field where it matters.
 
-mod image_format;
 mod table;
 mod values;
 
 pub(crate) use self::{table::*, values::*};
 use crate::base::source::Span;
+use crate::gpu::image_format;
 use crate::gpu::raw::{RawRequirements, string_words};
 
 pub(crate) struct Row {

@@ -302,6 +302,10 @@ impl Types {
         *self.interned.entry(kind).or_insert_with(|| self.kinds.push(kind))
     }
 
+    pub fn of_struct(&self, id: StructId) -> Option<Type> {
+        self.interned.get(&TypeKind::Struct(id)).copied()
+    }
+
     pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
         if let TypeKind::Struct(id) = self.kind(ty) { Some(&self.structs[id]) } else { None }
     }

@@ -4,7 +4,7 @@ use spirv::ImageFormat::{self, *};
 
 /// The formats as `vk::image_format` spells them.
 #[rustfmt::skip]
-pub(super) const NAMES: &[(&str, ImageFormat)] = &[
+pub(crate) const NAMES: &[(&str, ImageFormat)] = &[
     ("unknown", Unknown),
     ("rgba32f", Rgba32f), ("rg32f", Rg32f), ("r32f", R32f),
     ("rgba16f", Rgba16f), ("rg16f", Rg16f), ("r16f", R16f), ("r11g11b10f", R11fG11fB10f),
@@ -21,7 +21,14 @@ pub(super) const NAMES: &[(&str, ImageFormat)] = &[
 ];
 
 /// The format in glslang's `spv::format_rgba8` or `layout(rgba8_snorm)`.
-pub(super) fn from_glslang(word: &str) -> Option<ImageFormat> {
+pub(crate) fn from_glslang(word: &str) -> Option<ImageFormat> {
     let name = word.strip_prefix("format_").unwrap_or(word).replace('_', "").replace("11f", "11");
     NAMES.iter().find(|(known, _)| *known == name).map(|&(_, format)| format)
+}
+
+/// The format that `vk::image_format` or WGSL spells as `name`, such as `rgba8` or `rgba8unorm`.
+pub(crate) fn named(name: &str) -> Option<ImageFormat> {
+    let endings = [("rg11b10ufloat", "r11g11b10f"), ("unorm", ""), ("float", "f"), ("uint", "ui"), ("sint", "i")];
+    let respelled = endings.iter().find_map(|(theirs, ours)| Some(format!("{}{ours}", name.strip_suffix(theirs)?)));
+    NAMES.iter().find(|(known, _)| *known == respelled.as_deref().unwrap_or(name)).map(|&(_, format)| format)
 }

@@ -1,0 +1,1 @@
+static const float GAIN = 2; // As main() applies it.

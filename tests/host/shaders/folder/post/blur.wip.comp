@@ -1,0 +1,1 @@
+This is excluded, and so is never compiled.
