@@ -154,3 +154,15 @@ fn mistakes_are_named() {
         expect_error(COMPUTE, &in_main(declarations, body), words);
     }
 }
+
+#[test]
+fn the_manuals_examples_compile() {
+    let examples = include_str!("../../docs/inline-spirv.md").split("```hlsl").skip(1);
+    let examples: Vec<_> = examples.filter_map(|rest| rest.split("```").next()).collect();
+    let flags = "-T cs_6_6 -enable-16bit-types -WX";
+    compile(flags, examples[0]).assert_has("OpTypeInt 8 0");
+    compile(flags, examples[1]).assert_has("OpCooperativeMatrixMulAddKHR");
+    let requires = hlsl_tests::try_compile(flags, examples[1]).value.unwrap().requires;
+    assert!(requires.features.contains(&"cooperativeMatrix") && requires.features.contains(&"vulkanMemoryModel"));
+    assert!(requires.extensions.contains(&"VK_KHR_cooperative_matrix"));
+}

@@ -169,7 +169,7 @@ pub(crate) mod word {
             FALSE = "false", TRUE = "true", THIS = "this", SIZEOF = "sizeof", STATIC_CAST = "static_cast",
             CONST = "const", STATIC = "static", EXTERN = "extern", UNIFORM = "uniform", GROUPSHARED = "groupshared",
             VOLATILE = "volatile", INLINE = "inline", UNSIGNED = "unsigned", IN = "in", OUT = "out", INOUT = "inout",
-            ROW_MAJOR = "row_major", COLUMN_MAJOR = "column_major", DECLTYPE = "__decltype",
+            ROW_MAJOR = "row_major", COLUMN_MAJOR = "column_major", DECLTYPE = "__decltype", ALIGNOF = "_Alignof",
         }
         others {
             SHARED = "shared", EXPORT = "export", PRECISE = "precise", GLOBALLYCOHERENT = "globallycoherent",

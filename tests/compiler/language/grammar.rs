@@ -137,3 +137,39 @@ fn a_struct_of_resources_makes_every_array_take_a_number_for_each_element() {
     compile("-T ps_6_0", &source.replace('@', "")).assert_has("%after Binding 1");
     compile("-T ps_6_0", &source.replace('@', "struct S { Texture2D t; } s;")).assert_has("%after Binding 3");
 }
+
+#[test]
+fn alignments_are_those_of_c() {
+    let declarations = "
+        struct Mixed { float3 a; double b; };
+        template <typename T> struct Alignment { static const uint value = _Alignof(T); };";
+    evaluates(declarations, "", &[("_Alignof(float3)", 4.0), ("Alignment<Mixed>::value", 8.0)]);
+}
+
+#[test]
+fn a_patch_has_a_length() {
+    let source = "
+        struct Point { float4 p : P; };
+        [domain(\"tri\")] float4 main(const OutputPatch<Point, 3> patch) : SV_Position {
+            _Static_assert(patch.Length == 3);
+            return patch[patch.Length - 1].p;
+        }";
+    compile("-T ds_6_0", source);
+}
+
+#[test]
+fn a_buffer_pointer_is_true_unless_it_is_null() {
+    let declarations = "typedef vk::BufferPointer<float> Pointer;";
+    let body = "
+        Pointer null = Pointer(one - 1), high = Pointer(uint64_t(one) << 32);
+        put(null ? 1 : 0); put(!null); if (high) put(5); put(high && !null);";
+    puts(declarations, body, &[0.0, 1.0, 5.0, 1.0]);
+}
+
+#[test]
+fn one_shader_reports_one_type_of_attributes() {
+    let source = "
+        struct A { float x; }; struct B { int x; };
+        [shader(\"intersection\")] void main() { ReportHit(1, 0, (A)0); ReportHit(1, 0, (B)0); }";
+    expect_error("-T lib_6_3", source, "only one type of attributes");
+}

@@ -451,6 +451,8 @@ pub(crate) enum ExprKind {
     },
     /// `sizeof` of a type or of a value.
     SizeOf(Box<TemplateArgument>),
+    /// `_Alignof` of the same.
+    AlignOf(Box<TemplateArgument>),
     /// `{ a, b }`, as an initializer or inside one.
     List(Vec<Expr>),
 }

@@ -266,7 +266,7 @@ fn primary(start: Input<'_>) -> Parsed<'_, Expr> {
         _ => match start.symbol() {
             word::TRUE | word::FALSE => spanned(next, span, ExprKind::Bool(start.is_word(word::TRUE))),
             word::THIS => spanned(next, span, ExprKind::This),
-            word::SIZEOF => start.nested(size_of),
+            word::SIZEOF | word::ALIGNOF => start.nested(size_of),
             word::STATIC_CAST => start.nested(static_cast),
             word::DECLTYPE if starts_decltype_path(start) => named(start),
             word::UNSIGNED | word::TYPENAME | word::DECLTYPE => start.nested(construction),
@@ -297,6 +297,7 @@ fn construction(start: Input<'_>) -> Parsed<'_, Expr> {
     spanned(rest, start.span(), ExprKind::Construct { ty: Box::new(ty), arguments })
 }
 
+/// Parses a `sizeof` or an `_Alignof`.
 fn size_of(start: Input<'_>) -> Parsed<'_, Expr> {
     let open = start.next();
     let (rest, operand) = if open.is(TokenKind::OpenParen) && starts_type(open.next()) {
@@ -305,7 +306,8 @@ fn size_of(start: Input<'_>) -> Parsed<'_, Expr> {
     } else {
         unary(open).map(|(rest, value)| (rest, TemplateArgument::Value(value)))?
     };
-    spanned(rest, start.span(), ExprKind::SizeOf(Box::new(operand)))
+    let kind = if start.is_word(word::SIZEOF) { ExprKind::SizeOf } else { ExprKind::AlignOf };
+    spanned(rest, start.span(), kind(Box::new(operand)))
 }
 
 fn static_cast(start: Input<'_>) -> Parsed<'_, Expr> {

@@ -353,6 +353,9 @@ impl Printer<'_> {
             ExprKind::Cast { ty, operand } => {
                 self.optional("((", Some(&**ty), Self::type_name).put(")").operand(operand).put(")")
             }
+            ExprKind::AlignOf(operand) => {
+                self.optional("_Alignof(", Some(&**operand), Self::template_argument).put(")")
+            }
             ExprKind::SizeOf(operand) => self.optional("sizeof(", Some(&**operand), Self::template_argument).put(")"),
             ExprKind::List(items) => self.put("{").list(items, ", ", Self::expression).put("}"),
         };

@@ -42,15 +42,15 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
                 .note(Span::NONE, format!("only {stages} shaders can"));
         }
     }
-    if stage == Amplification {
-        check_payloads(module, function, reports);
+    if matches!(stage, Amplification | Intersection) {
+        check_payloads(module, function, stage, reports);
     }
     Ok(false)
 }
 
-fn check_payloads(module: &Module, function: &Function, reports: &mut Reports) {
-    let is_payload =
-        |value: &&Value| matches!(**value, Value::Global(id) if matches!(module.globals[id].space, Space::TaskPayload));
+/// A shader has one variable for what it hands on: the payload of a mesh shader, or the attributes of a hit.
+fn check_payloads(module: &Module, function: &Function, stage: Stage, reports: &mut Reports) {
+    let is_payload = |value: &&Value| matches!(**value, Value::Global(id) if matches!(module.globals[id].space, Space::TaskPayload | Space::HitAttribute));
     let order = function.order();
     let mut uses = order.iter().flat_map(|&inst| {
         function
@@ -62,9 +62,11 @@ fn check_payloads(module: &Module, function: &Function, reports: &mut Reports) {
     if let Some((first, first_span)) = uses.next()
         && let Some((_, span)) = uses.find(|(other, _)| *other != first)
     {
-        reports
-            .error(span, "an amplification shader can send only one type of payload")
-            .note(first_span, "a payload of another type is used here");
+        let message = match stage {
+            Amplification => "an amplification shader can send only one type of payload",
+            _ => "an intersection shader can report only one type of attributes",
+        };
+        reports.error(span, message).note(first_span, "another type is used here");
     }
 }
 

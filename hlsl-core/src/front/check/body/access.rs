@@ -45,8 +45,12 @@ impl<'a> BodyChecker<'_, 'a> {
         if let Some(numeric) = self.type_of(base).numeric() {
             return self.swizzle(base, numeric, member.name, span);
         }
-        if self.cx.options.version == LanguageVersion::V2016
-            && let TypeKind::Array { length: Some(length), .. } = self.types().kind(self.type_of(base))
+        let length = match self.types().kind(self.type_of(base)) {
+            TypeKind::Array { length, .. } if self.cx.options.version == LanguageVersion::V2016 => length,
+            TypeKind::Object(Object::Patch { length, .. }) => Some(length),
+            _ => None,
+        };
+        if let Some(length) = length
             && self.cx.text(member.name.symbol) == "Length"
         {
             return self.literal(Number::u32(length), Type::UINT, span);

@@ -106,8 +106,17 @@ impl BodyChecker<'_, '_> {
         cast
     }
 
+    /// For a `vk::BufferPointer`, whether it is not null. Anything else stays as it is.
+    pub(super) fn pointer_as_bool(&mut self, expr: ExprId) -> ExprId {
+        match self.types().as_object(self.type_of(expr)) {
+            Some(Object::BufferPointer { .. }) => self.convert_unchecked(expr, Type::BOOL),
+            _ => expr,
+        }
+    }
+
     /// Converts the condition of a branch or a loop to a `bool`.
     pub(super) fn condition(&mut self, expr: ExprId) -> ExprId {
+        let expr = self.pointer_as_bool(expr);
         let (ty, span) = (self.type_of(expr), self.span_of(expr));
         match self.types().arithmetic(ty) {
             Some(numeric) if numeric.shape.components() == 1 => return self.convert_unchecked(expr, Type::BOOL),

@@ -8,7 +8,7 @@ use crate::front::check::{declare, evaluate, require, resolve};
 use crate::front::syntax::ast::{self, FloatSuffix};
 use crate::front::typed::{ExprId, ExprKind, GlobalId, LocalId};
 use crate::gpu::number::Number;
-use crate::language::types::{Scalar, Type, rules};
+use crate::language::types::{Packed, Scalar, Type, rules};
 use crate::options::LanguageVersion;
 
 impl<'a> BodyChecker<'_, 'a> {
@@ -50,7 +50,8 @@ impl<'a> BodyChecker<'_, 'a> {
                 let (ty, operand) = (resolve::type_name(self.cx, ty).ty, self.expr(operand));
                 self.cast(operand, ty, span)
             }
-            ast::ExprKind::SizeOf(operand) => self.size_of(operand, span),
+            ast::ExprKind::SizeOf(operand) => self.measure(operand, |packed| packed.size, span),
+            ast::ExprKind::AlignOf(operand) => self.measure(operand, |packed| packed.alignment, span),
             ast::ExprKind::List(_) => self.fail(span, "a list in braces can only initialize a variable"),
         }
     }
@@ -166,7 +167,8 @@ impl<'a> BodyChecker<'_, 'a> {
         Some(self.add(ExprKind::Local(this), self.locals[this].ty, span))
     }
 
-    fn size_of(&mut self, operand: &'a ast::TemplateArgument, span: Span) -> ExprId {
+    /// The size or the alignment, as `pick` chooses, that a type has when it is packed as in C.
+    fn measure(&mut self, operand: &'a ast::TemplateArgument, pick: fn(Packed) -> u64, span: Span) -> ExprId {
         let ty = match operand {
             ast::TemplateArgument::Type(name) => resolve::type_name(self.cx, name).ty,
             ast::TemplateArgument::Value(ast::Expr { kind: ast::ExprKind::Path(path), .. }) => {
@@ -189,7 +191,7 @@ impl<'a> BodyChecker<'_, 'a> {
             summary if summary.has_object || summary.has_opaque => {
                 self.fail(span, format!("`{}` is not plain data, so it has no size", self.cx.type_name(ty)))
             }
-            summary => self.literal(Number::u32(summary.packed.size as u32), Type::UINT, span),
+            summary => self.literal(Number::u32(pick(summary.packed) as u32), Type::UINT, span),
         }
     }
 }

@@ -26,6 +26,7 @@ impl<'a> BodyChecker<'_, 'a> {
             PrefixOp::Complement => ("~", Some(UnaryOp::Not)),
         };
         let operand = self.expr(operand);
+        let operand = if op == PrefixOp::LogicalNot { self.pointer_as_bool(operand) } else { operand };
         let numeric = self.types().arithmetic(self.type_of(operand));
         let Some(Numeric { scalar, shape }) =
             numeric.filter(|numeric| op != PrefixOp::Complement || !numeric.scalar.is_float())
@@ -129,6 +130,7 @@ impl<'a> BodyChecker<'_, 'a> {
 
     fn logical(&mut self, op: BinaryOp, left: ExprId, right: ExprId, op_span: Span, span: Span) -> ExprId {
         let (spelling, function) = if op == BinaryOp::And { ("&&", "and") } else { ("||", "or") };
+        let (left, right) = (self.pointer_as_bool(left), self.pointer_as_bool(right));
         let Some(Numeric { shape, .. }) = self.operation_type(BinaryOp::Equal, left, right) else {
             return self.user_operator_or_error(spelling, &[left, right], op_span, span);
         };

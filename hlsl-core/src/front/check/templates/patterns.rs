@@ -61,6 +61,7 @@ pub(super) enum Operation {
     Index,
     Cast,
     SizeOf,
+    AlignOf,
     TypeOf,
     Unsigned,
     Volatile,

@@ -301,6 +301,7 @@ impl<'a> Reader<'_, 'a> {
             ExprKind::Cast { ty, operand } => {
                 (Operation::Cast, vec![self.ty(&ty.spec, &ty.dimensions), self.expr(operand)])
             }
+            ExprKind::AlignOf(operand) => (Operation::AlignOf, self.arguments(std::slice::from_ref(operand))),
             ExprKind::SizeOf(operand) => (Operation::SizeOf, self.arguments(std::slice::from_ref(operand))),
         };
         self.operation(operation, operands)

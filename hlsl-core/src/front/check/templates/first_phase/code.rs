@@ -84,7 +84,9 @@ impl<'a> Walker<'_, 'a> {
                 self.expr(base) | self.template_arguments(member.arguments.as_deref())
             }
             ExprKind::Cast { ty, operand } => self.type_name(ty) | self.expr(operand),
-            ExprKind::SizeOf(operand) => self.template_arguments(Some(std::slice::from_ref(operand))),
+            ExprKind::SizeOf(operand) | ExprKind::AlignOf(operand) => {
+                self.template_arguments(Some(std::slice::from_ref(operand)))
+            }
         }
     }
 
