@@ -52,3 +52,14 @@ fn a_built_in_header_is_no_file_to_watch() {
             .all(|it| !it.ends_with("spirv.h"))
     );
 }
+
+#[test]
+fn reflect_records_the_type_of_each_resource() {
+    let source = "
+        cbuffer Block { float a; }; Texture2DMSArray<float4> image; globallycoherent RWByteAddressBuffer bytes[2];
+        float4 main() : SV_Target { return a + image.Load(0, 0) + bytes[0].Load(0); }";
+    let module = compile("-T ps_6_0 -fspv-reflect", source);
+    for name in ["cbuffer", "texture2dmsarray:<float4>", "rwbyteaddressbuffer"] {
+        module.assert_has(&format!("UserTypeGOOGLE \"{name}\""));
+    }
+}

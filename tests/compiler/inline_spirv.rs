@@ -166,3 +166,16 @@ fn the_manuals_examples_compile() {
     assert!(requires.features.contains(&"cooperativeMatrix") && requires.features.contains(&"vulkanMemoryModel"));
     assert!(requires.extensions.contains(&"VK_KHR_cooperative_matrix"));
 }
+
+#[test]
+fn a_member_of_a_buffer_takes_decorations() {
+    let source = r#"
+        struct Item {
+            [[vk::nonwritable]] bool fixed;
+            [[vk::ext_decorate(/* Coherent */ 23), vk::ext_decorate_string(/* UserSemantic */ 5635, "sum")]] uint sum;
+        };
+        RWStructuredBuffer<Item> items;
+        [numthreads(1, 1, 1)] void main() { items[0].sum += items[1].fixed; }"#;
+    let module = compile("-T cs_6_0 -WX", source);
+    module.assert_has("0 NonWritable").assert_has("1 Coherent").assert_has("1 UserSemantic \"sum\"");
+}

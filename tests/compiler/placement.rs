@@ -30,7 +30,7 @@ const WRITTEN: &[(&str, &str)] = &[
     ("[[vk::counter_binding(1)]]", "buffer"),
     ("[[vk::input_attachment_index(1)]]", ""),
     ("[[vk::ext_literal]]", "parameter input"),
-    ("[[vk::ext_decorate(0)]]", "input field static texture buffer block"),
+    ("[[vk::ext_decorate(0)]]", "input field member loose static texture buffer block"),
     ("[[vk::push_constant]]", "block"),
     ("[unroll]", ""),
     ("[numthreads(1, 1, 1)]", "function"),
@@ -67,7 +67,6 @@ fn attributes_of_statements_types_and_stages_are_checked() {
         ("struct [[vk::push_constant]] S { int x; }; void main() {}", "not an attribute of a struct"),
         ("[[vk::push_constant]] struct S { int x; }; void main() {}", "no variable is declared"),
         ("[maxvertexcount(3)] void main() {}", "have no `maxvertexcount`"),
-        ("struct S { [[vk::nonwritable]] int x; }; StructuredBuffer<S> b; void main() {}", "ignored in a buffer"),
     ] {
         expect_warning("-T ps_6_0", source, words);
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::number::NumberKind;
+use super::raw::RawDecoration;
 use super::raw::RawTypeId;
 
 /// How a matrix lies in a buffer, in HLSL's words. SPIR-V's are the opposite.
@@ -66,6 +67,8 @@ pub(crate) struct Member {
     pub name: String,
     pub offset: u32,
     pub layout: Rc<Layout>,
+    /// What inline SPIR-V adds to it.
+    pub decorations: Vec<RawDecoration>,
 }
 
 impl Layout {

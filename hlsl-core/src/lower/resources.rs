@@ -3,8 +3,8 @@
 use super::debug::Describer;
 use super::types::TypeMap;
 use crate::base::handle::Handle;
-use crate::front::typed::{Global, GlobalId, HeapUse, Program};
-use crate::gpu::raw::RawDecoration;
+use crate::front::typed::{Global, GlobalId, GlobalKind, HeapUse, Program};
+use crate::gpu::raw::{RawDecoration, string_words};
 use crate::gpu::resource::{Access, BufferKind, DescriptorPlace};
 use crate::interface::resources::{Interface, Resource, ResourceId, Role};
 use crate::ir::{self, Builder, DeclaredType, Descriptor, Space, Value};
@@ -32,6 +32,13 @@ impl<'p> Resources<'p> {
             let ty = resources.variable_type(resource, types, &mut module.types);
             let mut global = resources.variable(resource, ty);
             global.keep = options.preserve_bindings && matches!(resource.place, DescriptorPlace::Slot { .. });
+            if options.stage_io.reflect
+                && options.allows_extension("SPV_GOOGLE_user_type")
+                && let Some(name) = resources.user_type(resource)
+            {
+                let decoration = spirv::Decoration::UserTypeGOOGLE;
+                global.decorations.push(RawDecoration { decoration, literals: string_words(&name) });
+            }
             // A resource that was taken out of a struct has no declaration of its own.
             let declaration = resources.declaration(resource).filter(|declaration| declaration.name == resource.name);
             global.source_type = declaration.zip(debug.as_deref_mut()).map(|(declaration, debug)| DeclaredType {
@@ -128,6 +135,26 @@ impl<'p> Resources<'p> {
 
     fn declaration(&self, resource: &Resource) -> Option<&'p Global> {
         resource.global.filter(|_| resource.role != Role::Counter).map(|id| &self.program.globals[id])
+    }
+
+    /// The resource's type as `-fspv-reflect` records it, such as `texture2d:<float4>`.
+    fn user_type(&self, resource: &Resource) -> Option<String> {
+        let ty = match resource.role {
+            Role::Declared(ty) | Role::Heap(ty) if matches!(resource.place, DescriptorPlace::Slot { .. }) => ty,
+            Role::Loose => return Some("cbuffer".into()),
+            _ => return None,
+        };
+        let is_block = self.declaration(resource).is_some_and(|global| global.kind == GlobalKind::Block);
+        let name = self.program.types.name(ty);
+        Some(match self.program.types.as_object(ty)? {
+            Object::Sampler { .. } => return None,
+            Object::Buffer(buffer) if is_block && buffer.kind == BufferKind::Texture => "tbuffer".into(),
+            Object::Buffer(_) if is_block => "cbuffer".into(),
+            _ => match name.split_once('<') {
+                Some((template, arguments)) => format!("{}:<{}", template.to_lowercase(), arguments.replace(", ", ",")),
+                None => name.to_lowercase(),
+            },
+        })
     }
 
     fn variable(&self, resource: &Resource, ty: ir::Type) -> ir::Global {

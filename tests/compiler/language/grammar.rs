@@ -143,7 +143,7 @@ fn alignments_are_those_of_c() {
     let declarations = "
         struct Mixed { float3 a; double b; };
         template <typename T> struct Alignment { static const uint value = _Alignof(T); };";
-    evaluates(declarations, "", &[("_Alignof(float3)", 4.0), ("Alignment<Mixed>::value", 8.0)]);
+    puts(declarations, "put(_Alignof(float3)); put(Alignment<Mixed>::value);", &[4.0, 8.0]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use spirv::{Capability, Decoration, StorageClass, Word};
 
 use super::types::Declarations;
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder};
+use crate::gpu::raw::RawDecoration;
 use crate::ir::Type;
 
 /// What the outermost struct of some memory is declared as.
@@ -63,10 +64,15 @@ impl Declarations<'_> {
         }
         let (name, members): (&str, Vec<Field>) = match &layout.kind {
             LayoutKind::Struct { name, members } => {
-                let fields = members.iter().map(|it| Field { name: &it.name, offset: it.offset, layout: &it.layout });
+                let fields = members.iter().map(|it| Field {
+                    name: &it.name,
+                    offset: it.offset,
+                    layout: &it.layout,
+                    decorations: &it.decorations,
+                });
                 (name, fields.collect())
             }
-            _ => (wrapper, vec![Field { name: "", offset: 0, layout }]),
+            _ => (wrapper, vec![Field { name: "", offset: 0, layout, decorations: &[] }]),
         };
         let types: Vec<_> = members.iter().map(|member| self.laid_out(member.layout)).collect();
         // A struct that holds a pointer to its own type has been declared on the way.
@@ -83,7 +89,9 @@ impl Declarations<'_> {
                 self.writer.decorate_member(structure, index, Decoration::MatrixStride, &[stride]);
                 self.writer.decorate_member(structure, index, order, &[]);
             }
-            if role == (Role::Storage { is_writable: false }) {
+            member.decorations.iter().for_each(|raw| self.decorate_part(structure, Some(index), raw));
+            let is_marked = member.decorations.iter().any(|raw| raw.decoration == Decoration::NonWritable);
+            if role == (Role::Storage { is_writable: false }) && !is_marked {
                 self.writer.decorate_member(structure, index, Decoration::NonWritable, &[]);
             }
         }
@@ -121,6 +129,7 @@ struct Field<'l> {
     name: &'l str,
     offset: u32,
     layout: &'l Layout,
+    decorations: &'l [RawDecoration],
 }
 
 impl Declarations<'_> {

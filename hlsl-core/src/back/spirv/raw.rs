@@ -67,13 +67,22 @@ impl Declarations<'_> {
         }
     }
 
-    pub fn raw_decoration(&mut self, target: Word, RawDecoration { decoration, literals }: &RawDecoration) {
+    pub fn raw_decoration(&mut self, target: Word, raw: &RawDecoration) {
+        self.decorate_part(target, None, raw);
+    }
+
+    /// Decorates `target`, or one of its members.
+    pub fn decorate_part(&mut self, target: Word, member: Option<u32>, raw: &RawDecoration) {
+        let RawDecoration { decoration, literals } = raw;
         let operand = Operand::Decoration(*decoration);
         self.requirements.capabilities(tables::capabilities_of_decoration(*decoration));
         self.requirements.one_of(operand.required_capabilities(), decoration);
         let expected = operand.additional_operands();
-        let first = vec![Operand::IdRef(target), operand];
-        if takes_ids(&expected) {
+        let first =
+            [Operand::IdRef(target)].into_iter().chain(member.map(Operand::LiteralBit32)).chain([operand]).collect();
+        if takes_ids(&expected) && member.is_some() {
+            self.refuse(format!("`{decoration:?}` takes ids, so SPIR-V cannot put it on a member"));
+        } else if takes_ids(&expected) {
             self.requirements.at_least(Version::V1_3, "a decoration that takes ids");
             let constants: Vec<_> = literals.iter().map(|&value| self.u32(value)).collect();
             self.writer.annotate(Op::DecorateId, [first, ids(&constants)].concat());
@@ -85,9 +94,10 @@ impl Declarations<'_> {
             if self.requirements.version < Version::V1_4 {
                 self.requirements.extension(tables::HLSL_FUNCTIONALITY);
             }
-            self.writer.annotate(Op::DecorateString, with_literals(first, literals));
+            let op = member.map_or(Op::DecorateString, |_| Op::MemberDecorateString);
+            self.writer.annotate(op, with_literals(first, literals));
         } else {
-            self.writer.decorate(target, *decoration, literals);
+            self.writer.annotate(member.map_or(Op::Decorate, |_| Op::MemberDecorate), with_literals(first, literals));
         }
     }
 

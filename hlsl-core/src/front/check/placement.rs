@@ -186,9 +186,9 @@ pub(super) fn check(cx: &mut Context, holder: Holder, written: Written) {
     suits(it.input_attachment_index.map(|it| it.span), "`vk::input_attachment_index`", is_bound && is_attachment);
     suits(it.combined_image_sampler, "`vk::combinedImageSampler`", is_bound && combines);
 
-    // The layouts warn of a decoration on a member of a buffer.
     let is_stage_variable = among(STAGE_VARIABLES) && (holder != Function || may_be_stage_variable);
-    let is_decorated = is_stage_variable || among(&[Resource, Block, Unbound, Static, Member]) || is_bound;
+    let is_decorated =
+        is_stage_variable || among(&[Resource, Block, Unbound, Static, Member, Loose]) || holder == UniformParameter;
     for raw in it.decorations.iter().filter(|raw| !is_about_aliasing(raw.decoration)) {
         suits(Some(span), &format!("the decoration `{:?}`", raw.decoration), is_decorated);
     }

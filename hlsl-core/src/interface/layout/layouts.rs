@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::rule::{REGISTER, round_up};
 use super::{Rule, Rules};
-use crate::base::diagnostic::{Lint, Reports};
+use crate::base::diagnostic::Reports;
 use crate::base::source::Span;
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
 use crate::gpu::number::NumberKind;
+use crate::gpu::raw::RawDecoration;
 use crate::language::attributes::Spanned;
 use crate::language::types::{Buffer, Field, Numeric, Object, Packed, Shape, SpirvTemplate, Type, TypeKind, Types};
 use crate::options::Options;
@@ -23,8 +24,6 @@ pub(crate) struct Layouts<'p> {
     pub rules: Rules,
     known: FxHashMap<(Type, MatrixOrder, Rule), Rc<Layout>>,
     offset_errors: Vec<OffsetError>,
-    /// The fields whose `vk::ext_decorate` a layout cannot hold.
-    decorated_fields: Vec<Span>,
 }
 
 /// A member to be laid out, which is a struct's field or a global in `$Globals`.
@@ -35,6 +34,7 @@ pub(crate) struct MemberToPlace<'a> {
     pub order: MatrixOrder,
     /// The offset that the source states, if it states one.
     pub offset: Option<Spanned<u32>>,
+    pub decorations: &'a [RawDecoration],
 }
 
 /// An offset that the source states and Vulkan would refuse.
@@ -47,8 +47,7 @@ struct OffsetError {
 
 impl<'p> Layouts<'p> {
     pub fn new(types: &'p Types, options: &Options) -> Self {
-        let (known, offset_errors, decorated_fields) = Default::default();
-        Self { types, rules: Rules::new(options), known, offset_errors, decorated_fields }
+        Self { types, rules: Rules::new(options), known: FxHashMap::default(), offset_errors: Vec::new() }
     }
 
     /// The layout that a byte-address buffer's templated `Load` and `Store` use.
@@ -71,9 +70,6 @@ impl<'p> Layouts<'p> {
 
     /// Reports the overlapping and misaligned members that were met since the last call.
     pub fn report_faults(&mut self, reports: &mut Reports) {
-        for span in self.decorated_fields.drain(..) {
-            reports.warn(Lint::IgnoredAttributes, span, "this field's decorations are ignored in a buffer");
-        }
         for fault in self.offset_errors.drain(..) {
             let report = reports.error(fault.span, fault.message);
             if let Some(other) = fault.other {
@@ -105,8 +101,6 @@ impl<'p> Layouts<'p> {
             TypeKind::Array { element, length } => array(self.of(element, order, rule), length, rule),
             TypeKind::Struct(id) => {
                 let definition = &self.types.structs[id];
-                let decorated = definition.fields.iter().filter(|field| !field.attributes.decorations.is_empty());
-                self.decorated_fields.extend(decorated.map(|field| field.span));
                 let slots: Vec<_> = definition.fields.iter().map(field_to_place).collect();
                 self.structure(&definition.name, &slots, 0..slots.len(), rule)
             }
@@ -139,6 +133,7 @@ impl<'p> Layouts<'p> {
             ty: Type::INT,
             order: MatrixOrder::default(),
             offset: None,
+            decorations: &[],
         };
         Rc::new(self.structure("Counter", &[count], [0], Rule::Std430))
     }
@@ -153,7 +148,8 @@ impl<'p> Layouts<'p> {
     ) -> Layout {
         let mut members = Vec::with_capacity(slots.len());
         for slot in slots {
-            members.push(Member { name: slot.name.into(), offset: 0, layout: self.of(slot.ty, slot.order, rule) });
+            let (layout, decorations) = (self.of(slot.ty, slot.order, rule), slot.decorations.to_vec());
+            members.push(Member { name: slot.name.into(), offset: 0, layout, decorations });
         }
         let (mut next, mut size, mut alignment) = (0, 0, 1);
         for index in order {
@@ -181,7 +177,7 @@ impl<'p> Layouts<'p> {
         let mut sorted: Vec<_> = slots.iter().zip(members).filter(|(_, member)| member.layout.size > 0).collect();
         sorted.sort_by_key(|(_, member)| member.offset);
         let mut before: Option<(&MemberToPlace, u32)> = None;
-        for (slot, Member { name, offset, layout }) in sorted {
+        for (slot, Member { name, offset, layout, .. }) in sorted {
             let span = slot.offset.map_or(slot.span, |stated| stated.span);
             if let Some((other, end)) = before.filter(|&(_, end)| end > *offset) {
                 let message = format!("`{name}` at byte {offset} overlaps `{}`", other.name);
@@ -214,7 +210,14 @@ fn free_unused_tails(members: &mut [Member]) {
 
 fn field_to_place(field: &Field) -> MemberToPlace<'_> {
     let offset = field.attributes.offset.or(field.attributes.pack_offset);
-    MemberToPlace { name: &field.name, span: field.span, ty: field.ty, order: field.order, offset }
+    MemberToPlace {
+        name: &field.name,
+        span: field.span,
+        ty: field.ty,
+        order: field.order,
+        offset,
+        decorations: &field.attributes.decorations,
+    }
 }
 
 fn scalar(kind: NumberKind) -> Layout {

@@ -265,7 +265,14 @@ impl Collector<'_> {
         let slot = |&id: &GlobalId| {
             let global = &self.program.globals[id];
             let (name, offset) = (&global.name, loose_offset(global));
-            MemberToPlace { name, span: global.span, ty: global.ty, order: global.order, offset }
+            MemberToPlace {
+                name,
+                span: global.span,
+                ty: global.ty,
+                order: global.order,
+                offset,
+                decorations: &global.attributes.decorations,
+            }
         };
         let slots: Vec<_> = self.interface.loose.iter().map(slot).collect();
         let layout = self.layouts.loose(LOOSE_NAME, &slots);

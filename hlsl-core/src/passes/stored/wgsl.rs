@@ -73,7 +73,7 @@ impl WgslForms {
         order.sort_by_key(|&index| members[index].offset);
         let (mut parts, mut places) = (Parts::default(), members.iter().map(|_| None).collect::<Vec<_>>());
         for index in order {
-            let Member { name, offset, layout } = &members[index];
+            let Member { name, offset, layout, .. } = &members[index];
             let stored = self.of(types, layout, memory)?;
             places[index] = Some((Declarer { types, memory }.add(&mut parts, name, *offset, &stored)?, stored));
         }
@@ -91,7 +91,7 @@ struct Parts {
 
 impl Parts {
     fn push(&mut self, name: &str, offset: u32, stored: &Stored) {
-        self.members.push(Member { name: name.into(), offset, layout: stored.layout.clone() });
+        self.members.push(Member { name: name.into(), offset, layout: stored.layout.clone(), decorations: Vec::new() });
         self.types.push(ir::Member { name: name.into(), ty: stored.ty });
         self.end = offset + stored.layout.size;
     }
