@@ -59,10 +59,12 @@ fn many_candidates_compile_or_meet_a_limit() {
     });
     let calls = repeated(1000, |n| format!("y += f(x) + f((S{n})x, x, x);"));
     assert!(words(&shader(&format!("{overloads} uint f(uint a) {{ return a; }}"), &calls)) > 1000);
+    let overloads = repeated(3000, |n| format!("enum E{n} {{ e{n} }}; uint f(E{n} e, uint a) {{ return a + {n}; }}"));
+    assert!(words(&shader(&overloads, &repeated(3000, |n| format!("y ^= f(e{n}, x);")))) > 3000);
     // Nothing but deduction tells these apart.
     let overloads = repeated(1000, |n| format!("template <class T> uint f(S<T, {n}> s) {{ return 0; }}"));
     let declarations = format!("template <class T, int N> struct S; {overloads} uint f(uint a) {{ return a; }}");
-    expect_error("-T cs_6_0", &shader(&declarations, &repeated(1000, |_| "y += f(x);".into())), "8388608 trials");
+    expect_error("-T cs_6_0", &shader(&declarations, &repeated(1000, |_| "y += f(0.5);".into())), "8388608 trials");
     let namespaces = repeated(64, |n| format!("namespace n{n} {{}} using namespace n{n};"));
     expect_error("-T cs_6_0", &shader(&namespaces, ""), "at most 64 namespaces");
 }

@@ -30,6 +30,9 @@ pub(crate) const IMPORTS: usize = 64;
 /// How many templates one program may instantiate. Naming an instance and defining it count as one each.
 pub(crate) const TEMPLATE_INSTANCES: usize = 100_000;
 
+/// How many expressions and declared names all instances together may have. A function counts as 8.
+pub(crate) const TEMPLATE_CODE: usize = 1 << 21;
+
 /// How many scalars one array or struct may hold.
 pub(crate) const TYPE_SCALARS: u64 = 1 << 24;
 

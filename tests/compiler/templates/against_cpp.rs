@@ -129,7 +129,9 @@ impl Generator {
     fn family(&mut self, is_allowed: impl Fn(&Term) -> bool) -> (Vec<[Term; 2]>, Vec<[Term; 2]>) {
         let is_sound = |pair: &[Term; 2]| {
             let mentions = |name, only_deduced| pair.iter().any(|term| term.mentions(name, only_deduced));
-            pair.iter().all(|term| term.is_well_formed() && is_allowed(term))
+            // GCC lets `W<W<T>>` stand for two different templates when it orders functions.
+            pair.iter().map(|term| term.text().matches('W').count()).sum::<usize>() < 2
+                && pair.iter().all(|term| term.is_well_formed() && is_allowed(term))
                 && PARAMETERS.iter().all(|(name, _)| mentions(name, false) == mentions(name, true))
         };
         let mut candidates: Vec<[Term; 2]> = Vec::new();

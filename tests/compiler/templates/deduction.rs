@@ -153,3 +153,23 @@ fn declarations_are_compared_by_their_patterns() {
     fails("template <class T> void f(T x) {} template <class U> void f(const U y) {}", "f", "already defined");
     fails("template <class T> struct S; template <int V> struct S {};", "S", "other template parameters");
 }
+
+#[test]
+fn a_large_set_of_overloads_chooses_as_a_small_one_does() {
+    let others: String = (0..20).map(|n| format!("struct Other{n} {{ int a; }}; N<0> f(Other{n} s);")).collect();
+    let declarations = format!(
+        "{others} struct Base {{ float a; }}; struct Derived : Base {{}};
+        N<1> f(Base s); N<2> f(int a[3]); N<3> f(float x); N<4> f(int x, Base s = (Base)0);
+        template <class T> N<5> f(T x, T y); N<6> f(uint x, uint y); N<7> f(bool x); N<8> f(bool x, bool y = true);"
+    );
+    holds(
+        &declarations,
+        &[
+            "CALLS(f(make<Derived>())) == 1 && CALLS(f(make<ConstantBuffer<Base> >())) == 1",
+            "CALLS(f(1.5)) == 3 && CALLS(f(make<half>())) == 3 && CALLS(f(1)) == 4",
+            "CALLS(f(1, 2)) == 5 && CALLS(f(1u, 2u)) == 6 && CALLS(f<uint>(1u, 2u)) == 5",
+        ],
+    );
+    holds(&format!("{declarations} static int three[3];"), &["CALLS(f(three)) == 2"]);
+    fails(&format!("{declarations} void g() {{ f(true); }}"), "f", "ambiguous");
+}

@@ -69,6 +69,10 @@ fn a_template_that_nobody_instantiates_has_its_names_checked() {
         "`b`",
     );
     fails("template <class T> T f() { { int a; } return a; }", "a", "cannot find `a`");
+    let known = "struct Light { float power; static const int max = 1; }; cbuffer C { Light sun; }";
+    for body in ["light.powr", "sun.powr", "Light::powr"] {
+        fails(&format!("{known} template <class T> T f(Light light) {{ return {body}; }}"), "powr", "mean `power`");
+    }
     let valid = "
         struct Plain { int inherited; template <class T> int f(T x) { return later + method(1); } int later; int method(int); };
         namespace n { static const int used = 1; struct Tag {}; int found(Tag t); }
@@ -78,4 +82,27 @@ fn a_template_that_nobody_instantiates_has_its_names_checked() {
             enum { red }; int last;
         };";
     holds(valid, &[]);
+}
+
+#[test]
+fn a_used_namespace_counts_from_the_namespace_around_both() {
+    let declarations = "
+        namespace used { struct S {}; static const int k = 1; N<1> f(S s); N<2> max(S a, S b); }
+        N<3> f(int x);
+        namespace outer {
+            static const int k = 2;
+            namespace inner {
+                using namespace used;
+                static const int value = k, both = CALLS(f(make<S>())) + CALLS(f(1)), intrinsic = max(4, 5);
+            }
+        }";
+    holds(declarations, &["outer::inner::value == 2 && outer::inner::both == 4 && outer::inner::intrinsic == 5"]);
+}
+
+#[test]
+fn a_method_of_a_nested_struct_sees_later_members_of_the_outer_one() {
+    holds(
+        "struct Outer { struct Inner { int f() { return k + g(); } }; static const int k = 1; static int g() { return 2; } };",
+        &[],
+    );
 }

@@ -53,6 +53,11 @@ fn runaway_templates_meet_a_limit() {
         template <int V> struct T<0, V> : N<0> {}; int a[T<30, 1>::value];";
     let error = hlsl_tests::expect_error(super::FLAGS, &format!("{}{tree}", super::PRELUDE), wide);
     assert!(error.text.contains("in `T<30, 1>`"), "{}", error.text);
+    let body = "x += x * 3;".repeat(1000);
+    let calls = format!(
+        "template <int V> int f(int x) {{ {body} return f<2 * V>(x) + f<2 * V + 1>(x); }} int g() {{ return f<1>(1); }}"
+    );
+    hlsl_tests::expect_error(super::FLAGS, &calls, "expressions and declarations");
     let aliases: String =
         (0..40).map(|n| format!("template <class T> using A{} = Same<A{n}<T>, A{n}<T[1]> >;", n + 1)).collect();
     let source = format!("{}template <class T> using A0 = T; {aliases}", super::PRELUDE);

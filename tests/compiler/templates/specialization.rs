@@ -65,6 +65,7 @@ fn a_specialization_is_declared_once_and_may_be_qualified() {
     holds(declarations, &["n::S<n::Own>::value == 1 && n::S<Own>::value == 2 && n::S<int[1]>::value == 3"]);
     fails(&format!("{declarations} template <class V> struct n::S<V[1]> {{}};"), "S", "already defined");
     fails(&format!("{declarations} template <> struct n::S<Own> {{}};"), "S", "already defined");
+    fails("template <class T> struct S; template <class U> struct S<U> {};", "S", "fits every instance");
     fails("template <class T> struct S; struct S<int> {};", "S", "needs `template <>`");
     fails("template <class T> void f(T); template <class T> void f<T[2]>(T x[2]) {}", "f", "makes it an overload");
 }

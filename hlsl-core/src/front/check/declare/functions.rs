@@ -4,6 +4,7 @@ use super::{entry_points, namespaces};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Entity, Moment, Overload, ScopeId, Wanted};
+use crate::front::check::overloads::Search;
 use crate::front::check::placement::{self, Holder, Written};
 use crate::front::check::templates::Instance;
 use crate::front::check::{attributes, body, overloads, require, resolve, spelling};
@@ -252,7 +253,8 @@ pub(in crate::front::check) fn same_function(
     };
     let new = signature.function.declared_parameters();
     let types: Vec<_> = new.iter().map(|parameter| parameter.ty).collect();
-    let candidates = overloads::likely_candidates(cx, cx.scopes.overloads_until(set, Moment::END), &types);
+    let candidates =
+        overloads::likely_candidates(cx, cx.scopes.overloads_until(set, Moment::END), &types, Search::Declaration);
     let is_same = |a: &Parameter, b: &Parameter| {
         cx.types().are_alike(a.ty, b.ty)
             && a.ty != Type::ERROR

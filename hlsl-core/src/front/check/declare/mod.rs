@@ -42,6 +42,8 @@ pub(super) struct Declarations<'a> {
     enum_scopes: FxHashMap<EnumId, ScopeId>,
     /// The `cbuffer`s and `tbuffer`s, by the struct of their members.
     blocks: FxHashMap<StructId, BlockState>,
+    /// The methods whose bodies wait for the end of the structs around them.
+    waiting_methods: Vec<FunctionId>,
     /// The structs that could not be instantiated, or whose base has an error. That has been reported, so their missing members are not.
     abandoned: FxHashSet<Type>,
     /// The `const` static members that were declared without a value.

@@ -1,7 +1,7 @@
 //! Checks structs, classes and interfaces.
 //!
 //! A definition comes in, and a complete type goes out, with a scope of its members. The bodies of its methods are
-//! checked after its closing brace, so they can use every member.
+//! checked after the closing brace of the outermost struct, so they can use every member.
 
 use super::{functions, namespaces};
 use crate::base::source::Span;
@@ -164,23 +164,28 @@ pub(in crate::front::check) fn define_struct<'a>(
     }
     cx.declarations.struct_scopes.insert(id, scope);
     cx.program.types.structs[id].is_interface = source.is_interface;
-    let methods = cx.in_scope(scope, |cx| {
-        let mut methods = Vec::new();
+    let first_method = cx.declarations.waiting_methods.len();
+    cx.in_scope(scope, |cx| {
         for member in members {
             match member {
                 Decl::Variables(variables) if !variables.spec.modifiers.has(Modifier::Static) => {
                     check_fields(cx, id, ty, variables)
                 }
-                Decl::Function(function) => methods.extend(functions::declare_function(cx, function)),
+                Decl::Function(function) => {
+                    let method = functions::declare_function(cx, function);
+                    cx.declarations.waiting_methods.extend(method);
+                }
                 Decl::Buffer(buffer) => cx.reject(buffer.span, "a `cbuffer` cannot stand in a struct"),
                 other => namespaces::check_one(cx, other),
             }
         }
-        methods
     });
     complete_struct(cx, id, ty, source.span);
-    for method in methods {
-        functions::define_function(cx, method);
+    let is_nested = cx.scopes.owner(parent).is_some() && !cx.templates.is_instantiating();
+    if !is_nested {
+        for method in cx.declarations.waiting_methods.split_off(first_method) {
+            functions::define_function(cx, method);
+        }
     }
     ty
 }

@@ -1,7 +1,7 @@
 //! Chooses among a shader's own functions and templates of one name, and the intrinsics that they overload.
 
 use super::ranking::Rank;
-use super::{Call, index, intrinsics, messages, ranking};
+use super::{Call, Search, index, intrinsics, messages, ranking};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::Overload;
@@ -33,9 +33,10 @@ pub(in crate::front::check) fn choose<'a>(
     call: &Call,
 ) -> Option<Choice> {
     let types = call.argument_types(&cx.program)?;
+    let search = if callable.template_arguments.is_some() { Search::TemplateCall } else { Search::Call };
     let mut likely = Vec::new();
     for &set in &callable.overloads {
-        likely.append(&mut index::likely_candidates(cx, set, &types));
+        likely.append(&mut index::likely_candidates(cx, set, &types, search));
     }
     let (fitting, mut misfits) = try_all(cx, &likely, callable, &types, call.span)?;
     let rows =

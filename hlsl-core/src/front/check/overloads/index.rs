@@ -1,16 +1,20 @@
 //! Narrows a large set of overloads to those that a call could fit, so that many calls of many overloads stay linear.
 //!
 //! A parameter that is a struct takes only that struct and what derives from it, and one that is an array takes only
-//! as many scalars. Each overload is filed under one such parameter. Those that have none are always tried.
+//! as many scalars. Each overload is filed under one such parameter. Those that have none are always tried,
+//! unless the arguments are numbers and some function takes exactly their types, since nothing can beat that.
 
 use rustc_hash::FxHashMap;
 
 use crate::front::check::context::Context;
 use crate::front::check::names::{Overload, OverloadSet, OverloadsId};
-use crate::language::types::{Object, Type, TypeKind, Types, rules};
+use crate::language::types::{Direction, Object, Type, TypeKind, Types, rules};
 
 /// A set no larger than this is simply tried whole.
 const SMALL_SET: usize = 16;
+
+/// Longer lists of numbers are not filed, since every beginning of a list is.
+const LONGEST_KEY: usize = 16;
 
 #[derive(Default)]
 pub(in crate::front::check) struct CandidateIndex(FxHashMap<OverloadsId, SetIndex>);
@@ -21,6 +25,8 @@ struct SetIndex {
     /// How many overloads have been filed.
     filed: usize,
     unkeyed: Vec<usize>,
+    /// For a list of numeric and enum types, the functions whose parameters begin with it.
+    by_numbers: FxHashMap<Vec<Type>, Vec<usize>>,
     /// For each position of a parameter, the overloads that are filed under it.
     by_parameter: Vec<FxHashMap<Key, Vec<usize>>>,
 }
@@ -56,11 +62,22 @@ fn argument_keys(types: &Types, ty: Type) -> Option<Vec<Key>> {
     }
 }
 
+/// What the candidates are wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::front::check) enum Search {
+    Call,
+    /// A call with template arguments, which only a template fits.
+    TemplateCall,
+    /// A function with exactly these parameters.
+    Declaration,
+}
+
 /// The overloads of `set` that arguments of these types may fit, in the order of their declarations.
 pub(in crate::front::check) fn likely_candidates(
     cx: &mut Context,
     set: OverloadSet,
     arguments: &[Type],
+    search: Search,
 ) -> Vec<Overload> {
     let (overloads, types) = (&cx.scopes.overloads(set.id)[..set.count], &cx.program.types);
     if overloads.len() <= SMALL_SET {
@@ -68,13 +85,35 @@ pub(in crate::front::check) fn likely_candidates(
     }
     let index = cx.candidate_index.0.entry(set.id).or_default();
     while let Some(&overload) = overloads.get(index.filed) {
-        let parameters = match overload {
+        let parameters: Vec<_> = match overload {
             Overload::Function(id) => {
                 cx.program.functions[id].declared_parameters().iter().map(|it| Some(it.ty)).collect()
             }
             Overload::Template(id) => cx.templates.fixed_parameter_types(id),
         };
+        if let Overload::Function(_) = overload {
+            let numbers: Vec<_> =
+                parameters.iter().map_while(|&ty| ty.filter(|&ty| types.arithmetic(ty).is_some())).collect();
+            for length in 1..=numbers.len().min(LONGEST_KEY) {
+                index.by_numbers.entry(numbers[..length].to_vec()).or_default().push(index.filed);
+            }
+        }
         index.file(parameters.into_iter().map(|ty| parameter_key(types, ty?)).collect());
+    }
+    if (1..=LONGEST_KEY).contains(&arguments.len()) && arguments.iter().all(|&ty| types.arithmetic(ty).is_some()) {
+        let key: Vec<_> = arguments.iter().map(|&ty| rules::concrete(ty)).collect();
+        let positions = index.by_numbers.get(&key).into_iter().flatten();
+        let exact: Vec<_> = positions.filter_map(|&position| overloads.get(position).copied()).collect();
+        // A literal has to be converted back from an output, so only an input is sure to take it for free.
+        let is_free = |overload: &Overload| {
+            let Overload::Function(id) = *overload else { return false };
+            let parameters = cx.program.functions[id].declared_parameters();
+            parameters.len() == arguments.len()
+                && (key == arguments || parameters.iter().all(|it| it.direction == Direction::In))
+        };
+        if search == Search::Declaration || (search == Search::Call && exact.iter().any(is_free)) {
+            return exact;
+        }
     }
     let mut found = index.unkeyed.clone();
     for (position, lists) in index.by_parameter.iter().enumerate() {

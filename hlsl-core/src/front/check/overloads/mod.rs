@@ -10,7 +10,7 @@ mod messages;
 mod ranking;
 
 pub(super) use self::functions::{Choice, choose};
-pub(super) use self::index::{CandidateIndex, likely_candidates};
+pub(super) use self::index::{CandidateIndex, Search, likely_candidates};
 pub(super) use self::intrinsics::choose_intrinsic;
 pub(super) use self::messages::CANDIDATES_SHOWN;
 pub(super) use self::ranking::{argument_cost, best_of};

@@ -69,8 +69,13 @@ pub(in crate::front::check) fn try_find_name<'a>(
     arguments: TemplateArguments<'a>,
     wanted: Wanted,
 ) -> Option<Found<'a>> {
-    if let Some((entity, scope)) = cx.scopes.find(name.symbol, wanted) {
-        return Some(apply_arguments(cx, entity, scope, name, arguments));
+    match cx.scopes.find(name.symbol, wanted) {
+        Some((Entity::Functions(_), Some(scope))) if cx.scopes.is_namespace(scope) => {
+            let (overloads, intrinsics) = (cx.scopes.unqualified_overloads(scope, name.symbol), Namespace::of(scope));
+            return Some(Found::Callable(Callable { name, overloads, intrinsics, template_arguments: arguments }));
+        }
+        Some((entity, scope)) => return Some(apply_arguments(cx, entity, scope, name, arguments)),
+        None => {}
     }
     if let (word::DECLTYPE, Some([ast::TemplateArgument::Value(value)])) = (name.symbol, arguments) {
         return Some(Found::Entity(Entity::Type(body::declared_type(cx, value))));
@@ -196,7 +201,7 @@ pub(in crate::front::check) fn apply_arguments<'a>(
         }
         Entity::Functions(id) => {
             let overloads = match scope {
-                Some(scope) if cx.scopes.is_merged_namespace(scope) => {
+                Some(scope) if cx.scopes.is_namespace(scope) => {
                     cx.scopes.overloads_in(scope, name.symbol, cx.scopes.horizon())
                 }
                 _ => vec![cx.scopes.overloads_until(id, cx.scopes.horizon())],

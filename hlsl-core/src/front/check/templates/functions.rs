@@ -214,12 +214,14 @@ pub(in crate::front::check) fn request_body(cx: &mut Context, function: Function
 /// Checks the bodies that [`request_body`] has queued, and those that they call in turn.
 pub(in crate::front::check) fn check_requested_bodies(cx: &mut Context) {
     while let Some((function, origin)) = cx.templates.requested_bodies.pop_front() {
-        cx.templates.origins.current = Some(origin);
-        if let Some(definition) = definition_of(cx, function) {
-            body::check_function(cx, function, definition);
-        }
+        origins::within(cx, origin, |cx| {
+            if origins::check_size(cx).is_some()
+                && let Some(definition) = definition_of(cx, function)
+            {
+                body::check_function(cx, function, definition);
+            }
+        });
     }
-    cx.templates.origins.current = None;
 }
 
 fn definition_of<'a>(cx: &mut Context<'a>, function: FunctionId) -> Option<Definition<'a>> {

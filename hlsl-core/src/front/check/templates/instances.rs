@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::origins::{self, Subject};
 use super::specialize::{self, Chosen};
 use super::substitution::{self, Part};
-use super::{Argument, Generic, Instance, Kind, TemplateId, members};
+use super::{Argument, Generic, Instance, Kind, TemplateId, members, shapes};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Declared, Entity, ScopeId, Wanted};
@@ -128,6 +128,8 @@ pub(super) fn struct_of(cx: &mut Context, instance: Instance) -> Type {
     cx.templates.entities.insert(instance.clone(), Entity::Type(Declared::plain(ty)));
     cx.templates.structs.insert(ty, StructInstance { instance, made: None });
     cx.templates.pending.insert(ty, Pending::Instance);
+    // Its arguments have their patterns already, so this keeps a long chain of typedefs from recursing later.
+    shapes::pattern_of(cx, Argument::plain(ty));
     ty
 }
 

@@ -31,8 +31,12 @@ struct Origin {
 #[derive(Default)]
 pub(super) struct Origins {
     list: Arena<OriginId, Origin>,
-    pub current: Option<OriginId>,
+    current: Option<OriginId>,
     has_hit_limit: bool,
+    /// How large the program would be without its instances, as of the last time that it was outside of them.
+    size_outside: usize,
+    /// What finished instantiations have added to the program's size.
+    size_of_instances: usize,
 }
 
 impl Origins {
@@ -47,6 +51,8 @@ const STEPS_SHOWN: usize = 4;
 /// The longest list of arguments that a name spells out. A recursive template can double it at each level.
 const LONGEST_ARGUMENTS: usize = 200;
 
+const RUNAWAY_HELP: &str = "a recursive template needs a specialization that ends it";
+
 /// Runs `work` one step deeper in the chain. Returns `None` past a limit.
 pub(super) fn instantiating<'a, T>(
     cx: &mut Context<'a>,
@@ -55,25 +61,53 @@ pub(super) fn instantiating<'a, T>(
     work: impl FnOnce(&mut Context<'a>) -> T,
 ) -> Option<T> {
     let origin = add(cx, subject, span)?;
+    Some(within(cx, origin, work))
+}
+
+/// Runs `work` with `origin` as the last step of the chain.
+pub(super) fn within<'a, T>(cx: &mut Context<'a>, origin: OriginId, work: impl FnOnce(&mut Context<'a>) -> T) -> T {
     let outer = cx.templates.origins.current.replace(origin);
+    if outer.is_none() {
+        cx.templates.origins.size_outside = program_size(cx) - cx.templates.origins.size_of_instances;
+    }
     let result = work(cx);
     cx.templates.origins.current = outer;
-    Some(result)
+    cx.templates.origins.size_of_instances = program_size(cx) - cx.templates.origins.size_outside;
+    result
+}
+
+/// Returns `None` if instances have made too much code, or have passed another limit.
+pub(super) fn check_size(cx: &mut Context) -> Option<()> {
+    let origins = &cx.templates.origins;
+    if let Some(current) = origins.current
+        && program_size(cx) - origins.size_outside > limits::TEMPLATE_CODE
+    {
+        let message = format!("templates make more than {} expressions and declarations", limits::TEMPLATE_CODE);
+        report_limit(cx, origins.list[current].span, message, RUNAWAY_HELP);
+    }
+    (!cx.templates.origins.has_hit_limit).then_some(())
+}
+
+fn program_size(cx: &Context) -> usize {
+    /// A function's signature takes about as long to check as this many expressions.
+    const FUNCTION: usize = 8;
+    cx.program.exprs.len() + cx.scopes.binding_count() + FUNCTION * cx.program.functions.len()
 }
 
 /// Adds a step after the current one. Returns `None` past a limit.
 pub(super) fn add(cx: &mut Context, subject: Subject, span: Span) -> Option<OriginId> {
+    check_size(cx)?;
     let origins = &mut cx.templates.origins;
     let parent = origins.current;
     let depth = parent.map_or(0, |parent| origins.list[parent].depth + 1);
-    if depth < limits::TEMPLATE_DEPTH && origins.list.len() < limits::TEMPLATE_INSTANCES && !origins.has_hit_limit {
+    if depth < limits::TEMPLATE_DEPTH && origins.list.len() < limits::TEMPLATE_INSTANCES {
         return Some(origins.list.push(Origin { subject, span, parent, depth }));
     }
     let message = match depth < limits::TEMPLATE_DEPTH {
         true => format!("too many template instances: the limit is {}", limits::TEMPLATE_INSTANCES),
         false => format!("templates nest too deeply: the limit is {} levels", limits::TEMPLATE_DEPTH),
     };
-    report_limit(cx, span, message, "a recursive template needs a specialization that ends it");
+    report_limit(cx, span, message, RUNAWAY_HELP);
     None
 }
 

@@ -52,6 +52,12 @@ pub(super) fn partially<'a>(cx: &mut Context<'a>, generic: Generic<'a>, head: He
     let (parameters, patterns) =
         reader::read(cx, generic, |reader| (reader.parameter_kinds(), reader.arguments_for(id, written)));
     let Some(patterns) = patterns else { return };
+    let own: Vec<_> = (0..parameters.len()).map(|index| cx.templates.patterns.parameter(index)).collect();
+    if patterns == own && parameters == cx.templates.list[id].parameters {
+        cx.error(head.name.span, "this specialization fits every instance, as the template itself does")
+            .help("leave out the `<...>` after its name to define the template");
+        return;
+    }
     let home = cx.templates.list[id].first.home;
     let partial = Partial { generic: Generic { home, ..generic }, arguments: Rc::from(&*patterns) };
     let identity = Identity { home, name: head.name.symbol, parameters, patterns, qualifiers: Vec::new() };

@@ -3,7 +3,8 @@
 //! An expression counts as dependent if any part of it is. That is more than C++ asks, and only leaves more to the
 //! second phase.
 
-use super::{Dependent, Usage, Walker};
+use super::{Dependent, Meaning, Usage, Walker};
+use crate::front::check::names::{Entity, ScopeId, Wanted};
 use crate::front::syntax::ast::{self, ExprKind, StmtKind};
 
 impl<'a> Walker<'_, 'a> {
@@ -80,7 +81,12 @@ impl<'a> Walker<'_, 'a> {
             ExprKind::Comma(parts) | ExprKind::List(parts) => self.exprs(parts),
             ExprKind::Call { callee, arguments } => self.call(callee, arguments),
             ExprKind::Construct { ty, arguments } => self.type_name(ty) | self.exprs(arguments),
-            ExprKind::Member { base, member, .. } => {
+            ExprKind::Member { base, owner, member } => {
+                if let (Some(members), None) = (self.members_of_variable(base), owner)
+                    && self.cx.scopes.member(members, member.name.symbol, Wanted::Anything).is_none()
+                {
+                    self.note_unknown(member.name, Some(members), Usage::Value);
+                }
                 self.expr(base) | self.template_arguments(member.arguments.as_deref())
             }
             ExprKind::Cast { ty, operand } => self.type_name(ty) | self.expr(operand),
@@ -88,6 +94,20 @@ impl<'a> Walker<'_, 'a> {
                 self.template_arguments(Some(std::slice::from_ref(operand)))
             }
         }
+    }
+
+    /// The members of `source`, if it names a variable of a known struct.
+    fn members_of_variable(&mut self, source: &ast::Expr) -> Option<ScopeId> {
+        let ExprKind::Name(name) = source.kind else { return None };
+        let ty = match self.meaning(name, Wanted::Anything) {
+            Meaning::Own(_) => return self.own.get(&name.symbol)?.last()?.members,
+            Meaning::Outer(Entity::Global(global)) => self.cx.program.globals[global].ty,
+            Meaning::Outer(Entity::BlockMember { block, index }) => {
+                self.cx.types().structs[block].fields[index as usize].ty
+            }
+            _ => return None,
+        };
+        self.members_of(ty)
     }
 
     /// An unqualified function with a dependent argument is looked up again for each instance.

@@ -1,6 +1,12 @@
 //! The first phase's walk over declarations and types.
 
-use super::{Dependent, Usage, Walker};
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Dependent, Meaning, Usage, Walker};
+use crate::base::symbol::Symbol;
+use crate::front::check::names::{Entity, ScopeId, Wanted};
 use crate::front::check::resolve;
 use crate::front::syntax::ast::{self, Decl, Modifier, TemplateParameterKind, TypeSpecKind};
 
@@ -44,13 +50,15 @@ impl<'a> Walker<'_, 'a> {
 
     pub(super) fn variables(&mut self, source: &'a ast::Variables) {
         let is_shared_dependent = self.type_spec(&source.spec);
+        let members = self.members_named_by(&source.spec);
         // The value of a constant may be a template argument, and `auto` takes the initializer's type.
         let follows_value = source.spec.modifiers.has(Modifier::Const) || resolve::is_auto(self.cx, &source.spec);
         for declarator in &source.declarators {
             let is_dependent = is_shared_dependent
                 | self.template_arguments(declarator.arguments.as_deref())
                 | self.dimensions(&declarator.dimensions);
-            self.declare(declarator.name, is_dependent);
+            let members = members.filter(|_| declarator.dimensions.is_empty());
+            self.declare_variable(declarator.name, is_dependent, members);
             self.exprs(declarator.bit_width.as_deref());
             if self.exprs(&declarator.initializer) && follows_value {
                 self.declare(declarator.name, true);
@@ -69,10 +77,18 @@ impl<'a> Walker<'_, 'a> {
             for parameter in &source.parameters {
                 let is_dependent = this.type_spec(&parameter.spec) | this.dimensions(&parameter.dimensions);
                 this.exprs(&parameter.default);
-                parameter.name.into_iter().for_each(|name| this.declare(name, is_dependent));
+                let members = this.members_named_by(&parameter.spec).filter(|_| parameter.dimensions.is_empty());
+                parameter.name.into_iter().for_each(|name| this.declare_variable(name, is_dependent, members));
             }
             source.body.iter().for_each(|body| this.block(body));
         });
+    }
+
+    /// The members of the struct that `spec` is the plain name of.
+    fn members_named_by(&mut self, spec: &ast::TypeSpec) -> Option<ScopeId> {
+        let TypeSpecKind::Name(name) = spec.kind else { return None };
+        let Meaning::Outer(Entity::Type(declared)) = self.meaning(name, Wanted::ScopeLike) else { return None };
+        self.members_of(declared.ty)
     }
 
     pub(super) fn type_name(&mut self, source: &'a ast::TypeName) -> Dependent {
@@ -93,7 +109,8 @@ impl<'a> Walker<'_, 'a> {
                 self.declare_types_of(spec);
                 self.template_arguments(source.name.as_ref().and_then(|name| name.arguments.as_deref()));
                 self.scoped(|this| {
-                    this.enter_struct(source);
+                    this.enter_bases(source);
+                    source.members.iter().flatten().for_each(|member| this.declare_member(member));
                     source.members.iter().flatten().for_each(|member| this.declaration(member));
                 });
                 true
@@ -123,8 +140,8 @@ impl<'a> Walker<'_, 'a> {
         is_dependent
     }
 
-    /// Brings the names of a struct into sight: those of its bases that are not dependent, and all its members.
-    pub(super) fn enter_struct(&mut self, source: &'a ast::Struct) {
+    /// Brings a struct's own name into sight, and the members of its bases that are not dependent.
+    pub(super) fn enter_bases(&mut self, source: &'a ast::Struct) {
         source.name.iter().for_each(|segment| self.declare(segment.name, true));
         for base in &source.bases {
             if self.path(base, Usage::Type) {
@@ -134,7 +151,19 @@ impl<'a> Walker<'_, 'a> {
                 self.import(base);
             }
         }
-        source.members.iter().flatten().for_each(|member| self.declare_member(member));
+    }
+
+    pub(super) fn member_names(&mut self, source: &ast::Struct) -> Rc<FxHashSet<Symbol>> {
+        if let Some(known) = self.cx.templates.first_phase.member_names.get(&std::ptr::from_ref(source)) {
+            return Rc::clone(known);
+        }
+        let names = Rc::new(self.scoped(|this| {
+            let first = this.declared.len();
+            source.members.iter().flatten().for_each(|member| this.declare_member(member));
+            this.declared[first..].iter().copied().collect()
+        }));
+        self.cx.templates.first_phase.member_names.insert(source, Rc::clone(&names));
+        names
     }
 
     /// Declares a member ahead of its place, since a method's body sees the members after it.

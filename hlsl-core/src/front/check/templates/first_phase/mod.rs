@@ -7,6 +7,8 @@
 mod code;
 mod declarations;
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Generic;
@@ -17,6 +19,7 @@ use crate::front::check::context::Context;
 use crate::front::check::names::{Binding, Entity, Namespace, ScopeId, Wanted};
 use crate::front::check::resolve;
 use crate::front::syntax::ast;
+use crate::language::types::Type;
 
 /// What the first phase has found.
 #[derive(Default)]
@@ -25,6 +28,8 @@ pub(super) struct FirstPhase {
     /// For the name of each unqualified call, whether an argument is dependent. A macro may use one name in several.
     calls: FxHashMap<Span, Dependent>,
     unknown: Vec<UnknownName>,
+    /// The names of the members of each struct template that has some defined outside it.
+    member_names: FxHashMap<*const ast::Struct, Rc<FxHashSet<Symbol>>>,
 }
 
 /// A name that meant nothing where it stands. It may yet turn out to be a later member of a struct around it.
@@ -32,7 +37,7 @@ struct UnknownName {
     name: ast::Name,
     /// The scope that it stands in.
     scope: ScopeId,
-    /// The namespace before its `::`.
+    /// The namespace, struct or enum that it should be a member of.
     owner: Option<ScopeId>,
     usage: Usage,
     /// The template's own names that were in sight, for suggestions.
@@ -66,10 +71,19 @@ type Dependent = bool;
 /// Walks one template. The names that the template declares are kept here, and the others are looked up in its scope.
 struct Walker<'c, 'a> {
     cx: &'c mut Context<'a>,
-    /// For each of the template's own names, whether it is dependent. The innermost declaration is last.
-    own: FxHashMap<Symbol, Vec<Dependent>>,
+    /// The declarations of each of the template's own names, innermost last.
+    own: FxHashMap<Symbol, Vec<OwnName>>,
     declared: Vec<Symbol>,
+    /// The members of the struct template that the walked definition stands outside of.
+    outer_members: Rc<FxHashSet<Symbol>>,
     surroundings: Surroundings,
+}
+
+#[derive(Clone, Copy)]
+struct OwnName {
+    is_dependent: Dependent,
+    /// The members of its type, if it is a variable of a struct that is known already.
+    members: Option<ScopeId>,
 }
 
 /// What is in sight besides the template's own names and those of its scope.
@@ -99,7 +113,10 @@ pub(super) fn check_member_definition<'a>(
         let mut walker = Walker::new(cx);
         walker.surroundings.has_unlisted_names = !is_direct;
         walker.declare_parameters(enclosing.parameters);
-        enclosing.as_struct().into_iter().for_each(|source| walker.enter_struct(source));
+        if let Some(source) = enclosing.as_struct() {
+            walker.enter_bases(source);
+            walker.outer_members = walker.member_names(source);
+        }
         walker.template(generic.parameters, generic.declaration);
     });
 }
@@ -118,6 +135,7 @@ pub(in crate::front::check) fn report_unknown_names(cx: &mut Context) {
             continue;
         }
         cx.in_scope(scope, |cx| match owner {
+            Some(owner) if cx.scopes.member(owner, name.symbol, wanted).is_some() => {}
             Some(owner) => resolve::report_unknown_member(cx, owner, name, wanted),
             None if cx.scopes.find(name.symbol, Wanted::Anything).is_some() => {}
             None => resolve::report_unknown_name_near(cx, name, wanted, &nearby, has_dependent_base),
@@ -127,11 +145,16 @@ pub(in crate::front::check) fn report_unknown_names(cx: &mut Context) {
 
 impl<'c, 'a> Walker<'c, 'a> {
     fn new(cx: &'c mut Context<'a>) -> Self {
-        Self { cx, own: FxHashMap::default(), declared: Vec::new(), surroundings: Surroundings::default() }
+        let (own, declared, outer_members, surroundings) = Default::default();
+        Self { cx, own, declared, outer_members, surroundings }
     }
 
     fn declare(&mut self, name: ast::Name, is_dependent: Dependent) {
-        self.own.entry(name.symbol).or_default().push(is_dependent);
+        self.declare_variable(name, is_dependent, None);
+    }
+
+    fn declare_variable(&mut self, name: ast::Name, is_dependent: Dependent, members: Option<ScopeId>) {
+        self.own.entry(name.symbol).or_default().push(OwnName { is_dependent, members });
         self.declared.push(name.symbol);
     }
 
@@ -148,8 +171,11 @@ impl<'c, 'a> Walker<'c, 'a> {
 
     /// Looks up an unqualified name.
     fn meaning(&mut self, name: ast::Name, wanted: Wanted) -> Meaning {
-        if let Some(&is_dependent) = self.own.get(&name.symbol).and_then(|meanings| meanings.last()) {
+        if let Some(&OwnName { is_dependent, .. }) = self.own.get(&name.symbol).and_then(|meanings| meanings.last()) {
             return Meaning::Own(is_dependent);
+        }
+        if self.outer_members.contains(&name.symbol) {
+            return Meaning::Own(true);
         }
         let (cx, imports) = (&mut *self.cx, &self.surroundings.imports);
         let imported = imports.iter().rev().find_map(|&scope| cx.scopes.member(scope, name.symbol, wanted));
@@ -191,7 +217,7 @@ impl<'c, 'a> Walker<'c, 'a> {
         });
     }
 
-    /// Checks the segments of a path for as long as they name namespaces.
+    /// Checks the segments of a path for as long as they name namespaces, or structs and enums that are defined.
     fn path(&mut self, path: &'a ast::Path, usage: Usage) -> Dependent {
         let mut is_dependent = false;
         let mut namespace = path.from_root.then_some(ScopeId::ROOT);
@@ -205,6 +231,7 @@ impl<'c, 'a> Walker<'c, 'a> {
             };
             namespace = match meaning {
                 Meaning::Outer(Entity::Namespace(scope)) => Some(scope),
+                Meaning::Outer(Entity::Type(declared)) => self.members_of(declared.ty),
                 Meaning::Outer(_) => None,
                 Meaning::Own(own) => {
                     is_dependent |= own;
@@ -229,6 +256,12 @@ impl<'c, 'a> Walker<'c, 'a> {
                 None => Meaning::Unknown,
             },
         }
+    }
+
+    /// The members of a struct or an enum, unless it is not defined yet or has had an error.
+    fn members_of(&self, ty: Type) -> Option<ScopeId> {
+        let declarations = &self.cx.declarations;
+        declarations.member_scope(self.cx.types().kind(ty)).filter(|_| !declarations.is_abandoned(ty))
     }
 
     /// Brings the members of a base or a namespace that is not dependent into sight.

@@ -6,8 +6,12 @@
 //! A template is instantiated long after it is defined, but its names mean what they meant there. So what a namespace
 //! holds is marked with the [`Moment`] of its declaration, and a template's scopes see no further than their horizon.
 
+mod listing;
+mod lookup;
+
 use rustc_hash::FxHashMap;
 
+pub(in crate::front::check) use self::listing::Hidden;
 use super::entities::{Binding, Entity, Overload};
 use super::overloads::{OverloadSet, OverloadTable, OverloadsId};
 use crate::base::handle::{Arena, Handle, handle};
@@ -32,14 +36,6 @@ pub(in crate::front::check) struct Moment(u32);
 impl Moment {
     const START: Self = Self(0);
     pub const END: Self = Self(u32::MAX);
-}
-
-/// Why a declared name is out of a template's sight.
-pub(in crate::front::check) enum Hidden {
-    /// It is declared here, after the template.
-    Later(Span),
-    /// It is a member of a base that depends on the template's parameters.
-    InDependentBase,
 }
 
 /// A variable may share its name with a struct, as in `Light Light;`, so the two kinds are kept apart.
@@ -117,6 +113,8 @@ pub(in crate::front::check) struct Scopes {
     scopes: Arena<ScopeId, Scope>,
     overloads: OverloadTable,
     now: Moment,
+    /// How many names have been bound outside blocks.
+    bindings: usize,
     /// The global names, indexed by symbol, because most lookups end here.
     root: Vec<Slot>,
     /// The bindings of all open blocks, innermost last.
@@ -133,7 +131,7 @@ impl Scopes {
         let position = Position { scope: ScopeId::ROOT, visible_from: 0, horizon: Moment::END, block: None };
         let (root, innermost) = (vec![Slot::default(); symbols], vec![None; symbols]);
         let (overloads, now) = (OverloadTable::default(), Moment::START);
-        let mut this = Self { scopes, overloads, now, root, stack: Vec::new(), innermost, position };
+        let mut this = Self { scopes, overloads, now, bindings: 0, root, stack: Vec::new(), innermost, position };
         let vk = this.add_namespace(word::VK);
         this.bind(word::VK, Binding { entity: Entity::Namespace(vk), span: Span::NONE });
         this
@@ -154,6 +152,10 @@ impl Scopes {
             scope = parent;
         }
         scope
+    }
+
+    pub fn is_namespace(&self, scope: ScopeId) -> bool {
+        self.scopes[scope].namespace.is_some()
     }
 
     /// The name of the namespace `scope`, unless it is the root or no namespace.
@@ -199,11 +201,6 @@ impl Scopes {
         self.scopes[scope].imports.push(Import { scope: other, since, is_dependent });
     }
 
-    /// Whether a `using namespace` brings the names of `namespace` into sight.
-    pub fn sees(&self, namespace: ScopeId) -> bool {
-        self.outwards().any(|scope| self.with_imports(scope).contains(&namespace))
-    }
-
     /// Every function of a set, whether or not it is in sight.
     pub fn overloads(&self, id: OverloadsId) -> &[Overload] {
         self.overloads.all(id)
@@ -223,33 +220,8 @@ impl Scopes {
         is_new.then_some(id)
     }
 
-    /// The functions called `name` that `namespace` and all that it imports declare up to `horizon`.
-    pub fn overloads_in(&self, namespace: ScopeId, name: Symbol, horizon: Moment) -> Vec<OverloadSet> {
-        let mut sets = Vec::new();
-        for scope in self.with_imports(namespace) {
-            if let Some(Binding { entity: Entity::Functions(id), .. }) =
-                self.own_until(scope, name, Wanted::Anything, horizon)
-            {
-                sets.push(self.overloads.until(id, horizon));
-            }
-        }
-        sets
-    }
-
-    /// The names of the functions in all namespaces, in no order.
-    pub fn function_names(&self) -> impl Iterator<Item = Symbol> {
-        let global = self.root.iter().enumerate().map(|(index, slot)| (Symbol::from_index(index), slot));
-        let namespaces = self.scopes.iter().filter(|(_, scope)| scope.namespace.is_some());
-        let slots =
-            global.chain(namespaces.flat_map(|(_, scope)| scope.names.iter().map(|(name, slot)| (*name, slot))));
-        slots
-            .filter(|(_, slot)| matches!(slot.value, Some((Binding { entity: Entity::Functions(_), .. }, _))))
-            .map(|(name, _)| name)
-    }
-
-    /// Whether `scope` is a namespace that shows the names of others.
-    pub fn is_merged_namespace(&self, scope: ScopeId) -> bool {
-        self.scopes[scope].owner.is_none() && !self.scopes[scope].imports.is_empty()
+    pub fn binding_count(&self) -> usize {
+        self.bindings
     }
 
     pub fn in_block(&self) -> bool {
@@ -362,6 +334,7 @@ impl Scopes {
 
     pub fn bind_in(&mut self, scope: ScopeId, name: Symbol, binding: Binding) -> Option<Binding> {
         let now = self.moment_in(scope);
+        self.bindings += 1;
         let slot = match scope {
             ScopeId::ROOT => &mut self.root[name.index()],
             _ => self.scopes[scope].names.entry(name).or_default(),
@@ -375,131 +348,8 @@ impl Scopes {
         earlier.map(|(binding, _)| binding)
     }
 
-    /// Looks `name` up in `scope` alone, whenever it was declared.
-    pub fn own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Binding> {
-        self.own_until(scope, name, wanted, Moment::END)
-    }
-
-    fn own_until(&self, scope: ScopeId, name: Symbol, wanted: Wanted, horizon: Moment) -> Option<Binding> {
-        if scope.0 == ScopeId::ROOT.0 {
-            return self.root.as_slice()[name.index()].get(wanted, horizon);
-        }
-        self.scopes[scope].names.get(&name)?.get(wanted, horizon)
-    }
-
-    /// Looks `name` up in the innermost scope or block alone.
-    pub fn own_here(&self, name: Symbol, wanted: Wanted) -> Option<Binding> {
-        match self.position.block {
-            Some(start) => self.on_stack(name, wanted, start),
-            None => self.own(self.current(), name, wanted),
-        }
-    }
-
-    /// Looks up `scope::name`, which may be inherited or imported.
-    pub fn member(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Binding> {
-        self.member_reached(scope, name, wanted, true)
-    }
-
-    fn member_reached(&self, scope: ScopeId, name: Symbol, wanted: Wanted, is_qualified: bool) -> Option<Binding> {
-        let horizon = self.position.horizon;
-        let own = self.own_until(scope, name, wanted, horizon);
-        if own.is_some() || self.scopes[scope].imports.is_empty() {
-            return own;
-        }
-        self.reached(scope, is_qualified).into_iter().find_map(|scope| self.own_until(scope, name, wanted, horizon))
-    }
-
-    /// `scope`, then all that it imports at any depth. Namespaces may import one another.
-    pub fn with_imports(&self, scope: ScopeId) -> Vec<ScopeId> {
-        self.reached(scope, true)
-    }
-
-    /// Like [`Self::with_imports`], but an unqualified name does not reach the dependent bases of `scope` itself.
-    fn reached(&self, scope: ScopeId, is_qualified: bool) -> Vec<ScopeId> {
-        let (mut found, mut next) = (vec![scope], 0);
-        while let Some(&scope) = found.get(next) {
-            for import in &self.scopes[scope].imports {
-                let is_hidden =
-                    import.since > self.position.horizon || (import.is_dependent && next == 0 && !is_qualified);
-                if !is_hidden && !found.contains(&import.scope) {
-                    found.push(import.scope);
-                }
-            }
-            next += 1;
-        }
-        found
-    }
-
-    fn on_stack(&self, name: Symbol, wanted: Wanted, start: usize) -> Option<Binding> {
-        let mut next = self.innermost.as_slice()[name.index()];
-        while let Some(index) = next
-            && index as usize >= start
-        {
-            let found = &self.stack.as_slice()[index as usize];
-            if matches!(wanted, Wanted::Anything) || found.binding.entity.is_scope_like() {
-                return Some(found.binding);
-            }
-            next = found.hidden;
-        }
-        None
-    }
-
-    /// Looks up an unqualified name. Also returns the scope that shows it, unless a block declares it.
-    pub fn find(&self, name: Symbol, wanted: Wanted) -> Option<(Entity, Option<ScopeId>)> {
-        if let Some(binding) = self.on_stack(name, wanted, self.position.visible_from) {
-            return Some((binding.entity, None));
-        }
-        let mut next = Some(self.position.scope);
-        while let Some(scope) = next {
-            if let Some(binding) = self.member_reached(scope, name, wanted, false) {
-                return Some((binding.entity, Some(scope)));
-            }
-            next = self.scopes[scope].parent;
-        }
-        None
-    }
-
-    /// Explains an unqualified name that [`Self::find`] does not find, if it is declared all the same.
-    pub fn hidden(&self, name: Symbol, wanted: Wanted) -> Option<Hidden> {
-        self.outwards().find_map(|scope| match self.member(scope, name, wanted) {
-            Some(_) => Some(Hidden::InDependentBase),
-            None => self.own(scope, name, wanted).map(|binding| Hidden::Later(binding.span)),
-        })
-    }
-
     /// The current scope, and then each scope around it.
     pub fn outwards(&self) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(self.current()), |&scope| self.scopes[scope].parent)
-    }
-
-    /// The names in `scope` and what it imports, in no order, for suggestions.
-    pub fn names_in(&self, scope: ScopeId, wanted: Wanted) -> Vec<Symbol> {
-        let (mut names, horizon) = (Vec::new(), self.position.horizon);
-        for scope in self.with_imports(scope) {
-            if scope == ScopeId::ROOT {
-                names.extend(
-                    (0..self.root.len())
-                        .filter(|&index| self.root[index].get(wanted, horizon).is_some())
-                        .map(Symbol::from_index),
-                );
-            }
-            names.extend(
-                self.scopes[scope]
-                    .names
-                    .iter()
-                    .filter(|(_, slot)| slot.get(wanted, horizon).is_some())
-                    .map(|(name, _)| *name),
-            );
-        }
-        names
-    }
-
-    pub fn visible_names(&self, wanted: Wanted) -> Vec<Symbol> {
-        let in_blocks = self.stack[self.position.visible_from..].iter();
-        let in_blocks = in_blocks.filter(|found| wanted == Wanted::Anything || found.binding.entity.is_scope_like());
-        in_blocks
-            .map(|found| found.name)
-            .chain(self.outwards().flat_map(|scope| self.names_in(scope, wanted)))
-            .collect()
     }
 }
