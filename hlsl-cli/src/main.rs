@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use hlsl_core::{Compiler, Dump, Output, Severity, Source};
+use hlsl_core::{Compiler, Dump, Output, Severity, Shader, Source};
 
 use crate::command::{Command, Job, Request};
 
@@ -64,11 +64,11 @@ fn run(command: &Command) -> Result<(), Failure> {
         }
         Job::Rule => report(compiler.dump(&source, Dump::Includes), command).map(drop),
         Job::Compile if command.reflection.is_none() => {
-            write_module(&report(compiler.compile(&source), command)?.words, command)
+            write_module(&report(compiler.compile(&source), command)?, command)
         }
         Job::Compile | Job::Reflect => {
             let reflected = report(compiler.reflect(&source), command)?;
-            write_module(&reflected.shaders[0].words, command)?;
+            write_module(&reflected.shaders[0], command)?;
             write(command.reflection.as_deref(), reflected.to_json().as_bytes())
         }
     }
@@ -85,16 +85,23 @@ fn write_rule(files: &[PathBuf], command: &Command) -> Result<(), Failure> {
     write(path.as_deref(), formats::make_rule(command.rule_target.as_ref().unwrap_or(target), files).as_bytes())
 }
 
-fn write_module(words: &[u32], command: &Command) -> Result<(), Failure> {
+fn write_module(shader: &Shader, command: &Command) -> Result<(), Failure> {
+    let words = &shader.words;
+    if shader.wgsl.is_some() && command.header.is_some() {
+        return Err(Failure::Other("`-Fh` writes only SPIR-V; write WGSL with `-Fo`".into()));
+    }
     if let Some(path) = &command.object {
-        write(Some(path), &formats::binary(words))?;
+        write(Some(path), &shader.wgsl.clone().map_or_else(|| formats::binary(words), String::into_bytes))?;
     }
     if let Some(path) = &command.header {
         write(Some(path), formats::c_header(words, command.variable.as_deref().unwrap_or("g_main")).as_bytes())?;
     }
     let has_no_output = command.object.is_none() && command.header.is_none() && command.job == Job::Compile;
     if command.listing.is_some() || has_no_output {
-        write(command.listing.as_deref(), hlsl_core::disassemble(words).as_bytes())?;
+        write(
+            command.listing.as_deref(),
+            shader.wgsl.clone().unwrap_or_else(|| hlsl_core::disassemble(words)).as_bytes(),
+        )?;
     }
     Ok(())
 }

@@ -25,3 +25,4 @@ mod stage_io;
 mod stages;
 mod syntax;
 mod templates;
+mod wgsl;

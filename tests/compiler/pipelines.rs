@@ -118,11 +118,11 @@ fn what_wgpu_lacks_is_named() {
         format!("{declarations} float4 main(float x : X) : SV_Target {{ return {result}; }}")
     };
     assert_eq!(lacks("", &pixel("Buffer<float> b;", "b[0]"), "wgpu has no texel buffers"), "b");
-    assert_eq!(lacks("", &pixel("SubpassInput s;", "s.SubpassLoad()"), "wgpu has no subpass inputs"), "s");
+    assert_eq!(lacks("", &pixel("SubpassInput s;", "s.SubpassLoad()"), "wgpu has no way to take subpass inputs"), "s");
     lacks("", &pixel("Texture2D t; SamplerState s;", "t.Sample(s, x, 0, x)"), "no clamp on the level of detail");
     lacks("", &pixel("Texture2D t; SamplerComparisonState s;", "t.SampleCmpLevel(s, x, x, 1)"), "a level other than 0");
     lacks("", &pixel("Texture2D<uint> t; SamplerState s;", "t.SampleLevel(s, x, 0)"), "a texture of integers");
-    lacks("", &pixel("", "QuadReadAcrossX(x)"), "wgpu has no `GroupNonUniformQuad`");
+    lacks("", &pixel("", "QuadReadAcrossX(x)"), "wgpu has no way to take quad operations from SPIR-V");
     lacks("-fvk-use-scalar-layout", &pixel("cbuffer B { float a; float3 b; };", "b.x"), "`b` at byte 4");
     lacks(
         "",

@@ -58,14 +58,19 @@ pub fn options(flags: &str) -> Options {
 }
 
 /// Compiles `source` as the file `test.hlsl`. A module must be valid, and the compiler must not fail itself.
+/// WGSL is given the words that naga makes of it.
 #[track_caller]
 pub fn try_compile(flags: &str, source: &str) -> Output<Shader> {
-    let output = Compiler::new(&options(flags)).compile(&Source::text("test.hlsl", source));
+    let mut output = Compiler::new(&options(flags)).compile(&Source::text("test.hlsl", source));
     if let Some(failure) = output.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Internal) {
         panic!("{failure}\nin:\n{source}");
     }
-    if let Some(shader) = &output.value {
-        validate(flags, &shader.words);
+    match &mut output.value {
+        Some(Shader { wgsl: Some(wgsl), words, .. }) => {
+            *words = crate::through_naga(wgsl).unwrap_or_else(|complaint| panic!("{complaint}\n{wgsl}"));
+        }
+        Some(shader) => validate(flags, &shader.words),
+        None => {}
     }
     output
 }

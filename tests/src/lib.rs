@@ -16,6 +16,7 @@ mod rays;
 mod run;
 mod tree;
 mod values;
+mod wgsl;
 
 pub use ash::vk;
 pub use compile::{
@@ -26,3 +27,4 @@ pub use rays::{RayStages, Scene};
 pub use run::{Results, Run};
 pub use tree::Tree;
 pub use values::{Close, Random, assert_close};
+pub use wgsl::through_naga;

@@ -9,12 +9,14 @@ use crate::base::stage::{Stage, WaveSize};
 use crate::options::Slot;
 use crate::reflect::{Reflection, Requirements, Usage};
 
-/// A SPIR-V module.
+/// A module of SPIR-V or of WGSL.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shader {
-    /// The module.
+    /// The SPIR-V. It is empty where the target is WGSL.
     pub words: Vec<u32>,
+    /// The WGSL, where that is the target.
+    pub wgsl: Option<String>,
     /// Its entry points.
     pub entry_points: Vec<EntryPoint>,
     /// What it needs of a device.

@@ -115,16 +115,24 @@ impl Unit {
         if !session.options.target_features().native_spirv {
             session.usages.declare(&mut module);
         }
-        let emitted = spirv::emit(&module, &session.sources, session.options, &mut session.reports)?;
-        let requires = Requirements::of(&emitted, &module, session.options);
         let describe = |entry: &stage_io::EntryPoint| EntryPoint {
             name: entry.name.clone(),
             stage: entry.stage,
             workgroup_size: entry.workgroup_size.map(|size| size.map(|extent| self.default_of(extent))),
             wave_size: self.program.functions[entry.function].entry.wave_size.map(|it| it.value),
         };
+        let (words, wgsl, requires) = Default::default();
         let entry_points = entry_points.iter().map(describe).collect();
-        Some(Shader { words: emitted.words, entry_points, requires, usages: reflect::Usage::of(&module) })
+        let mut shader = Shader { words, wgsl, entry_points, requires, usages: reflect::Usage::of(&module) };
+        if session.options.target_features().is_wgsl() {
+            write_wgsl(session, &module, &mut shader)?;
+        } else {
+            let emitted = spirv::emit(&module, &session.sources, session.options, &mut session.reports)?;
+            shader.requires = Requirements::of(&emitted, &module, session.options);
+            shader.words = emitted.words;
+        }
+        shader.requires.wgpu_features.extend(&module.wgpu_features);
+        Some(shader)
     }
 
     fn default_of(&self, extent: Extent) -> u32 {
@@ -136,6 +144,21 @@ impl Unit {
             },
         }
     }
+}
+
+#[cfg(feature = "wgsl")]
+fn write_wgsl(session: &mut Session, module: &ir::Module, shader: &mut Shader) -> Option<()> {
+    let written = crate::back::wgsl::write(module, session.options, &mut session.reports)?;
+    shader.entry_points.iter_mut().zip(written.entry_names).for_each(|(entry, name)| entry.name = name);
+    shader.wgsl = Some(written.text);
+    Some(())
+}
+
+#[cfg(not(feature = "wgsl"))]
+fn write_wgsl(session: &mut Session, _: &ir::Module, _: &mut Shader) -> Option<()> {
+    let report = session.reports.error(crate::base::source::Span::NONE, "this build of the compiler cannot write WGSL");
+    report.help("turn on the Cargo feature `wgsl`, as each `wgpu-*` feature does");
+    None
 }
 
 fn select(session: &mut Session, program: &Program, source: &Source, unnamed: Unnamed) -> Vec<Selected> {

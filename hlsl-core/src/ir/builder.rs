@@ -132,7 +132,7 @@ impl Builder<'_> {
     }
 
     pub fn temporary(&mut self, ty: Type) -> Value {
-        self.local(Local { ty, precise: false, variable: None })
+        self.local(Local::temporary(ty))
     }
 
     /// The pointer to the module's one input for `builtin` with this type.

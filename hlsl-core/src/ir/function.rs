@@ -1,6 +1,6 @@
 //! Functions, their instructions and their structured control flow.
 
-use super::{CallSiteId, ConstantId, GlobalId, Op, ScopeId, Type, VariableId};
+use super::{CallSiteId, ConstantId, GlobalId, Op, ScopeId, StringId, Type, VariableId};
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::gpu::hints::{BranchHint, LoopHint};
@@ -88,6 +88,15 @@ pub(crate) struct Local {
     pub precise: bool,
     /// Present only where debug information is asked for.
     pub variable: Option<VariableId>,
+    /// Its name in the source, where the target is text.
+    pub name: Option<StringId>,
+}
+
+impl Local {
+    /// A local that the source does not declare.
+    pub fn temporary(ty: Type) -> Self {
+        Self { ty, precise: false, variable: None, name: None }
+    }
 }
 
 /// Instructions in order. The last, and only the last, leaves it.

@@ -1,12 +1,14 @@
 //! A module: its global variables and entry points.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    CallSiteId, ConstantId, Constants, DeclaredType, Function, InlineId, LayoutId, MeshOutput, Origin, Scope, ScopeId,
-    SourceFunction, SourceFunctionId, SourceType, SourceTypeId, StringId, Type, Types, Value, Variable, VariableId,
+    CallSiteId, ConstantId, Constants, DeclaredType, Function, Handle, InlineId, LayoutId, MeshOutput, Origin, Scope,
+    ScopeId, SourceFunction, SourceFunctionId, SourceType, SourceTypeId, StringId, Type, TypeKind, Types, Value,
+    Variable, VariableId,
 };
 use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
@@ -30,6 +32,11 @@ pub(crate) struct Module {
     pub entry_points: Vec<EntryPoint>,
     pub mesh_outputs: Vec<MeshOutput>,
     pub strings: Arena<StringId, String>,
+    /// The variable that the expression at a span is assigned to, where the target is text. An instruction keeps its
+    /// span through every pass, so this names values with no help from them.
+    pub value_names: FxHashMap<Span, StringId>,
+    /// The optional features of wgpu that the entry points need, by the names of their constants.
+    pub wgpu_features: BTreeSet<&'static str>,
     pub layouts: Arena<LayoutId, Rc<Layout>>,
     pub inline_instructions: Arena<InlineId, InlineInstruction>,
     pub raw_types: FxHashMap<RawTypeId, RawDeclaration>,
@@ -65,6 +72,26 @@ impl Module {
             Value::Global(global) => self.globals[global].ty,
             Value::Literal(_) => Type::U32,
         }
+    }
+
+    /// Whether `global` is a small `globallycoherent` buffer of 32-bit integers, each of which could be atomic.
+    pub fn is_coherent_by_atomics(&self, global: GlobalId) -> bool {
+        const MOST_MEMBERS: u32 = 256;
+        let types = &self.types;
+        let Some(Handle::Buffer { kind, contents }) = types.as_handle(types.innermost(self.globals[global].ty)) else {
+            return false;
+        };
+        let mut pending = vec![contents];
+        while let Some(ty) = pending.pop().filter(|_| types.summary(contents).pieces <= MOST_MEMBERS) {
+            match types.kind(types.innermost(ty)) {
+                TypeKind::Struct(id) => pending.extend(types.structs[id].members.iter().map(|member| member.ty)),
+                TypeKind::Scalar(kind) | TypeKind::Vector(kind, _) if kind.is_integer() && kind.bits() == 32 => {}
+                _ => return false,
+            }
+        }
+        types.summary(contents).pieces <= MOST_MEMBERS
+            && kind.is_writable()
+            && self.descriptor(global).is_some_and(|descriptor| descriptor.globally_coherent)
     }
 
     pub fn descriptor(&self, global: GlobalId) -> Option<&Descriptor> {
@@ -175,6 +202,8 @@ pub(crate) struct Descriptor {
     pub globally_coherent: bool,
     /// Whether a texture is compared against. Only wgpu must be told.
     pub is_depth: Option<bool>,
+    /// Whether it is a sampler that compares.
+    pub is_comparison: bool,
     /// A global with the same array dimensions, of buffers that hold one `i32`.
     pub counter: Option<GlobalId>,
     /// Of a sampler marked `vk::combinedImageSampler`: the texture with which it is emitted as one variable.

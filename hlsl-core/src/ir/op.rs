@@ -45,6 +45,9 @@ pub(crate) enum Op {
     Access,
     /// `[pointer]`.
     Load,
+    /// `[pointer]` into workgroup memory: waits for the whole workgroup, and gives every invocation the same value.
+    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
+    UniformLoad,
     /// `[pointer, value]`.
     Store,
     /// `[pointer, value]`, and for `CompareExchange` `[pointer, value, comparator]`. Gives the earlier value.

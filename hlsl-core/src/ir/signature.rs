@@ -77,6 +77,7 @@ impl Op {
 
             Op::Access => (Pure, Rule(typing::access)),
             Op::Load => (Read, Rule(typing::load)),
+            Op::UniformLoad => (Write, Rule(typing::load)),
             Op::Store => (Write, Rule(typing::store)),
             Op::Atomic(_) => (Write, Rule(typing::atomic)),
             Op::Descriptor(_) => (Pure, Rule(typing::descriptor)),
@@ -133,7 +134,9 @@ impl Op {
             Op::Derivative(_) => Convergence::Derivative,
             Op::Image(image) if image.takes_derivatives() => Convergence::Derivative,
             Op::Wave(_) => Convergence::Wave,
-            Op::Barrier(Barrier { waits: true, .. }) | Op::Command(Command::AwaitControlPoints) => Convergence::Group,
+            Op::Barrier(Barrier { waits: true, .. }) | Op::UniformLoad | Op::Command(Command::AwaitControlPoints) => {
+                Convergence::Group
+            }
             _ => Convergence::None,
         };
         Signature { effect, convergence, typing }

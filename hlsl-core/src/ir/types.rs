@@ -121,6 +121,15 @@ pub(crate) struct Struct {
 pub(crate) struct Member {
     pub name: String,
     pub ty: Type,
+    /// The alignment that WGSL must be told, where the member has taken the place of one that had more.
+    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
+    pub alignment: Option<u32>,
+}
+
+impl Member {
+    pub fn new(name: impl Into<String>, ty: Type) -> Self {
+        Self { name: name.into(), ty, alignment: None }
+    }
 }
 
 /// What a type holds at any depth.
@@ -143,6 +152,8 @@ pub(crate) struct Types {
     /// The pointer to each type, once there is one.
     pointers: Vec<Option<Type>>,
     pairs: FxHashMap<[Type; 2], Type>,
+    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
+    atomics: Vec<Type>,
     interned: FxHashMap<TypeKind, Type>,
     pub structs: Arena<StructId, Struct>,
 }
@@ -158,8 +169,8 @@ impl Default for Types {
         }
         kinds.push(TypeKind::Void);
         let (summaries, pointers) = (vec![Summary::LEAF; kinds.len()], vec![None; kinds.len()]);
-        let (pairs, interned, structs) = Default::default();
-        Self { kinds, summaries, pointers, pairs, interned, structs }
+        let (pairs, atomics, interned, structs) = Default::default();
+        Self { kinds, summaries, pointers, pairs, atomics, interned, structs }
     }
 }
 
@@ -206,10 +217,26 @@ impl Types {
         if let Some(known) = self.pairs.get(&[first, second]) {
             return *known;
         }
-        let members = [first, second].map(|ty| Member { name: String::new(), ty }).into();
+        let members = [first, second].map(|ty| Member::new("", ty)).into();
         let pair = self.structure(Struct { name: "Pair".into(), members });
         self.pairs.insert([first, second], pair);
         pair
+    }
+
+    /// A struct of one `scalar`, which stands for WGSL's `atomic<T>`.
+    #[cfg(feature = "wgsl")]
+    pub fn atomic(&mut self, scalar: Type) -> Type {
+        if let Some(&known) = self.atomics.iter().find(|&&atomic| self.part(atomic, 0) == scalar) {
+            return known;
+        }
+        let atomic = self.structure(Struct { name: "Atomic".into(), members: vec![Member::new("value", scalar)] });
+        self.atomics.push(atomic);
+        atomic
+    }
+
+    #[cfg(feature = "wgsl")]
+    pub fn is_atomic(&self, ty: Type) -> bool {
+        self.atomics.contains(&ty)
     }
 
     fn intern(&mut self, kind: TypeKind) -> Type {
@@ -279,6 +306,13 @@ impl Types {
             ty = element;
         }
         ty
+    }
+
+    /// `innermost`, in the array dimensions of `ty`.
+    pub fn with_innermost(&mut self, ty: Type, innermost: Type) -> Type {
+        let TypeKind::Array { element, length } = self.kind(ty) else { return innermost };
+        let element = self.with_innermost(element, innermost);
+        self.array(element, length)
     }
 
     /// The scalar or vector that `ty` is, or that it is an array or matrix of.

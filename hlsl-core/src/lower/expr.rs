@@ -311,6 +311,7 @@ impl Lowerer<'_, '_, '_> {
         let (value, place) = (self.value(source), self.place(target));
         self.builder.span = expr.span;
         let ExprKind::Update { op, yields_old, .. } = expr.kind else {
+            self.name_assigned(target, value);
             self.store(&place, value);
             return (place, value);
         };
@@ -318,8 +319,15 @@ impl Lowerer<'_, '_, '_> {
         let left = self.converter().convert(old, expr.ty, operation);
         let new = self.binary(id, op, operation, [left, value], [false, self.is_splat(source)]);
         let new = self.converter().convert(new, operation, expr.ty);
+        self.name_assigned(target, new);
         self.store(&place, new);
         (place, if yields_old { old } else { new })
+    }
+
+    fn name_assigned(&mut self, target: ExprId, value: Value) {
+        if let ExprKind::Local(local) = self.expr(target).kind {
+            self.name_value(local, Some(value));
+        }
     }
 }
 

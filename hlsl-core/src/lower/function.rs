@@ -159,17 +159,35 @@ impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
             .then(|| self.builder.module.variables.push(variable))
     }
 
+    /// Where the target is text, notes that `value` is given to the local `id`, and returns the local's name.
+    pub fn name_value(&mut self, id: LocalId, value: Option<Value>) -> Option<ir::StringId> {
+        if !self.context.keeps_names {
+            return None;
+        }
+        let source = self.source?;
+        let name = match source.body.as_ref()?.locals[id].name {
+            Some(name) => self.context.symbols.text(name),
+            None => &source.parameters.get(id.index())?.name,
+        };
+        let name = self.builder.module.strings.push(name.into());
+        if let Some(Value::Inst(inst)) = value {
+            self.builder.module.value_names.entry(self.builder.function.insts[inst].origin.span).or_insert(name);
+        }
+        Some(name)
+    }
+
     /// Binds a local. One that never changes is its first value, and needs no memory.
     pub fn declare(&mut self, id: LocalId, initial: Option<Value>) {
         let Some(local) = self.source.and_then(|source| Some(&source.body.as_ref()?.locals[id])) else { return };
         let variable = self.variable(id);
+        let name = self.name_value(id, initial);
         let has_query = self.context.program.types.summary(local.ty).has_ray_query;
         let initial = initial.or_else(|| has_query.then(|| self.converter().fresh(local.ty)));
         self.locals[id.index()] = Some(match initial {
             Some(value) if !local.changes && !local.precise && variable.is_none() => Place::Value(value),
             _ => {
                 let ty = self.ty(local.ty);
-                let pointer = self.builder.local(ir::Local { ty, precise: local.precise, variable });
+                let pointer = self.builder.local(ir::Local { ty, precise: local.precise, variable, name });
                 initial.into_iter().for_each(|value| self.builder.store(pointer, value));
                 Place::Memory { pointer, is_private: true }
             }
@@ -205,7 +223,7 @@ impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
 
     fn made_precise(&mut self, value: Value) -> Value {
         let ty = self.builder.type_of(value);
-        let pointer = self.builder.local(ir::Local { ty, precise: true, variable: None });
+        let pointer = self.builder.local(ir::Local { precise: true, ..ir::Local::temporary(ty) });
         self.builder.store(pointer, value);
         self.builder.load(pointer)
     }

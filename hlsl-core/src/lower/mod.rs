@@ -57,6 +57,7 @@ pub(crate) fn lower(
         layouts: Layouts::new(&program.types, options),
         stages: StageSet::of(&entry_points.iter().map(|entry_point| entry_point.stage).collect::<Vec<Stage>>()),
         has_one_entry_point: entry_points.len() == 1,
+        keeps_names: options.target_features().is_wgsl(),
         functions: FxHashMap::default(),
         instances: FxHashMap::default(),
         streams: FxHashMap::default(),
@@ -94,6 +95,8 @@ struct Context<'p> {
     /// Of the module's entry points.
     stages: StageSet,
     has_one_entry_point: bool,
+    /// Whether the target is text, for which the names of locals are kept.
+    keeps_names: bool,
     functions: FxHashMap<Instance, ir::FunctionId>,
     instances: FxHashMap<FunctionId, Vec<ir::FunctionId>>,
     /// By the stream's type. The entry points' own code makes these before any function is lowered.

@@ -116,16 +116,16 @@ impl<'p> Resources<'p> {
                 let contents = map.get(types, ty);
                 buffer(types, BufferKind::Constant, contents)
             }
+            _ if matches!(resource.bound_as, Some(Object::Sampler { .. })) => types.handle(ir::Handle::Sampler),
             Role::Declared(ty) | Role::Heap(ty) => map.get(types, ty),
             Role::Loose => {
                 let globals = self.interface.loose.iter().map(|&id| &self.program.globals[id]);
-                let members =
-                    globals.map(|it| ir::Member { name: it.name.clone(), ty: map.get(types, it.ty) }).collect();
+                let members = globals.map(|it| ir::Member::new(&it.name, map.get(types, it.ty))).collect();
                 let contents = types.structure(ir::Struct { name: resource.name.clone(), members });
                 buffer(types, BufferKind::Constant, contents)
             }
             Role::Counter => {
-                let members = vec![ir::Member { name: "counter".into(), ty: ir::Type::I32 }];
+                let members = vec![ir::Member::new("counter", ir::Type::I32)];
                 let contents = types.structure(ir::Struct { name: "Counter".into(), members });
                 buffer(types, BufferKind::Structured(Access::ReadWrite), contents)
             }
@@ -168,6 +168,7 @@ impl<'p> Resources<'p> {
             globally_coherent: object.is_some_and(|object| object.qualifiers().is_coherent)
                 || declaration.is_some_and(|global| global.attributes.globally_coherent),
             is_depth: None,
+            is_comparison: object == Some(Object::Sampler { comparison: true }),
             counter: resource.counter.map(|id| self.global(id)),
             combined_with: resource.combined_with.map(|id| self.global(id)),
         };

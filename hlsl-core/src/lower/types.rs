@@ -46,8 +46,7 @@ impl<'p> TypeMap<'p> {
             TypeKind::Struct(id) => {
                 let definition = &self.source.structs[id];
                 let fields = definition.fields.iter();
-                let members =
-                    fields.map(|field| ir::Member { name: field.name.clone(), ty: self.get(types, field.ty) });
+                let members = fields.map(|field| ir::Member::new(&field.name, self.get(types, field.ty)));
                 let members = members.collect();
                 types.structure(ir::Struct { name: definition.name.clone(), members })
             }

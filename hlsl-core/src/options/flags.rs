@@ -116,6 +116,7 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-fspv-use-legacy-buffer-matrix-order", |options| options.legacy_buffer_matrix_order = true),
     ("--demote-on-discard", |options| options.demote_on_discard = true),
     ("--ray-pipeline", |options| options.host.is_ray_pipeline = true),
+    ("-wgsl", |options| options.target = options.target.filter(|&it| it == Target::Web).or(Some(Target::Wgsl))),
     ("--validate-ir", |options| options.validate_ir = true),
 ];
 
@@ -188,6 +189,8 @@ const TARGETS: &[(&str, Target)] = &[
     ("vulkan1.3", Target::Vulkan1_3),
     ("vulkan1.4", Target::Vulkan1_4),
     ("wgpu", Target::Wgpu),
+    ("wgsl", Target::Wgsl),
+    ("web", Target::Web),
 ];
 
 const BINDINGS: &[(&str, Bindings)] =

@@ -18,7 +18,7 @@ pub use self::flags::FlagError;
 pub use self::host::Memory;
 pub(crate) use self::host::{ExportForm, HitGroup, HostOptions};
 pub use self::target::Target;
-pub(crate) use self::target::TargetFeatures;
+pub(crate) use self::target::{Reader, TargetFeatures};
 use crate::base::lint::Warnings;
 use crate::base::stage::Stage;
 use crate::gpu::layout::MatrixOrder;

@@ -18,6 +18,10 @@ pub enum Target {
     Vulkan1_4,
     /// wgpu, which reads SPIR-V through naga.
     Wgpu,
+    /// WGSL for wgpu, with its native extensions where the shader needs them. It takes the feature `wgsl`.
+    Wgsl,
+    /// WGSL that a browser accepts. It takes the feature `wgsl`.
+    Web,
 }
 
 /// What a target has. A stage asks for the feature that it needs, and never which target it is.
@@ -39,8 +43,18 @@ pub(crate) struct TargetFeatures {
     pub demotion: bool,
     /// A buffer's type states its offsets and strides. Otherwise they follow from WGSL's rules.
     pub explicit_layouts: bool,
-    /// A driver reads the SPIR-V. Otherwise naga translates it, and takes only a subset.
+    /// A driver reads the SPIR-V. Otherwise naga or a browser translates the module, and takes only a subset.
     pub native_spirv: bool,
+    pub reader: Reader,
+}
+
+/// What reads the module. `passes/target/needs.rs` lists what each one lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reader {
+    Driver,
+    NagaSpirv,
+    NagaWgsl,
+    Browser,
 }
 
 impl TargetFeatures {
@@ -54,6 +68,7 @@ impl TargetFeatures {
         demotion: false,
         explicit_layouts: true,
         native_spirv: true,
+        reader: Reader::Driver,
     };
 
     /// With no target named, the module should run on as many devices as it can.
@@ -71,12 +86,23 @@ impl TargetFeatures {
         demotion: false,
         explicit_layouts: false,
         native_spirv: false,
+        reader: Reader::NagaSpirv,
     };
+
+    const WGSL: Self = Self { byte_dot: true, reader: Reader::NagaWgsl, ..Self::WGPU };
+
+    const WEB: Self = Self { reader: Reader::Browser, ..Self::WGSL };
+
+    pub fn is_wgsl(self) -> bool {
+        matches!(self.reader, Reader::NagaWgsl | Reader::Browser)
+    }
 
     pub(super) fn of(target: Option<Target>) -> Self {
         match target {
             None => Self::ANY_VULKAN,
             Some(Target::Wgpu) => Self::WGPU,
+            Some(Target::Wgsl) => Self::WGSL,
+            Some(Target::Web) => Self::WEB,
             Some(Target::Vulkan1_3 | Target::Vulkan1_4) => Self::VULKAN_1_3,
             Some(_) => Self::VULKAN,
         }

@@ -18,6 +18,7 @@ use self::context::{Budget, Context, LimitExceeded, Outcome};
 use self::runner::{ALWAYS, STOP_AFTER_ERRORS, Step, fixed_point, pass};
 pub(crate) use self::runner::{dump, run};
 use crate::base::stage::Stage;
+use crate::options::Reader;
 
 /// These run first, on every function, callees before their callers.
 const EACH_FUNCTION: &[Step] = &[
@@ -61,26 +62,46 @@ const EACH_ENTRY_POINT: &[Step] = &[
     pass("helper_builtin", target::helper_builtin::run, |it| {
         it.entry_point().stage == Stage::Fragment && it.options.target.is_none()
     }),
+    pass("drop_for_wgpu", target::drop_for_wgpu::run, |it| !it.target.native_spirv),
+    #[cfg(feature = "wgsl")]
+    pass("wgsl_operations", target::wgsl_operations::run, |it| it.target.is_wgsl()),
+    #[cfg(feature = "wgsl")]
+    pass("wgsl_textures", target::wgsl_textures::run, |it| it.target.is_wgsl()),
+    CLEAN_UP_FOR_WGSL,
+    #[cfg(feature = "wgsl")]
+    pass("widen_shorts", target::widen_shorts::run, |it| it.target.is_wgsl()),
+    pass("count_lanes", target::count_lanes::run, |it| !it.target.native_spirv),
     pass("check_support", target::check_support::run, |it| !it.target.native_spirv),
     STOP_AFTER_ERRORS,
     pass("interlock", target::interlock::run, |it| it.entry_point().stage == Stage::Fragment),
     pass("dynamic_quad_reads", target::dynamic_quad_reads::run, ALWAYS),
     pass("dynamic_indexing", target::dynamic_indexing::run, ALWAYS),
     pass("convert_layouts", target::convert_layouts::run, ALWAYS),
-    pass("split_stage_variables", target::split_stage_variables::run, |it| !it.target.native_spirv),
-    pass("naga_operations", target::naga_operations::run, |it| !it.target.native_spirv),
+    pass("split_stage_variables", target::split_stage_variables::run, |it| {
+        !it.target.native_spirv && it.entry_point().stage != Stage::Mesh
+    }),
+    pass("naga_operations", target::naga_operations::run, |it| it.target.reader == Reader::NagaSpirv),
+    CLEAN_UP_FOR_WGSL,
     pass("dead_code", optimize::dead_code::run, |it| it.pending.dead_code || !it.target.native_spirv),
+    #[cfg(feature = "wgsl")]
+    pass("hoist_barriers", target::hoist_barriers::run, |it| it.target.is_wgsl()),
     pass("multilevel_exits", target::multilevel_exits::run, ALWAYS),
+    #[cfg(feature = "wgsl")]
+    pass("uniform_barriers", target::uniform_barriers::run, |it| it.target.is_wgsl()),
 ];
 
 /// These run last, once, when the module holds only the finished entry points.
 const WHOLE_MODULE: &[Step] = &[
-    pass("convert_unused_layouts", target::convert_unused_layouts::run, ALWAYS),
+    pass("convert_unused_layouts", target::convert_unused_layouts::run, |it| !it.target.is_wgsl()),
+    #[cfg(feature = "wgsl")]
+    pass("atomic_types", target::atomic_types::run, |it| it.target.is_wgsl()),
     pass("vertex_builtins", target::vertex_builtins::run, |it| it.module.entry_points.len() > 1),
 ];
 
 /// Each round can expose more: a counter becomes an SSA value, its loop unrolls, the array that it indexed is split.
 const CLEAN_UP: Step = fixed_point(|it| it.pending.simplify, &[SCALAR_REPLACEMENT, SIMPLIFY, DEAD_CODE]);
+/// People read WGSL, and no optimiser runs on it before they do.
+const CLEAN_UP_FOR_WGSL: Step = fixed_point(|it| it.target.is_wgsl(), &[SCALAR_REPLACEMENT, SIMPLIFY, DEAD_CODE]);
 const SCALAR_REPLACEMENT: Step = pass("scalar_replacement", optimize::scalar_replacement::run, ALWAYS);
 const SIMPLIFY: Step = pass("simplify", optimize::simplify::run, |it| it.pending.simplify);
 const FAST_MATH: Step = pass("fast_math", optimize::fast_math::run, |it| it.wants_fast_math());
@@ -120,18 +141,34 @@ mod debug {
 }
 
 pub(crate) mod target {
+    #[cfg(feature = "wgsl")]
+    pub mod atomic_types;
     pub mod check_support;
     pub mod convert_layouts;
     pub mod convert_unused_layouts;
+    pub mod count_lanes;
+    pub mod drop_for_wgpu;
     pub mod dynamic_indexing;
     pub mod dynamic_quad_reads;
+    mod expansions;
     pub mod helper_builtin;
+    #[cfg(feature = "wgsl")]
+    pub mod hoist_barriers;
     pub mod interlock;
     pub mod multilevel_exits;
     pub mod naga_operations;
+    mod needs;
     pub mod split_stage_variables;
     pub mod texture_usage;
+    #[cfg(feature = "wgsl")]
+    pub mod uniform_barriers;
     pub mod vertex_builtins;
+    #[cfg(feature = "wgsl")]
+    pub mod wgsl_operations;
+    #[cfg(feature = "wgsl")]
+    pub mod wgsl_textures;
+    #[cfg(feature = "wgsl")]
+    pub mod widen_shorts;
 }
 
 /// Questions about the IR that passes ask. None of them changes it.
@@ -139,6 +176,8 @@ mod analysis {
     pub mod call_graph;
     pub mod components;
     pub mod promotion;
+    #[cfg(feature = "wgsl")]
+    pub mod uniformity;
 }
 
 mod context;

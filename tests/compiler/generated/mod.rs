@@ -1,4 +1,4 @@
-//! Random programs with tangled control flow compute the same optimised, unoptimised, and interpreted in Rust.
+//! Random programs with tangled control flow compute the same optimised, unoptimised, as WGSL, and interpreted in Rust.
 
 mod generate;
 mod interpret;
@@ -16,7 +16,7 @@ fn check(seeds: std::ops::Range<u64>) {
         let expected: Vec<u32> = (0..THREADS).map(|thread| interpret::run(&program, thread)).collect();
         let run = Run::compute("-fspv-target-env=vulkan1.2", &source).buffer(0, &[0u32; THREADS as usize]);
         let run = run.buffer(1, &[[0u32; 16]; THREADS as usize]);
-        for flags in ["-O3", "-Od", "-Od -fspv-debug=vulkan"] {
+        for flags in ["-O3", "-Od", "-Od -fspv-debug=vulkan", "-wgsl"] {
             assert_eq!(run.run_with(flags).buffer::<u32>(0), expected, "with {flags}");
         }
     }

@@ -22,7 +22,7 @@ impl Version {
     pub fn of(target: Target) -> Self {
         match target {
             Target::Vulkan1_0 => Self::V1_0,
-            Target::Vulkan1_1 | Target::Wgpu => Self::V1_3,
+            Target::Vulkan1_1 | Target::Wgpu | Target::Wgsl | Target::Web => Self::V1_3,
             Target::Vulkan1_1Spirv1_4 => Self::V1_4,
             Target::Vulkan1_2 => Self::V1_5,
             Target::Vulkan1_3 | Target::Vulkan1_4 => Self::V1_6,

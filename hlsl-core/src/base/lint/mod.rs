@@ -58,6 +58,8 @@ lints! {
     Comment = "comment",
     /// The format that was inferred for a storage image cannot be the one that is meant.
     ImageFormat = "image-format",
+    /// WGSL or wgpu cannot do quite what the shader asks, or only outside a browser.
+    Portability = "portability",
     /// A macro is defined a second time, differently.
     MacroRedefined = "macro-redefined",
     /// The letter case of an include differs from that of the file.

@@ -134,6 +134,9 @@ fn evaluate<'a>(cx: &mut Context<'a>, attribute: &'a ast::Attribute, site: Site)
         Some(Meaning::ImageFormat(value)) if matches!(site, Site::Variable | Site::Function | Site::Alias) => {
             Some(Evaluated::ImageFormat(Spanned { value, span: attribute.span }))
         }
+        Some(Meaning::Row(row @ &Row { effect: Effect::ImageFormat(choose), .. })) if row.may_stand_on(site) => {
+            choose(&arguments(cx, attribute, row)?).map(Evaluated::ImageFormat)
+        }
         Some(Meaning::Row(row)) if row.may_stand_on(site) => {
             Some(Evaluated::Row(row.effect, arguments(cx, attribute, row)?))
         }

@@ -84,7 +84,7 @@ fn numbers(options: &Options) -> Vec<(&'static str, u32)> {
         LanguageVersion::Next => 2029,
     };
     let spirv_minor = match options.target {
-        None | Some(Target::Vulkan1_0 | Target::Wgpu) => 0,
+        None | Some(Target::Vulkan1_0 | Target::Wgpu | Target::Wgsl | Target::Web) => 0,
         Some(Target::Vulkan1_1) => 3,
         Some(Target::Vulkan1_1Spirv1_4) => 4,
         Some(Target::Vulkan1_2) => 5,
@@ -107,6 +107,13 @@ fn numbers(options: &Options) -> Vec<(&'static str, u32)> {
         ("__SHADER_TARGET_STAGE", STAGES.iter().find(|row| row.1 == stage).map_or(LIBRARY, |row| row.2)),
     ];
     numbers.extend(STAGES.map(|(name, _, number)| (name, number)));
+    let targets: &[&str] = match options.target {
+        Some(Target::Wgpu) => &["__TARGET_WGPU__"],
+        Some(Target::Wgsl) => &["__TARGET_WGPU__", "__TARGET_WGSL__"],
+        Some(Target::Web) => &["__TARGET_WGPU__", "__TARGET_WGSL__", "__TARGET_WEB__"],
+        _ => &[],
+    };
+    numbers.extend(targets.iter().map(|&name| (name, 1)));
     numbers.extend(options.native_16bit.then_some(("__HLSL_ENABLE_16_BIT", 1)));
     numbers
 }

@@ -40,6 +40,13 @@ impl BinaryOp {
         matches!(self, Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual)
     }
 
+    /// The comparison that holds where this one does not, as long as no operand is a NaN.
+    pub fn opposite(self) -> Option<Self> {
+        use BinaryOp::*;
+        let pairs = [(Equal, NotEqual), (Less, GreaterEqual), (Greater, LessEqual)];
+        pairs.into_iter().find_map(|(a, b)| if self == a { Some(b) } else { (self == b).then_some(a) })
+    }
+
     pub fn is_shift(self) -> bool {
         matches!(self, Self::ShiftLeft | Self::ShiftRight)
     }

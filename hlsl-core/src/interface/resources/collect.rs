@@ -13,10 +13,10 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::front::typed::{CounterUse, Global, GlobalId, GlobalKind, HeapUse, Program, Reach};
 use crate::gpu::layout::Layout;
-use crate::gpu::resource::{Access, BufferKind, DescriptorPlace};
+use crate::gpu::resource::{Access, BufferKind, DescriptorPlace, Dimension, TextureKind};
 use crate::interface::layout::{Layouts, MemberToPlace};
 use crate::language::attributes::{RegisterClass, RegisterSlot, Spanned};
-use crate::language::types::{Buffer, Heap, Object, Type, TypeKind};
+use crate::language::types::{Buffer, Heap, Object, Qualifiers, Texture, Type, TypeKind};
 use crate::options::Options;
 
 const LOOSE_NAME: &str = "$Globals";
@@ -178,7 +178,38 @@ impl Collector<'_> {
             }
             _ => {}
         }
-        self.interface.resources.push(resource)
+        if let (true, Some(Object::Texture(texture))) =
+            (self.options.target_features().is_wgsl(), resource.object(self.program))
+        {
+            self.adapt_to_wgsl(&mut resource, texture);
+        }
+        let own_sampler = resource.own_sampler;
+        let id = self.interface.resources.push(resource);
+        own_sampler.into_iter().for_each(|sampler| self.interface.resources[sampler].combined_with = Some(id));
+        id
+    }
+
+    /// Binds what WGSL has in place of a texel buffer, a subpass input or a combined texture.
+    fn adapt_to_wgsl(&mut self, declared: &mut Resource, texture: Texture) {
+        if texture.kind.dimension == Dimension::Buffer && images::is_stored_as_read(texture, &self.program.types) {
+            let (kind, element) = (BufferKind::Structured(texture.kind.access), texture.texel);
+            let qualifiers = Qualifiers { format: None, ..texture.qualifiers };
+            let buffer = Buffer { kind, element, order: Default::default(), qualifiers };
+            (declared.layout, declared.bound_as) =
+                (Some(self.contents(buffer, declared.span)), Some(Object::Buffer(buffer)));
+        } else if texture.kind.dimension == Dimension::Subpass {
+            let kind = TextureKind { dimension: Dimension::D2, ..texture.kind };
+            declared.bound_as = Some(Object::Texture(Texture { kind, ..texture }));
+        } else if texture.kind.combined {
+            let sampler = Resource {
+                bound_as: Some(Object::Sampler { comparison: false }),
+                dimensions: declared.dimensions.clone(),
+                ..resource(format!("{}.sampler", declared.name), declared.span, declared.role)
+            };
+            declared.own_sampler = Some(self.interface.resources.push(sampler));
+            let kind = TextureKind { combined: false, ..texture.kind };
+            declared.bound_as = Some(Object::Texture(Texture { kind, ..texture }));
+        }
     }
 
     fn contents(&mut self, buffer: Buffer, span: Span) -> Rc<Layout> {
@@ -350,6 +381,8 @@ fn resource(name: String, span: Span, role: Role) -> Resource {
         format: spirv::ImageFormat::Unknown,
         counter: None,
         combined_with: None,
+        bound_as: None,
+        own_sampler: None,
         global: None,
     }
 }

@@ -48,6 +48,22 @@ pub(super) fn format(
     }
 }
 
+/// Whether a texel buffer holds the very numbers that the shader reads, so that a storage buffer can stand in for it.
+pub(super) fn is_stored_as_read(texture: Texture, types: &Types) -> bool {
+    let Some(numeric) = texture.texel.numeric().filter(|it| !it.shape.is_true_matrix()) else { return false };
+    let kind = numeric.scalar.kind();
+    let whole_words = [NumberKind::F32, NumberKind::I32, NumberKind::U32].contains(&kind);
+    let scalar = if kind.is_float() {
+        Scalar::Float
+    } else if kind.is_signed() {
+        Scalar::Int
+    } else {
+        Scalar::Uint
+    };
+    whole_words
+        && texture.qualifiers.format.is_none_or(|it| it == inferred(scalar, types.summary(texture.texel).leaves))
+}
+
 /// The format with this many components of `scalar`, or `Unknown` if there is none.
 fn inferred(scalar: Scalar, components: u64) -> ImageFormat {
     let is_narrow = scalar.is_min_precision() || scalar == Scalar::Half || scalar.kind().bits() == 16;

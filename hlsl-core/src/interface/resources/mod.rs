@@ -57,6 +57,11 @@ pub(crate) struct Resource {
     pub counter: Option<ResourceId>,
     /// For a sampler marked `vk::combinedImageSampler`, the texture on its binding.
     pub combined_with: Option<ResourceId>,
+    /// What the host binds, where WGSL lacks the declared type: a structured buffer for a texel buffer, a texture for a
+    /// subpass input, and a texture and a sampler for a combined one.
+    pub bound_as: Option<Object>,
+    /// The sampler that has been split off a combined texture.
+    pub own_sampler: Option<ResourceId>,
     /// The global that it is, or is a part of.
     pub global: Option<GlobalId>,
 }
@@ -153,7 +158,7 @@ impl Resource {
 
     pub fn object(&self, program: &Program) -> Option<Object> {
         match self.role {
-            Role::Declared(ty) | Role::Heap(ty) => program.types.as_object(ty),
+            Role::Declared(ty) | Role::Heap(ty) => self.bound_as.or(program.types.as_object(ty)),
             Role::Loose | Role::Counter => None,
         }
     }
@@ -199,7 +204,7 @@ impl Interface {
         let mut mark = |id: ResourceId, global: Option<GlobalId>| {
             let resource = &self.resources[id];
             let counter = resource.counter.filter(|_| counter_is_used(resource, global, program, reach));
-            for id in [Some(id), counter, resource.combined_with].into_iter().flatten() {
+            for id in [Some(id), counter, resource.combined_with, resource.own_sampler].into_iter().flatten() {
                 is_used[id.index()] = true;
             }
         };

@@ -221,6 +221,13 @@ fn class_of(object: Object) -> RegisterClass {
 /// Joins each `vk::combinedImageSampler` sampler to the texture on its binding. On a target without combined samplers,
 /// the sampler moves to another binding instead.
 fn pair_samplers(interface: &mut Interface, program: &Program, options: &Options, reports: &mut Reports) {
+    for texture in interface.resources.handles() {
+        if let (Some(sampler), Some(slot)) =
+            (interface.resources[texture].own_sampler, interface.resources[texture].slot())
+        {
+            interface.resources[sampler].place = DescriptorPlace::Slot { set: slot.set, binding: slot.binding };
+        }
+    }
     let mark = |id: ResourceId, interface: &Interface| {
         program.globals[interface.resources[id].global?].attributes.combined_image_sampler
     };

@@ -51,6 +51,8 @@ pub(crate) enum Effect {
     Variable(fn(&mut Markings, &Arguments)),
     /// It decides what kind of global a variable is. A variable can have only one of these.
     Storage(fn(&Arguments) -> Option<Storage>),
+    /// It states the format of a storage image, on anything that has a type.
+    ImageFormat(fn(&Arguments) -> Option<Spanned<spirv::ImageFormat>>),
     Function(fn(&mut FunctionAttributes, &Arguments)),
     /// It stands on a function, and only turns these execution modes on.
     Modes(&'static [spirv::ExecutionMode]),
@@ -127,6 +129,7 @@ impl Row {
             Effect::Function(_) | Effect::Modes(_) => site == Site::Function,
             Effect::Loop(_) => site == Site::Loop,
             Effect::Branch(_) => site == Site::Branch,
+            Effect::ImageFormat(_) => matches!(site, Site::Variable | Site::Function | Site::Alias),
             Effect::Requirement(_) => true,
         }
     }

@@ -28,7 +28,7 @@ pub(crate) static ROWS: &[Row] = &[
     row("vk::builtin", &[Text], Variable(|on, args| on.attributes.builtin = args.text(0))),
     row("vk::combinedImageSampler", &[], Variable(|on, args| on.attributes.combined_image_sampler = Some(args.span))),
     row("vk::image_format", &[Choice(|| words(image_format::NAMES))],
-        Variable(|on, args| on.attributes.image_format = args.choice(image_format::NAMES))),
+        Effect::ImageFormat(|args| args.choice(image_format::NAMES))),
     row("vk::nonwritable", &[], Variable(|on, _| decorate(on, Some(Decoration::NonWritable), Vec::new()))),
     row("vk::nonreadable", &[], Variable(|on, _| decorate(on, Some(Decoration::NonReadable), Vec::new()))),
     // glslang's `layout(...)` uses GLSL's words, in which rows and columns are swapped.

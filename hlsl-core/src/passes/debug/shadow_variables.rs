@@ -28,7 +28,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
                 return Edit::Remove;
             }
             builder.function.operands_mut(inst)[0] = *twins.entry(pointer).or_insert_with(|| {
-                let twin = Value::Local(builder.function.add_local(Local { ty, precise: false, variable: None }, 0));
+                let twin = Value::Local(builder.function.add_local(Local::temporary(ty), 0));
                 // A parameter that is passed by pointer has a value already.
                 let value = builder.load(pointer);
                 builder.store(twin, value);

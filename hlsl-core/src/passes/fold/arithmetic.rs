@@ -39,7 +39,7 @@ impl Folder<'_> {
             Some((Op::Unary(inner), inst)) if inner == op => return self.function.operand(inst, 0),
             Some((Op::Binary(comparison), inst)) if op == UnaryOp::Not => {
                 let (left, right) = (self.function.operand(inst, 0), self.function.operand(inst, 1));
-                if let Some(opposite) = opposite(comparison).filter(|_| !self.type_of(left).lane_kind().is_float()) {
+                if let Some(opposite) = comparison.opposite().filter(|_| !self.type_of(left).lane_kind().is_float()) {
                     return self.binary(opposite, left, right);
                 }
             }
@@ -221,18 +221,4 @@ impl Folder<'_> {
 fn is_commutative(op: BinaryOp) -> bool {
     use BinaryOp::*;
     matches!(op, Add | Multiply | And | Or | Xor | Equal | NotEqual)
-}
-
-/// The comparison that holds exactly when `op` does not, but for NaNs.
-fn opposite(op: BinaryOp) -> Option<BinaryOp> {
-    use BinaryOp::*;
-    Some(match op {
-        Equal => NotEqual,
-        NotEqual => Equal,
-        Less => GreaterEqual,
-        LessEqual => Greater,
-        Greater => LessEqual,
-        GreaterEqual => Less,
-        _ => return None,
-    })
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::gpu::layout::{Layout, LayoutKind};
 use crate::gpu::raw::RawDecoration;
-use crate::ir::{Descriptor, Edit, Global, GlobalId, Handle, Module, Op, Space, Type, TypeKind, Types, edit};
+use crate::ir::{Descriptor, Edit, Global, GlobalId, Handle, Module, Op, Space, Type, edit};
 use crate::passes::{Context, Outcome};
 
 /// The views that have been made, by their buffer and the type of their contents.
@@ -54,18 +54,11 @@ fn add_view(module: &mut Module, buffer: GlobalId, handle: Type, contents: Type)
         alignment: word.bytes(),
         kind: LayoutKind::Array { element, length: None, stride: word.bytes() },
     };
-    let ty = with_innermost(&mut module.types, module.globals[buffer].ty, handle);
+    let ty = module.types.with_innermost(module.globals[buffer].ty, handle);
     let (original, descriptor) =
         (&module.globals[buffer], module.descriptor(buffer).expect("a buffer has a descriptor"));
     let space = Space::Resource(Box::new(Descriptor { layout: Some(Rc::new(layout)), ..*descriptor }));
     let view =
         Global { decorations: original.decorations.clone(), ..Global::new(&original.name, original.span, ty, space) };
     module.globals.push(view)
-}
-
-/// `innermost`, in the array dimensions of `ty`.
-fn with_innermost(types: &mut Types, ty: Type, innermost: Type) -> Type {
-    let TypeKind::Array { element, length } = types.kind(ty) else { return innermost };
-    let element = with_innermost(types, element, innermost);
-    types.array(element, length)
 }

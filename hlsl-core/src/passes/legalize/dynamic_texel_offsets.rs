@@ -4,7 +4,7 @@ use crate::ir::{Builder, Edit, ImageOp, ImageOpKind, ImageOperand, InstId, Op, V
 use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
-    let Context { module, function, reports, pending, .. } = context;
+    let Context { module, function, reports, pending, target, .. } = context;
     let has_offset =
         |image: ImageOp| image.operands.has(ImageOperand::Offset) || image.operands.has(ImageOperand::Offsets);
     if !function.may_hold(&|inst| matches!(inst.op, Op::Image(image) if has_offset(image))) {
@@ -17,7 +17,12 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
             let position = image.operands.position(operand)?;
             (!matches!(builder.function.operand(inst, position), Value::Constant(_))).then_some(position)
         };
-        if let Some(position) = varying(ImageOperand::Offsets) {
+        let four = if target.is_wgsl() {
+            image.operands.position(ImageOperand::Offsets)
+        } else {
+            varying(ImageOperand::Offsets)
+        };
+        if let Some(position) = four {
             has_changed = true;
             return Edit::Replace(gather_four_times(builder, inst, image, position));
         }

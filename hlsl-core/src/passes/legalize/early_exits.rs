@@ -33,7 +33,7 @@ fn return_once(function: &mut Function) {
     let last = function.insts[function.body[function.body.len() - 1]].origin;
     let regions = vec![std::mem::take(&mut function.body)];
     let block = function.constructs.push(Construct { regions, ..Construct::new(ConstructKind::Block) });
-    let result = Local { ty: function.result, precise: false, variable: None };
+    let result = Local::temporary(function.result);
     let result = (result.ty != Type::VOID).then(|| Value::Local(function.add_local(result, 0)));
     for label in function.constructs.handles() {
         let mut regions = std::mem::take(&mut function.constructs[label].regions);

@@ -5,8 +5,10 @@ use rustc_hash::FxHashMap;
 
 use crate::base::handle::{Arena, table};
 use crate::base::limits;
+use crate::base::source::Span;
 use crate::ir::{
-    CallSiteId, Construct, Function, FunctionId, Inst, InstId, Label, Op, Operands, Origin, Region, Type, Value,
+    CallSiteId, Construct, Function, FunctionId, Inst, InstId, Label, Op, Operands, Origin, Region, StringId, Type,
+    Value,
 };
 use crate::passes::{Budget, LimitExceeded};
 use crate::passes::{Context, Outcome};
@@ -21,6 +23,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         functions: &module.functions,
         call_sites: &mut module.call_sites,
         constants: &mut module.constants,
+        value_names: &mut module.value_names,
         budget,
         out: source.blank(),
         loop_depth: 0,
@@ -37,6 +40,7 @@ struct Inliner<'m> {
     functions: &'m Arena<FunctionId, Function>,
     call_sites: &'m mut Arena<CallSiteId, Origin>,
     constants: &'m mut crate::ir::Constants,
+    value_names: &'m mut FxHashMap<Span, StringId>,
     budget: &'m mut Budget,
     out: Function,
     /// The loops, and the constructs of every kind, around what is being copied.
@@ -119,6 +123,9 @@ impl<'m> Inliner<'m> {
             return Ok(None);
         }
         let result = into.pop().and_then(|end| self.out.operands(end).first().copied());
+        if let (Some(Value::Inst(result)), Some(&name)) = (result, self.value_names.get(&origin.span)) {
+            self.value_names.entry(self.out.insts[result].origin.span).or_insert(name);
+        }
         Ok(Some(result.unwrap_or_else(|| Value::Constant(self.constants.undefined(Type::VOID)))))
     }
 

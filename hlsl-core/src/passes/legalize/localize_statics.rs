@@ -13,8 +13,10 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
             && let global = &module.globals[id]
             && matches!(global.space, Space::Private)
         {
-            let local = Local { ty: global.ty, precise: global.precise, variable: None };
-            *operand = Value::Local(*locals[id.0 as usize].get_or_insert_with(|| function.add_local(local, 0)));
+            *operand = Value::Local(*locals[id.0 as usize].get_or_insert_with(|| {
+                let name = Some(module.strings.push(global.name.clone()));
+                function.add_local(Local { ty: global.ty, precise: global.precise, variable: None, name }, 0)
+            }));
         }
     }
     function.operand_pool = pool;

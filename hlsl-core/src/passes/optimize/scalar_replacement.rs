@@ -27,9 +27,11 @@ fn split_one_level(module: &mut Module, function: &mut Function, locals: &Promot
         if let Residence::Indexed = locals.residence(local)
             && let TypeKind::Struct(id) = module.types.kind(function.locals[local].ty)
         {
-            let (precise, loop_depth) = (function.locals[local].precise, function.loop_depths[local.0 as usize]);
-            let parts =
-                module.types.structs[id].members.iter().map(|member| Local { ty: member.ty, precise, variable: None });
+            let (whole, loop_depth) = (function.locals[local].clone(), function.loop_depths[local.0 as usize]);
+            let parts = module.types.structs[id].members.iter().map(|member| {
+                let name = whole.name.map(|_| module.strings.push(member.name.clone()));
+                Local { ty: member.ty, precise: whole.precise, variable: None, name }
+            });
             members[local.0 as usize] =
                 Some(parts.map(|part| Value::Local(function.add_local(part, loop_depth))).collect());
         }

@@ -49,6 +49,10 @@ impl Place {
 
     /// Loads the value here, as the shader's type `ty`.
     pub fn load(&self, builder: &mut Builder, ty: Type) -> Value {
+        if let Some(pointer) = self.transposed_matrix(builder) {
+            let transposed = builder.load(pointer);
+            return builder.emit(Op::Math(Math::Transpose), ty, &[transposed]);
+        }
         let count = builder.module.types.part_count(ty);
         let parts: Vec<_> = match (self, self.columns(builder, ty)) {
             (Self::Absent, _) => return builder.zero(ty),
@@ -102,6 +106,12 @@ impl Place {
             let index = builder.u32(index);
             self.part(builder, index).store(builder, value);
         }
+    }
+
+    /// The pointer here, if it is to a true matrix that is the transpose of the shader's.
+    fn transposed_matrix(&self, builder: &Builder) -> Option<Value> {
+        let Self::Whole(pointer, stored) = self else { return None };
+        (matches!(stored.shape, Shape::Matrix(..)) && !builder.module.types.is_aggregate(stored.ty)).then_some(*pointer)
     }
 
     /// The place of each column, if this is a matrix of type `ty` that is stored as columns.

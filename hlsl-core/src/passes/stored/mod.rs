@@ -132,7 +132,12 @@ impl Forms {
                     .error(global.span, format!("wgpu has no layout for `{}`, which holds {what}", global.name))
                     .help("leave the layout to `target = wgpu`: remove any layout flag, `packoffset` or `vk::offset`");
             };
-            self.wgsl.of(types, &layout, memory).map_err(refuse).ok()?
+            self.wgsl.has_matrices = target.is_wgsl();
+            let stored = match self.wgsl.of(types, &layout, memory) {
+                Err(_) if memory == Memory::Storage => self.wgsl.of(types, &layout, Memory::PackedStorage),
+                stored => stored,
+            };
+            stored.map_err(refuse).ok()?
         };
         descriptor.layout = Some(stored.layout.clone());
         descriptor.stored = stored.converts().then_some(stored.ty);

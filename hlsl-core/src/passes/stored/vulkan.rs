@@ -77,7 +77,7 @@ impl VulkanForms {
         }
         let (mut places, mut laid, mut typed) = (vec![None; members.len()], Vec::new(), Vec::new());
         for (index, form) in order.into_iter().zip(forms) {
-            typed.push(ir::Member { name: members[index].name.clone(), ty: form.ty });
+            typed.push(ir::Member::new(&members[index].name, form.ty));
             laid.push(Member { layout: form.layout.clone(), ..members[index].clone() });
             places[index] = Some((laid.len() as u32 - 1, form));
         }

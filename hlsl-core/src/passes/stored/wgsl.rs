@@ -18,6 +18,8 @@ const REGISTER: u32 = 16;
 pub(super) enum Memory {
     Uniform,
     Storage,
+    /// A storage buffer whose vectors are not aligned, as in Direct3D's layout. Each is an array of its components.
+    PackedStorage,
     /// Push constants, where naga takes no array. Each is a struct with a member for each element.
     Immediate,
 }
@@ -27,6 +29,8 @@ pub(super) struct Misplaced(pub String);
 
 #[derive(Default)]
 pub(super) struct WgslForms {
+    /// Whether a matrix whose stride is WGSL's own stays a matrix. naga misreads those of SPIR-V.
+    pub has_matrices: bool,
     /// By layout, which the module keeps alive, and where it lies.
     known: FxHashMap<(*const Layout, Memory), Rc<Stored>>,
 }
@@ -39,13 +43,28 @@ impl WgslForms {
         let mut declarer = Declarer { types, memory };
         let stored = match layout.kind {
             LayoutKind::Scalar(kind) => Stored::lanes(kind, 1),
+            LayoutKind::Vector { component, length, stride } if memory == Memory::PackedStorage => {
+                declarer.array(Rc::new(Stored::lanes(component, 1)), Some(length.into()), stride, Shape::Array)?
+            }
             LayoutKind::Vector { component, length, stride } if stride == component.bytes() => {
                 Stored::lanes(component, length)
             }
             LayoutKind::Matrix { component, rows, columns, order, stride, .. } => {
                 let (count, length) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
-                let vector = Rc::new(Stored::lanes(component, length));
-                declarer.array(vector, Some(count.into()), stride, |element| Shape::Matrix(order, element))?
+                let mut vector = Rc::new(Stored::lanes(component, length));
+                if memory == Memory::PackedStorage {
+                    let lane = Rc::new(Stored::lanes(component, 1));
+                    vector = Rc::new(declarer.array(lane, Some(length.into()), component.bytes(), Shape::Array)?);
+                }
+                if self.has_matrices
+                    && vector.ty.is_vector()
+                    && component.is_float()
+                    && stride == vector.layout.alignment
+                {
+                    matrix(types, vector, count, order)
+                } else {
+                    declarer.array(vector, Some(count.into()), stride, |element| Shape::Matrix(order, element))?
+                }
             }
             LayoutKind::Array { ref element, length, stride } => {
                 let element = self.of(types, element, memory)?;
@@ -72,13 +91,32 @@ impl WgslForms {
         let mut order: Vec<_> = (0..members.len()).filter(|&index| members[index].layout.size > 0).collect();
         order.sort_by_key(|&index| members[index].offset);
         let (mut parts, mut places) = (Parts::default(), members.iter().map(|_| None).collect::<Vec<_>>());
-        for index in order {
+        for (position, &index) in order.iter().enumerate() {
             let Member { name, offset, layout, .. } = &members[index];
             let stored = self.of(types, layout, memory)?;
+            let next = order.get(position + 1).map_or(u32::MAX, |&next| members[next].offset);
+            // In a uniform buffer, a struct takes the whole of its last register.
+            let is_struct = matches!(layout.kind, LayoutKind::Struct { .. });
+            if memory == Memory::Uniform && is_struct && next < offset + layout.size.next_multiple_of(REGISTER) {
+                return Err(Misplaced(format!("a member in the last register of `{name}`")));
+            }
             places[index] = Some((Declarer { types, memory }.add(&mut parts, name, *offset, &stored)?, stored));
         }
         Ok(Declarer { types, memory }.finish(parts, name, size, Shape::Struct(places)))
     }
+}
+
+/// A WGSL matrix of `count` vectors. Where they are HLSL's columns, it is the transpose of the shader's.
+fn matrix(types: &mut Types, vector: Rc<Stored>, count: u8, order: MatrixOrder) -> Stored {
+    let (component, columns, stride) = (vector.ty.lane_kind(), vector.ty.lane_count(), vector.layout.alignment);
+    let kind =
+        LayoutKind::Matrix { component, rows: count, columns, order: MatrixOrder::RowMajor, stride, is_array: false };
+    let layout = Rc::new(Layout { size: stride * u32::from(count), alignment: stride, kind });
+    let shape = match order {
+        MatrixOrder::RowMajor => Shape::Same,
+        MatrixOrder::ColumnMajor => Shape::Matrix(order, Element { stored: vector, is_wrapped: false }),
+    };
+    Stored { ty: types.matrix(component, count, columns), layout, shape }
 }
 
 /// The members of a struct so far.
@@ -92,7 +130,7 @@ struct Parts {
 impl Parts {
     fn push(&mut self, name: &str, offset: u32, stored: &Stored) {
         self.members.push(Member { name: name.into(), offset, layout: stored.layout.clone(), decorations: Vec::new() });
-        self.types.push(ir::Member { name: name.into(), ty: stored.ty });
+        self.types.push(ir::Member::new(name, stored.ty));
         self.end = offset + stored.layout.size;
     }
 
@@ -148,6 +186,9 @@ impl Declarer<'_> {
         let needed = if self.memory == Memory::Uniform && is_aggregate { alignment.max(REGISTER) } else { alignment };
         if offset < parts.end || !offset.is_multiple_of(needed) {
             return Err(Misplaced(format!("`{name}` at byte {offset}")));
+        }
+        if self.memory == Memory::Immediate && stored.layout.scalar_alignment() < 4 {
+            return Err(Misplaced(format!("the 16-bit `{name}`")));
         }
         self.pad(parts, offset, alignment);
         parts.push(name, offset, stored);

@@ -34,7 +34,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let copied = if target.explicit_layouts { None } else { indexed_push_constants(module, function) };
     let mut converter = Converter { forms, target: *target, reports, copied, pointers: FxHashMap::default() };
     edit(module, function, &mut |builder, inst| converter.instruction(builder, inst));
-    pending.dead_code = true;
+    (pending.dead_code, pending.simplify) = (true, target.is_wgsl());
     Ok(true)
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
                 }))
             }
             (Op::Index, None, Value::Inst(definition)) => {
-                let local = Value::Local(builder.function.add_local(Local { ty, precise: false, variable: None }, 0));
+                let local = Value::Local(builder.function.add_local(Local::temporary(ty), 0));
                 let origin = builder.function.insts[definition].origin;
                 insertions.after(definition, builder.function.add(Op::Store, Type::VOID, &[local, whole], origin));
                 homes.insert(whole, local);

@@ -14,6 +14,7 @@ pub(crate) struct Usage {
     pub is_written: bool,
     pub is_sampled: bool,
     pub is_compared: bool,
+    pub is_atomic: bool,
 }
 
 /// Of the modules that share one layout, and so must all declare a texture alike.
@@ -28,18 +29,22 @@ impl Usages {
     pub fn add(&mut self, module: &Module) {
         for (_, function) in module.functions.iter() {
             for inst in function.order() {
-                let Op::Image(image) = function.insts[inst].op else { continue };
+                let usage = match function.insts[inst].op {
+                    Op::Image(image) => Usage {
+                        is_read: image.kind == ImageOpKind::Load,
+                        is_written: image.kind == ImageOpKind::Store,
+                        is_sampled: image.operands.has(ImageOperand::Sampler),
+                        is_compared: image.operands.has(ImageOperand::Compare),
+                        is_atomic: false,
+                    },
+                    Op::TexelPointer => Usage { is_read: true, is_written: true, is_atomic: true, ..Usage::default() },
+                    _ => continue,
+                };
                 let global = function.global_behind(function.operand(inst, 0));
                 let Some(DescriptorPlace::Slot { set, binding }) =
                     global.and_then(|id| Some(module.descriptor(id)?.place))
                 else {
                     continue;
-                };
-                let usage = Usage {
-                    is_read: image.kind == ImageOpKind::Load,
-                    is_written: image.kind == ImageOpKind::Store,
-                    is_sampled: image.operands.has(ImageOperand::Sampler),
-                    is_compared: image.operands.has(ImageOperand::Compare),
                 };
                 self.note(Slot { set, binding }, usage);
             }
@@ -55,6 +60,7 @@ impl Usages {
         usage.is_read |= more.is_read;
         usage.is_written |= more.is_written;
         usage.is_sampled |= more.is_sampled;
+        usage.is_atomic |= more.is_atomic;
         usage.is_compared |= more.is_compared;
     }
 

@@ -35,6 +35,8 @@ pub struct Requirements {
     pub properties: Vec<&'static str>,
     /// The bits of `VkSubgroupFeatureFlags` that the device must support, in the stages of the module's entry points.
     pub subgroup_operations: u32,
+    /// Where the target is wgpu or WGSL, the constants of `wgpu::Features` that the code needs.
+    pub wgpu_features: Vec<&'static str>,
 }
 
 /// Extensions with a feature that is needed whenever they are, though no capability says so. Nothing can build an
@@ -105,6 +107,7 @@ impl Requirements {
             all.extensions.extend(&needs.extensions);
             all.instance_extensions.extend(&needs.instance_extensions);
             all.properties.extend(&needs.properties);
+            all.wgpu_features.extend(&needs.wgpu_features);
             all.subgroup_operations |= needs.subgroup_operations;
         }
         all.instance_extensions.retain(|_| all.vulkan == [1, 0]);
@@ -118,7 +121,13 @@ impl Requirements {
     }
 
     fn sort(&mut self) {
-        for list in [&mut self.features, &mut self.extensions, &mut self.instance_extensions, &mut self.properties] {
+        for list in [
+            &mut self.features,
+            &mut self.extensions,
+            &mut self.instance_extensions,
+            &mut self.properties,
+            &mut self.wgpu_features,
+        ] {
             list.sort_unstable();
             list.dedup();
         }
