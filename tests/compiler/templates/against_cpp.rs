@@ -250,7 +250,9 @@ fn compare(seed: u64, make: fn(&mut Generator) -> Family) {
     }
     let Some(theirs) = cpp_errors(&cpp.join("\n")) else {
         // The test harness hides what `eprintln!` prints.
-        return writeln!(std::io::stderr(), "\nNOT TESTED: no C++ compiler checks the templates; set `CXX`\n").unwrap();
+        return std::io::stderr()
+            .write_all(b"\nNOT TESTED: no C++ compiler checks the templates; set `CXX`\n")
+            .unwrap();
     };
     let (mut chosen, mut refused) = (0, 0);
     for (family, start) in families.iter().zip(starts) {

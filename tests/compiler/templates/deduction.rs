@@ -173,3 +173,14 @@ fn a_large_set_of_overloads_chooses_as_a_small_one_does() {
     holds(&format!("{declarations} static int three[3];"), &["CALLS(f(three)) == 2"]);
     fails(&format!("{declarations} void g() {{ f(true); }}"), "f", "ambiguous");
 }
+
+#[test]
+fn a_buffer_of_matrices_is_deduced_under_a_pragma() {
+    let declarations = "
+        #pragma pack_matrix(row_major)
+        template <class T> N<sizeof(T)> f(StructuredBuffer<T> buffer);
+        template <class T> struct Element : N<0> {};
+        template <class T> struct Element<StructuredBuffer<T> > : N<sizeof(T)> {};
+        StructuredBuffer<float2x2> matrices;";
+    holds(declarations, &["CALLS(f(matrices)) == 16 && Element<__decltype(matrices)>::value == 16"]);
+}

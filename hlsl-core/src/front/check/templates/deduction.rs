@@ -5,6 +5,8 @@
 //! substitute what was deduced.
 
 use super::patterns::{Pattern, PatternId, Patterns};
+use super::{Argument, TemplateName};
+use crate::language::types::BuiltinType;
 
 /// Why a pattern does not fit.
 #[derive(Clone, Copy)]
@@ -51,8 +53,14 @@ pub(super) fn deduce(
             Pattern::Specialization { template: own_template, arguments: own_arguments },
         ) if bare == actual => {
             let (arguments, own_arguments) = (arguments.clone(), own_arguments.clone());
+            // A buffer's second argument is the order of its matrices, which is left to substitution.
+            let is_buffer = matches!(
+                patterns.known(*own_template),
+                Some(Argument::Template(TemplateName::Builtin(BuiltinType::Buffer(_))))
+            );
+            let count = if is_buffer { own_arguments.len().min(1) } else { own_arguments.len() };
             deduce(patterns, *template, *own_template, values)?;
-            deduce_each(patterns, &arguments, &own_arguments, values)
+            deduce_each(patterns, &arguments, &own_arguments[..count], values)
         }
         _ => Err(Mismatch::Shape),
     }

@@ -68,11 +68,12 @@ pub(in crate::front::check) fn written_as(cx: &Context, ty: Type) -> Option<(Tem
             (BuiltinType::Texture(texture.kind), vec![of(texture.texel), count(0)])
         }
         TypeKind::Object(Object::Texture(texture)) => (BuiltinType::Texture(texture.kind), vec![of(texture.texel)]),
-        // No argument can say that the matrices lie in another order than the default.
-        TypeKind::Object(Object::Buffer(buffer))
-            if !cx.types().is_made_of_matrices(buffer.element) || buffer.order == cx.options.matrix_order =>
-        {
-            (BuiltinType::Buffer(buffer.kind), vec![of(buffer.element)])
+        // An order of matrices other than the default is a further argument, which no pattern can spell.
+        TypeKind::Object(Object::Buffer(buffer)) => {
+            let has_own_order =
+                cx.types().is_made_of_matrices(buffer.element) && buffer.order != cx.options.matrix_order;
+            let order = has_own_order.then_some(count(buffer.order as u32));
+            (BuiltinType::Buffer(buffer.kind), [of(buffer.element)].into_iter().chain(order).collect())
         }
         TypeKind::Object(Object::Stream { topology, element }) => (BuiltinType::Stream(topology), vec![of(element)]),
         TypeKind::Object(Object::Patch { is_output, element, length }) => {
