@@ -14,7 +14,7 @@
 
 #![no_std]
 
-#[cfg(any(feature = "ash-0-38", feature = "vulkano-0-35", feature = "wgpu-31", feature = "reload"))]
+#[cfg(any(feature = "ash-0-38", feature = "wgpu-31", feature = "reload"))]
 extern crate alloc;
 
 #[doc(hidden)]
@@ -26,7 +26,7 @@ mod backend;
 mod data;
 pub mod dimension;
 mod format;
-#[cfg(any(feature = "ash-0-38", feature = "vulkano-0-35", feature = "wgpu-31"))]
+#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
 mod glue;
 mod layout;
 mod pipeline;
@@ -39,6 +39,8 @@ mod specialize;
 mod targets;
 mod usage;
 mod vertex;
+#[cfg(feature = "vulkano-0-35")]
+pub mod vulkano_0_35;
 #[cfg(feature = "wgpu-31")]
 pub mod wgpu_31;
 

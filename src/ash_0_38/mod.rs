@@ -24,7 +24,7 @@ pub use self::shader_objects::ShaderObjects;
 pub use self::stages::ShaderStages;
 pub use self::vertex::VertexInput;
 use crate::backend::Backend;
-use crate::layout::{Binding, DescriptorKind, VulkanSampler};
+use crate::layout::{Binding, Count, DescriptorKind, VulkanSampler};
 use crate::shader::{Stage, Stages};
 
 /// The [`Backend`] whose handles are `ash`'s.
@@ -146,5 +146,17 @@ impl From<&Binding> for vk::DescriptorSetLayoutBinding<'_> {
             .descriptor_type(kind)
             .descriptor_count(binding.count.get())
             .stage_flags(stages)
+    }
+}
+
+impl From<&Binding> for vk::DescriptorBindingFlags {
+    fn from(binding: &Binding) -> Self {
+        let flags = [
+            (binding.partially_bound || matches!(binding.count, Count::Unbounded { .. }), Self::PARTIALLY_BOUND),
+            (binding.update_after_bind, Self::UPDATE_AFTER_BIND),
+            (binding.update_unused_while_pending, Self::UPDATE_UNUSED_WHILE_PENDING),
+            (binding.variable_count, Self::VARIABLE_DESCRIPTOR_COUNT),
+        ];
+        flags.into_iter().filter(|(is_set, _)| *is_set).fold(Self::empty(), |all, (_, flag)| all | flag)
     }
 }

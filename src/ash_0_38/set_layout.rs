@@ -11,7 +11,7 @@ use ash::{Device, vk};
 use super::Ash;
 use super::writes::Writes;
 use crate::glue::{assert_same_set, overridden};
-use crate::layout::{Binding, Count};
+use crate::layout::Binding;
 use crate::resources::{DescriptorSet, Element};
 
 /// The layout of one descriptor set.
@@ -76,7 +76,7 @@ impl SetLayout {
         for (entry, samplers) in entries.iter_mut().zip(&samplers) {
             *entry = samplers.iter().fold(*entry, |entry, samplers| entry.immutable_samplers(samplers));
         }
-        let flags: Vec<_> = bindings.iter().map(binding_flags).collect();
+        let flags: Vec<_> = bindings.iter().map(vk::DescriptorBindingFlags::from).collect();
         let kinds = |binding: &Binding| binding.mutable_kinds.iter().map(|&kind| kind.into()).collect();
         let kinds: Vec<Vec<vk::DescriptorType>> = bindings.iter().map(kinds).collect();
         let lists: Vec<_> =
@@ -248,22 +248,11 @@ impl SetLayout {
     }
 }
 
-fn binding_flags(binding: &Binding) -> vk::DescriptorBindingFlags {
-    use vk::DescriptorBindingFlags as Flags;
-    let flags = [
-        (binding.partially_bound || matches!(binding.count, Count::Unbounded { .. }), Flags::PARTIALLY_BOUND),
-        (binding.update_after_bind, Flags::UPDATE_AFTER_BIND),
-        (binding.update_unused_while_pending, Flags::UPDATE_UNUSED_WHILE_PENDING),
-        (binding.variable_count, Flags::VARIABLE_DESCRIPTOR_COUNT),
-    ];
-    flags.into_iter().filter(|(is_set, _)| *is_set).fold(Flags::empty(), |all, (_, flag)| all | flag)
-}
-
 /// A hash of the things that overrides change, and that Vulkan wants a bound set to agree on with the pipeline layout.
 fn hash_of_overrides(bindings: &[Binding]) -> u64 {
     const FNV_PRIME: u64 = 0x0100_0000_01b3;
     let words = bindings.iter().flat_map(|it| {
-        let [count, flags] = [it.count.get(), binding_flags(it).as_raw()].map(u64::from);
+        let [count, flags] = [it.count.get(), vk::DescriptorBindingFlags::from(it).as_raw()].map(u64::from);
         [it.binding.into(), count, flags, it.dynamic.into(), it.immutable_sampler.is_some().into()]
     });
     words.fold(1, |hash, word| (hash ^ word).wrapping_mul(FNV_PRIME))

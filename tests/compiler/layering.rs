@@ -42,7 +42,7 @@ const FACADE: Layers = Layers {
     folder: "src",
     order: &[
         "data", "dimension", "format", "shader", "specialize", "vertex", "usage", "rays", "layout", "targets", "glue", "backend", "resources",
-        "ash_0_38", "wgpu_31", "reload", "pipeline", "private",
+        "ash_0_38", "vulkano_0_35", "wgpu_31", "reload", "pipeline", "private",
     ],
     hidden_from: &[],
 };

@@ -154,6 +154,11 @@ impl<'a> DeviceNeeds<'a> {
         &self.extensions
     }
 
+    /// The features, as Vulkan's specification names them.
+    pub fn feature_names(&self) -> &[&'a str] {
+        &self.features
+    }
+
     /// One of `ash`'s feature structs, such as `vk::PhysicalDeviceVulkan12Features` or `vk::PhysicalDeviceFeatures2`,
     /// with each of its features that is needed set. This is for a program that builds its own chain.
     pub fn features<T: vk::TaggedStructure + vk::ExtendsDeviceCreateInfo + Default>(&self) -> T {
