@@ -2,10 +2,10 @@
 
 use std::ffi::CString;
 
-use ash::khr::{acceleration_structure, ray_tracing_pipeline};
+use ash::khr::ray_tracing_pipeline;
 use ash::vk;
 use bytemuck::Pod;
-use headless::{Buffer, Gpu, Result};
+use headless::{Buffer, Gpu, Instance, Result};
 
 use crate::compile;
 
@@ -112,14 +112,14 @@ impl Scene {
 
     fn launch<T: Pod>(&self, words: &[u32], stages: &RayStages, width: u32) -> Result<Vec<T>> {
         let rays = ray_tracing_pipeline::Device::new(&self.gpu.instance, &self.gpu.device);
-        let (pipeline, groups) = self.ray_pipeline(&rays, self.module(words)?, stages)?;
+        let (pipeline, groups) = self.ray_pipeline(self.module(words)?, stages)?;
         let handles = unsafe { rays.get_ray_tracing_shader_group_handles(pipeline, 0, groups as u32, groups * 32) }?;
         let mut records = Vec::new();
         for (index, handle) in (0u32..).zip(handles.chunks(32)) {
             records.extend(handle.iter().copied().chain(index.to_ne_bytes()));
             records.resize(records.len().next_multiple_of(RECORD_BYTES), 0);
         }
-        let table = address(&self.gpu, &records)?.1;
+        let table = self.gpu.address(self.gpu.ray_buffer(&records)?);
         let stride = RECORD_BYTES as u64;
         let [generation, miss, callable, hits] = [(0, 1), (1, 1), (2, 1), (3, 2)].map(|(first, count)| {
             vk::StridedDeviceAddressRegionKHR { device_address: table + first * stride, stride, size: count * stride }
@@ -130,12 +130,7 @@ impl Scene {
     }
 
     /// The pipeline, and the number of its groups.
-    fn ray_pipeline(
-        &self,
-        rays: &ray_tracing_pipeline::Device,
-        module: vk::ShaderModule,
-        stages: &RayStages,
-    ) -> Result<(vk::Pipeline, usize)> {
+    fn ray_pipeline(&self, module: vk::ShaderModule, stages: &RayStages) -> Result<(vk::Pipeline, usize)> {
         use vk::{RayTracingShaderGroupTypeKHR as Group, ShaderStageFlags as Stage};
         let functions = [
             (Stage::RAYGEN_KHR, stages.generation),
@@ -160,82 +155,16 @@ impl Scene {
             group.ty(Group::TRIANGLES_HIT_GROUP).closest_hit_shader(3).any_hit_shader(4),
             group.ty(Group::PROCEDURAL_HIT_GROUP).closest_hit_shader(5).intersection_shader(6),
         ];
-        let info = vk::RayTracingPipelineCreateInfoKHR::default().stages(&stages).groups(&groups).layout(self.layout);
-        let infos = [info.max_pipeline_ray_recursion_depth(2)];
-        let made = unsafe { rays.create_ray_tracing_pipelines(Default::default(), Default::default(), &infos, None) };
-        let pipeline = made.map_err(|(_, error)| error)?[0];
-        self.gpu.on_drop(move |device| unsafe { device.destroy_pipeline(pipeline, None) });
-        Ok((pipeline, groups.len()))
+        Ok((self.gpu.ray_pipeline(&stages, &groups, self.layout)?, groups.len()))
     }
-}
-
-/// A buffer of `contents` for any use in ray tracing, and its address.
-fn address<T: Pod>(gpu: &Gpu, contents: &[T]) -> Result<(vk::Buffer, u64)> {
-    use vk::BufferUsageFlags as Usage;
-    let usage = Usage::ACCELERATION_STRUCTURE_STORAGE_KHR | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
-    let buffer = gpu.buffer_for(usage | Usage::SHADER_BINDING_TABLE_KHR, contents)?.handle;
-    Ok((buffer, unsafe {
-        gpu.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer))
-    }))
 }
 
 fn top_level(gpu: &Gpu) -> Result<vk::AccelerationStructureKHR> {
-    use vk::{AccelerationStructureGeometryDataKHR as Data, GeometryTypeKHR as Kind};
-    let api = acceleration_structure::Device::new(&gpu.instance, &gpu.device);
-    let at = |device_address| vk::DeviceOrHostAddressConstKHR { device_address };
-    let corners = address(gpu, &[[0f32, 0.0, 2.0], [1.0, 0.0, 2.0], [0.0, 1.0, 2.0]])?.1;
-    let triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::default().vertex_data(at(corners));
-    let triangles = triangles.vertex_format(vk::Format::R32G32B32_SFLOAT).vertex_stride(12).max_vertex(2);
-    let bounds = address(gpu, &[2f32, 0.0, 3.0, 3.0, 1.0, 4.0])?.1;
-    let shapes = [
-        (7, Kind::TRIANGLES, Data { triangles: triangles.index_type(vk::IndexType::NONE_KHR) }),
-        (
-            9,
-            Kind::AABBS,
-            Data { aabbs: vk::AccelerationStructureGeometryAabbsDataKHR::default().data(at(bounds)).stride(24) },
-        ),
-    ];
-    let mut instances: Vec<u32> = Vec::new();
-    for (hit_group, (id, kind, data)) in (0..).zip(shapes) {
-        let info =
-            vk::AccelerationStructureDeviceAddressInfoKHR::default().acceleration_structure(build(gpu, kind, data, 1)?);
-        let shape = unsafe { api.get_acceleration_structure_device_address(&info) };
-        instances.extend([1f32, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_bits));
-        instances.extend([0xff << 24 | id, hit_group, shape as u32, (shape >> 32) as u32]);
-    }
-    let instances = vk::AccelerationStructureGeometryInstancesDataKHR::default().data(at(address(gpu, &instances)?.1));
-    build(gpu, Kind::INSTANCES, Data { instances }, 2)
-}
-
-fn build(
-    gpu: &Gpu,
-    kind: vk::GeometryTypeKHR,
-    data: vk::AccelerationStructureGeometryDataKHR,
-    count: u32,
-) -> Result<vk::AccelerationStructureKHR> {
-    use vk::AccelerationStructureTypeKHR as Level;
-    let api = acceleration_structure::Device::new(&gpu.instance, &gpu.device);
-    let level = if kind == vk::GeometryTypeKHR::INSTANCES { Level::TOP_LEVEL } else { Level::BOTTOM_LEVEL };
-    let geometry = vk::AccelerationStructureGeometryKHR::default().geometry_type(kind).geometry(data);
-    let geometries = [geometry.flags(vk::GeometryFlagsKHR::NO_DUPLICATE_ANY_HIT_INVOCATION)];
-    let info = vk::AccelerationStructureBuildGeometryInfoKHR::default().ty(level).geometries(&geometries);
-    let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
-    unsafe {
-        api.get_acceleration_structure_build_sizes(
-            vk::AccelerationStructureBuildTypeKHR::DEVICE,
-            &info,
-            &[count],
-            &mut sizes,
-        );
-        let (storage, _) = address(gpu, &vec![0u8; sizes.acceleration_structure_size as usize])?;
-        let (_, device_address) = address(gpu, &vec![0u8; sizes.build_scratch_size as usize])?;
-        let create = vk::AccelerationStructureCreateInfoKHR::default().buffer(storage).ty(level);
-        let structure = api.create_acceleration_structure(&create.size(sizes.acceleration_structure_size), None)?;
-        let info =
-            info.dst_acceleration_structure(structure).scratch_data(vk::DeviceOrHostAddressKHR { device_address });
-        let range = vk::AccelerationStructureBuildRangeInfoKHR::default().primitive_count(count);
-        gpu.submit(|commands| api.cmd_build_acceleration_structures(commands, &[info], &[&[range]]))?;
-        gpu.on_drop(move |_| api.destroy_acceleration_structure(structure, None));
-        Ok(structure)
-    }
+    let transform = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
+    let triangle = gpu.triangles(&[[0.0, 0.0, 2.0], [1.0, 0.0, 2.0], [0.0, 1.0, 2.0]])?;
+    let bounds = gpu.procedural([[2.0, 0.0, 3.0], [3.0, 1.0, 4.0]])?;
+    gpu.scene(&[
+        Instance { shape: triangle, transform, id: 7, hit_record: 0 },
+        Instance { shape: bounds, transform, id: 9, hit_record: 1 },
+    ])
 }

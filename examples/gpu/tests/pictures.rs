@@ -86,3 +86,47 @@ fn the_particles_wind_into_a_spiral() {
     let in_upper_left = (60..260).flat_map(|x| (20..150).map(move |y| (x, y)));
     assert!(in_upper_left.filter(|&(x, y)| picture.at(x, y) != [0; 3]).count() > 2000);
 }
+
+#[test]
+fn the_scene_shows_each_material_and_nothing_that_was_culled() {
+    let picture = Picture::of("scene", env!("CARGO_BIN_EXE_scene"));
+    let background = [0.1, 0.12, 0.16];
+    // The grid of objects reaches into these rows, past the floor.
+    assert!((0..SIZE[0]).all(|x| (0..60).all(|y| is_near(picture.at(x, y), background))));
+    let count = |test: &dyn Fn([u8; 3]) -> bool| picture.count(0..SIZE[0], test);
+    let glow = [1.0f32, 0.75, 0.1].map(|linear| linear.powf(1.0 / 2.2));
+    assert!(count(&|pixel| is_near(pixel, glow)) > 10_000, "what glows has exactly its tint");
+    assert!(count(&|[red, green, blue]| green / 2 > red && green / 3 * 2 > blue) > 10_000, "green");
+    assert!(count(&|pixel| pixel.iter().all(|&channel| channel > 200)) > 30, "highlights");
+    // Each of these has both the light and the dark texels of its own texture.
+    for (name, middle, channel) in [("stripes", [152, 306], 0), ("checkers", [320, 306], 2)] {
+        let row: Vec<_> = (middle[0] - 20..middle[0] + 10).map(|x| picture.at(x, middle[1])[channel]).collect();
+        assert!(row.windows(3).any(|near| near[0].abs_diff(near[2]) > 40), "{name}: {row:?}");
+    }
+}
+
+#[test]
+fn the_rays_find_colours_shadows_and_reflections() {
+    let picture = Picture::of("rays", env!("CARGO_BIN_EXE_rays"));
+    assert!(is_near(picture.at(10, 140), [0.7f32, 0.8, 0.95].map(|linear| linear.powf(1.0 / 2.2))), "the sky");
+    let strongest = |x, y| {
+        let pixel = picture.at(x, y);
+        (0..3).find(|&it| (0..3).all(|other| other == it || pixel[it] / 5 * 4 > pixel[other]))
+    };
+    assert_eq!([strongest(140, 160), strongest(480, 185)], [Some(0), Some(1)], "each ball has its record's paint");
+    let in_mirror = [strongest(269, 150), strongest(364, 160), strongest(320, 100)];
+    assert_eq!(in_mirror, [Some(0), Some(1), Some(2)], "the middle ball shows the others and the sky");
+    assert!(picture.at(250, 225)[0] < 100 && picture.at(30, 225)[0] > 110, "the floor in shadow, and in the sun");
+}
+
+#[cfg(feature = "vulkano")]
+#[test]
+fn each_card_has_the_painted_rings() {
+    let picture = Picture::of("cards", env!("CARGO_BIN_EXE_cards"));
+    let (colors, background) = ([[1.0, 0.4, 0.2], [0.2, 0.4, 1.0]], [0.1, 0.12, 0.16]);
+    for middle in [112, 320, 528] {
+        // A card is 160 pixels wide, and the specialization constant puts five rings on it.
+        assert!((0..5).all(|ring| is_near(picture.at(middle + 8 + 16 * ring, 180), colors[ring as usize % 2])));
+    }
+    assert!(is_near(picture.at(320, 90), background) && !is_near(picture.at(160, 90), background), "one is turned");
+}

@@ -10,10 +10,10 @@ use ash::vk;
 
 use crate::Result;
 
-const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+pub(crate) const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 /// With this variable set, the validation layer must be installed, and any message from it fails the program.
-const VALIDATION_VARIABLE: &str = "HLSL_VULKAN_VALIDATION";
+pub(crate) const VALIDATION_VARIABLE: &str = "HLSL_VULKAN_VALIDATION";
 
 type Cleanup = Box<dyn FnOnce(&ash::Device)>;
 

@@ -6,13 +6,19 @@
 mod commands;
 mod device;
 mod memory;
+#[cfg(feature = "vulkano")]
+mod on_vulkano;
 mod pipelines;
+mod scenes;
 #[cfg(feature = "wgpu")]
 mod web;
 
 pub use device::Gpu;
 pub use memory::{Buffer, Image};
+#[cfg(feature = "vulkano")]
+pub use on_vulkano::{Commands, VulkanoGpu};
 pub use pipelines::Raster;
+pub use scenes::{Instance, Shape};
 #[cfg(feature = "wgpu")]
 pub use web::WebGpu;
 

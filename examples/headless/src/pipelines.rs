@@ -82,7 +82,7 @@ impl Gpu {
         Ok(self.own(created.map_err(|(_, error)| error)?[0]))
     }
 
-    fn own(&self, pipeline: vk::Pipeline) -> vk::Pipeline {
+    pub(crate) fn own(&self, pipeline: vk::Pipeline) -> vk::Pipeline {
         self.on_drop(move |device| unsafe { device.destroy_pipeline(pipeline, None) });
         pipeline
     }

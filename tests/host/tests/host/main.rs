@@ -11,6 +11,8 @@ mod dynamic;
 mod folders;
 mod graphs;
 mod images;
+#[cfg(feature = "vulkano")]
+mod on_vulkano;
 mod rays;
 mod requirements;
 mod values;
