@@ -26,9 +26,9 @@ pub(crate) struct Layout {
 
 #[derive(Debug)]
 pub(crate) enum LayoutKind {
-    /// Also a vector or matrix of one component.
+    /// A scalar. A vector or matrix of one component is laid out as one too.
     Scalar(NumberKind),
-    /// Also a 1xN or Nx1 matrix. Where `stride` is more than a component's size, it is stored as an array.
+    /// A vector, or a 1xN or Nx1 matrix. Where `stride` is more than a component's size, it is stored as an array.
     Vector {
         component: NumberKind,
         length: u8,

@@ -9,10 +9,10 @@ use crate::gpu::hints::{BranchHint, LoopHint};
 use crate::gpu::number::{BinaryOp, Number, NumberKind};
 use crate::gpu::operation::Math;
 
-/// What is emitted after an exit, in the same region, is dropped.
+/// Appends to the region that is open. Whatever is emitted after an exit, in the same region, is dropped.
 pub(crate) struct Builder<'m> {
     pub module: &'m mut Module,
-    /// These four go on each new instruction.
+    /// This field and the next three are copied onto each new instruction.
     pub span: Span,
     pub scope: Option<ScopeId>,
     pub inlined_at: Option<CallSiteId>,
@@ -121,7 +121,7 @@ impl Builder<'_> {
         self.module.constants.as_number(value)
     }
 
-    /// A local does not keep its value from one iteration to the next of the loops that are open now.
+    /// Adds a local. It does not keep its value from one iteration to the next of the loops that are open now.
     pub fn local(&mut self, local: Local) -> Value {
         let variable = local.variable;
         let pointer = Value::Local(self.function.add_local(local, self.loop_depth));
@@ -179,7 +179,7 @@ impl Builder<'_> {
         self.emit(Op::Select, ty, &[condition, if_true, if_false])
     }
 
-    /// A constant where every part is one.
+    /// Builds a composite, which is a constant if every part is one.
     pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
         let constant = |part: &Value| if let Value::Constant(constant) = part { Some(*constant) } else { None };
         match parts.iter().map(constant).collect() {
@@ -201,7 +201,7 @@ impl Builder<'_> {
         self.vector(&[scalar; 4][..lanes.into()])
     }
 
-    /// A scalar is its own part 0.
+    /// Takes one part of a composite. A scalar counts as its own part 0.
     pub fn extract(&mut self, composite: Value, index: u32) -> Value {
         let ty = self.type_of(composite);
         if matches!(self.module.types.kind(ty), TypeKind::Scalar(_)) {

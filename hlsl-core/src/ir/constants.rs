@@ -1,4 +1,4 @@
-//! The IR's constants, interned.
+//! The IR's constants. They are interned, so two are equal exactly when their handles are.
 
 use std::rc::Rc;
 
@@ -28,7 +28,7 @@ pub(crate) enum ConstantKind {
 pub(crate) struct Constants {
     pub list: Arena<ConstantId, Constant>,
     interned: FxHashMap<Constant, ConstantId>,
-    /// The first `u32`s, which most indices are.
+    /// A shortcut past the hash table for the smallest `u32`s, which most indices are.
     small: [Option<ConstantId>; 32],
 }
 
@@ -89,7 +89,7 @@ impl Constants {
         }
     }
 
-    /// `index` must be in range.
+    /// The part of `whole` at `index`, which must be in range.
     pub fn part(&mut self, types: &Types, whole: ConstantId, index: u32) -> ConstantId {
         let Constant { ty, kind } = &self.list[whole];
         match kind {

@@ -8,7 +8,7 @@ use crate::base::handle::table;
 /// What becomes of an instruction. Whatever was built while deciding goes before it.
 pub(crate) enum Edit {
     Keep,
-    /// Only for one that nothing uses, and that does not end its region.
+    /// Deletes it. Nothing may use it, and it must not end its region.
     Remove,
     Replace(Value),
 }
@@ -71,12 +71,12 @@ impl Editor<'_> {
 pub(crate) struct Insertions(FxHashMap<InstId, Region>);
 
 impl Insertions {
-    /// `value` may be a phi.
+    /// Places `new` right after `value`, which may be a phi.
     pub fn after(&mut self, value: InstId, new: InstId) {
         self.0.entry(value).or_default().push(new);
     }
 
-    /// False if there were none.
+    /// Adds the instructions to `function`, and returns whether there were any.
     pub fn apply(mut self, function: &mut Function) -> bool {
         if self.0.is_empty() {
             return false;

@@ -18,9 +18,9 @@ pub(crate) enum Value {
     Inst(InstId),
     Parameter(u32),
     Constant(ConstantId),
-    /// The pointer to it.
+    /// The pointer to a local variable.
     Local(LocalId),
-    /// The pointer to it.
+    /// The pointer to a global variable.
     Global(GlobalId),
     /// A literal operand of [`Op::Inline`].
     Literal(u32),
@@ -74,19 +74,19 @@ impl Origin {
 pub(crate) enum Precision {
     #[default]
     Default,
-    /// Of a `min16*` type.
+    /// It computes a `min16*` type, so a driver may use fewer bits.
     Relaxed,
-    /// Of what reaches a `precise` variable or result.
+    /// It reaches a `precise` variable or result, so it may not be merged or reordered.
     Precise,
 }
 
-/// Undefined until it is stored to.
+/// A variable of one function. Its value is undefined until it is stored to.
 #[derive(Clone, Debug)]
 pub(crate) struct Local {
     pub ty: Type,
     /// Whatever is computed for a store to it is [`Precision::Precise`].
     pub precise: bool,
-    /// Present only where debug information is asked for.
+    /// The source variable that it holds. This is present only where debug information is asked for.
     pub variable: Option<VariableId>,
     /// Its name in the source, where the target is text.
     pub name: Option<StringId>,
@@ -108,7 +108,7 @@ pub(crate) struct Construct {
     pub regions: Vec<Region>,
     /// An [`Op::Phi`] for each operand of the exits to it.
     pub results: Vec<InstId>,
-    /// Of a loop: an [`Op::Phi`] for each of its own operands, and of its `Continue`'s.
+    /// For a loop, an [`Op::Phi`] for each value that changes from one iteration to the next.
     pub parameters: Vec<InstId>,
 }
 
@@ -147,7 +147,7 @@ pub(crate) struct Function {
     pub locals: Arena<LocalId, Local>,
     /// For each local, how many of the loops around its uses declare it anew in every iteration.
     pub loop_depths: Vec<u32>,
-    /// Also holds instructions that are in no region any more.
+    /// Every instruction that was ever added, including those that are in no region any more.
     pub insts: Arena<InstId, Inst>,
     pub operand_pool: Vec<Value>,
     pub constructs: Arena<Label, Construct>,

@@ -4,7 +4,7 @@
 //!   nested there, so dominance is lexical scope. A value leaves a construct only as an operand of an exit,
 //!   which becomes one of the construct's results. Lowering uses locals instead.
 //! - Values have no layout, and pointers no storage class. Both follow from the variable that a pointer comes from,
-//!   and loads and stores convert.
+//!   and the pass `convert_layouts` spells out any conversion.
 //! - A resource is a value like any other: a handle, loaded from its global. It may sit in locals, structs and
 //!   arguments until legalization traces each use back to one global.
 

@@ -27,7 +27,7 @@ pub(crate) struct Module {
     pub types: Types,
     pub constants: Constants,
     pub globals: Arena<GlobalId, Global>,
-    /// There is no recursion.
+    /// Each function comes after those that it calls, so there is no recursion.
     pub functions: Arena<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
     pub mesh_outputs: Vec<MeshOutput>,
@@ -110,7 +110,7 @@ pub(crate) struct RawDeclaration {
 pub(crate) struct Global {
     pub name: String,
     pub span: Span,
-    /// Of what it holds.
+    /// The type of what it holds.
     pub ty: Type,
     pub space: Space,
     /// Passed on as they are: `Location`, `Flat`, `Patch`, `InputAttachmentIndex`. They may need capabilities.
@@ -149,7 +149,7 @@ pub(crate) enum Space {
     Workgroup,
     /// A handle or an array of them, which is never stored to.
     Resource(Box<Descriptor>),
-    /// A scalar whose loads never fold.
+    /// A specialization constant: a scalar whose loads never fold.
     Specialization {
         id: u32,
         default: Number,
@@ -187,14 +187,14 @@ pub(crate) struct StageVariable {
     pub builtin: Option<spirv::BuiltIn>,
     /// It is `Flat` only because a struct around it is `nointerpolation`.
     pub inherits_flat: bool,
-    /// For `-fspv-reflect`.
+    /// The semantic, which is kept for `-fspv-reflect`.
     pub semantic: Option<String>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Descriptor {
     pub place: DescriptorPlace,
-    /// Of a buffer's contents.
+    /// The layout of a buffer's contents.
     pub layout: Option<Rc<Layout>>,
     /// The type that `layout` describes, where `convert_layouts` has made it differ from the shader's own.
     pub stored: Option<Type>,
@@ -204,9 +204,9 @@ pub(crate) struct Descriptor {
     pub is_depth: Option<bool>,
     /// Whether it is a sampler that compares.
     pub is_comparison: bool,
-    /// A global with the same array dimensions, of buffers that hold one `i32`.
+    /// The buffer's counter: a global with the same array dimensions, whose buffers hold one `i32` each.
     pub counter: Option<GlobalId>,
-    /// Of a sampler marked `vk::combinedImageSampler`: the texture with which it is emitted as one variable.
+    /// For a sampler that shares its source with a texture, that texture. SPIR-V has the two as one variable.
     pub combined_with: Option<GlobalId>,
 }
 
@@ -214,14 +214,14 @@ pub(crate) struct Descriptor {
 pub(crate) struct EntryPoint {
     pub name: String,
     pub stage: Stage,
-    /// With no parameter and no result.
+    /// The wrapper, which has no parameter and no result.
     pub function: FunctionId,
     /// The function that it wraps, for debug information.
     pub source: Option<SourceFunctionId>,
     pub workgroup_size: Option<[Extent; 3]>,
-    /// The emitter adds those that follow from the code, such as a compute shader's derivative group.
+    /// The emitter adds the modes that follow from the stage and the options.
     pub modes: Vec<ExecutionMode>,
-    /// Listed in its interface even if it does not use them.
+    /// The variables that are listed in its interface even if it does not use them.
     pub kept_variables: Vec<GlobalId>,
 }
 

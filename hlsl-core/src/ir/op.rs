@@ -53,7 +53,8 @@ pub(crate) enum Op {
     /// `[pointer, value]`, and for `CompareExchange` `[pointer, value, comparator]`. Gives the earlier value.
     /// A pointer to anything but a buffer, a texel or `groupshared` memory is an error.
     Atomic(AtomicOp),
-    /// `[index]` into an array of any rank, or nothing: a handle. After legalization there is no other.
+    /// `[index]`, or nothing: the handle of one descriptor. The index counts through all dimensions of an array. After
+    /// legalization every handle is one of these.
     Descriptor(GlobalId),
     /// `[buffer]`: the pointer to its contents. Those of a byte-address buffer may be taken as 64-bit words.
     Contents,
@@ -104,15 +105,15 @@ pub(crate) enum Op {
 
     /// A construct's result or a loop's parameter. It is in no region.
     Phi,
-    /// `[condition]`, with a region for each answer. Only those regions themselves exit to it.
+    /// `[condition]`, with one region for true and one for false. Only the ends of those regions exit to it.
     If(Label),
     /// `[selector]`, an integer, with a region for each case. None falls through.
     Switch(Label),
-    /// The first values of its parameters, with one region, which runs again and again until an exit.
+    /// The operands are the first values of its parameters. Its one region runs again and again until an exit.
     Loop(Label),
-    /// One region, to exit from.
+    /// One region, which can be left early by an exit.
     Block(Label),
-    /// The construct's results. Goes on after it, from any depth inside it.
+    /// Leaves the construct from any depth inside it. The operands become the construct's results.
     Exit(Label),
     /// The next values of the loop's parameters. Only as the last of the loop's own region: [`super::Builder`] takes
     /// it from any depth, and makes it an exit from a block around the body.

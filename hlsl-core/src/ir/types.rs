@@ -1,4 +1,4 @@
-//! The IR's types, interned.
+//! The IR's types. All but structs are interned, so two are the same exactly when their handles are equal.
 
 use rustc_hash::FxHashMap;
 
@@ -49,12 +49,12 @@ impl Type {
         self.0 < VECTOR_TYPES && self.0 & 3 != 0
     }
 
-    /// Of a scalar or vector.
+    /// The number of lanes of a scalar or vector.
     pub const fn lane_count(self) -> u8 {
         (self.0 & 3) as u8 + 1
     }
 
-    /// Of a scalar or vector.
+    /// The kind of number in a scalar or vector.
     pub const fn lane_kind(self) -> NumberKind {
         NumberKind::ALL[self.0 as usize / 4]
     }
@@ -81,7 +81,8 @@ pub(crate) enum TypeKind {
         row: Type,
         rows: u8,
     },
-    /// No length: a buffer's contents or a global array of resources. Only the second is ever loaded whole.
+    /// An array with no length is a buffer's contents or a global array of resources. Only the second is ever loaded
+    /// whole.
     Array {
         element: Type,
         length: Option<u32>,
@@ -89,8 +90,8 @@ pub(crate) enum TypeKind {
     Struct(StructId),
     Pointer(Type),
     Handle(Handle),
-    /// A type that inline SPIR-V declares, in [`super::Module::raw_types`]. It has no parts, and only [`super::Op::Inline`]
-    /// computes with it.
+    /// A type that inline SPIR-V declares, in [`super::Module::raw_types`]. It has no parts, and only
+    /// [`super::Op::Inline`] computes with it.
     Raw(RawTypeId),
 }
 
@@ -206,7 +207,7 @@ impl Types {
         self.intern(TypeKind::Raw(id))
     }
 
-    /// A new type at each call.
+    /// Declares a new struct type at each call.
     pub fn structure(&mut self, definition: Struct) -> Type {
         let id = self.structs.push(definition);
         self.push(TypeKind::Struct(id))
@@ -324,7 +325,7 @@ impl Types {
         }
     }
 
-    /// `ty` must be a pointer.
+    /// What `ty`, which must be a pointer, points to.
     pub fn pointee(&self, ty: Type) -> Type {
         match self.kind(ty) {
             TypeKind::Pointer(pointee) => pointee,
@@ -342,7 +343,7 @@ impl Types {
         }
     }
 
-    /// `ty` must be a composite. Only a struct looks at `index`.
+    /// The type of a composite's part. Only a struct's depends on `index`.
     pub fn part(&self, ty: Type, index: u32) -> Type {
         match self.kind(ty) {
             TypeKind::Vector(kind, _) => Type::scalar(kind),

@@ -7,7 +7,7 @@ use crate::gpu::number::{BinaryOp, NumberKind, UnaryOp};
 #[derive(Clone, Debug)]
 pub(crate) enum Wiring {
     Port(Port),
-    /// For each member or element.
+    /// A wiring for each member or element.
     Parts(Vec<Wiring>),
     /// It reads as zero, and what is written to it is dropped.
     Nowhere,
@@ -27,7 +27,7 @@ pub(crate) enum Adjustment {
     None,
     NegateY,
     ReciprocalW,
-    /// The value of this global is taken off.
+    /// The value of this global is subtracted from it.
     Subtract(GlobalId),
 }
 
@@ -35,7 +35,7 @@ pub(crate) enum Adjustment {
 #[derive(Debug)]
 pub(crate) struct MeshOutput {
     pub placeholder: GlobalId,
-    /// Of one element.
+    /// The wiring of one element.
     pub wiring: Wiring,
 }
 

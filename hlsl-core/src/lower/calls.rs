@@ -110,7 +110,8 @@ impl Lowerer<'_, '_, '_> {
     fn copy_in(&mut self, argument: ExprId, place: &Place, residence: Residence, parameter: &Parameter) -> Value {
         let (ty, from) = (self.ty(parameter.ty), self.expr(argument).ty);
         let copy = self.builder.temporary(ty);
-        // Under DXC a variable keeps its value if the callee does not write its `out` parameter, and shaders count on it.
+        // Under DXC a variable keeps its value if the callee does not write its `out` parameter, and shaders count on
+        // it.
         let is_readable = residence != Residence::MeshOutput && !matches!(place, Place::Texel(_));
         let keeps_value = is_readable && rules::implicit(&self.context.program.types, from, parameter.ty).is_some();
         if parameter.direction == Direction::InOut || keeps_value {

@@ -1,4 +1,6 @@
-//! Conversions between HLSL's types, and values put together from the leaves of others.
+//! Converts values between HLSL's types, and puts values together from the scalars of others.
+//!
+//! A leaf is one scalar or resource of a type, in the order in which an initializer list gives them.
 
 use super::types::TypeMap;
 use crate::gpu::number::{BinaryOp, Number, NumberKind};
@@ -92,7 +94,7 @@ impl<'c, 'p, 'm> Converter<'c, 'p, 'm> {
         self.assemble(ty, &mut |this, part| this.fill(value, part))
     }
 
-    /// Zeroes, and ray queries of its own.
+    /// The initial value of a `ty`: zero in every number, and a new query in every `RayQuery`.
     pub fn fresh(&mut self, ty: Type) -> Value {
         let lowered = self.ty(ty);
         match self.types.kind(ty) {

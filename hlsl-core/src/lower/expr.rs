@@ -1,4 +1,4 @@
-//! Expressions to values.
+//! Lowers expressions. A typed expression comes in, its instructions are appended, and its value goes out.
 
 use super::convert::{Part, lanes_of, with_integer};
 use super::function::Lowerer;
@@ -11,11 +11,11 @@ use crate::gpu::operation::Math;
 use crate::ir::{self, Op, Precision, Value};
 use crate::language::types::{Object, Type};
 
-/// How many operations are worth running for nothing, to save a branch.
+/// How many operations are worth running when they may not be needed, to save a branch.
 const SPECULATED_OPERATIONS: u32 = 6;
 
 impl Lowerer<'_, '_, '_> {
-    /// For its effects alone.
+    /// Lowers an expression for its effects alone.
     pub fn evaluate(&mut self, id: ExprId) {
         match self.expr(id).kind {
             ExprKind::Assign { .. } | ExprKind::Update { .. } => _ = self.assignment(id),
@@ -108,7 +108,7 @@ impl Lowerer<'_, '_, '_> {
         value
     }
 
-    /// `at` is the expression to blame.
+    /// Converts `value`. Any error is reported at the expression `at`.
     pub fn convert(&mut self, at: ExprId, value: Value, from: Type, to: Type) -> Value {
         self.builder.span = self.expr(at).span;
         if (from.numeric().is_none() || to.numeric().is_none()) && from != to && to != Type::VOID {
@@ -215,7 +215,7 @@ impl Lowerer<'_, '_, '_> {
         })
     }
 
-    /// HLSL takes a count modulo the width, where SPIR-V leaves a large one undefined.
+    /// Masks a shift's count. HLSL takes it modulo the width, where SPIR-V leaves a large one undefined.
     fn shift_count(&mut self, count: Value) -> Value {
         let kind = lanes_of(self.builder, count).kind;
         let mask = u64::from(kind.bits() - 1);

@@ -1,4 +1,4 @@
-//! One function: its parameters, locals and debug scopes.
+//! Lowers one function: it binds the parameters and locals, and tracks the scopes that a debugger sees.
 
 use super::Context;
 use super::convert::Converter;
@@ -102,7 +102,7 @@ impl Context<'_> {
 }
 
 impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
-    /// For the initializer of a global.
+    /// A lowerer for the initializer of a global.
     pub fn outside_functions(context: &'a mut Context<'p>, builder: &'a mut Builder<'m>) -> Self {
         let (jumps, spine, source, locals, residences) = Default::default();
         Self { context, builder, jumps, spine, source, locals, residences }

@@ -1,4 +1,4 @@
-//! Global variables and named constants, each made at its first use.
+//! Lowers global variables and named constants, each at its first use.
 
 use super::Context;
 use super::convert::Converter;

@@ -1,4 +1,7 @@
-//! The checked program to IR.
+//! Lowers the checked program to IR.
+//!
+//! The typed program and its interface come in. Out goes a module in which variables are still memory, calls are still
+//! calls, and resources are ordinary values. The passes remove all three.
 //!
 //! A function is lowered at its first call, so callees come first. An `out` or `inout` parameter is a pointer,
 //! and any other a value. Each entry point gets a wrapper that moves stage variables in and out.
@@ -92,18 +95,18 @@ struct Context<'p> {
     globals: Globals<'p>,
     /// Present where debug information is asked for.
     debug: Option<Describer<'p>>,
-    /// Of the module's entry points.
+    /// The stages of the module's entry points.
     stages: StageSet,
     has_one_entry_point: bool,
     /// Whether the target is text, for which the names of locals are kept.
     keeps_names: bool,
     functions: FxHashMap<Instance, ir::FunctionId>,
     instances: FxHashMap<FunctionId, Vec<ir::FunctionId>>,
-    /// By the stream's type. The entry points' own code makes these before any function is lowered.
+    /// The functions of each type of stream. They are made before any of the shader's own is lowered.
     streams: FxHashMap<Type, StreamFunctions>,
-    /// By `vk::ext_execution_mode`.
+    /// The modes that `vk::ext_execution_mode` has asked for.
     asked_modes: Vec<ExecutionMode>,
-    /// Of the expression that is being lowered, counted through the calls that led to it.
+    /// How deep the expression that is being lowered lies, counted through the calls that led to it.
     depth: usize,
 }
 

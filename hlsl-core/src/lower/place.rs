@@ -1,4 +1,4 @@
-//! Places: what an expression names, before it is read or written.
+//! Lowers places. A place is what an expression names, before it is read or written, like an lvalue in C++.
 
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ use crate::language::types::{BitRange, Object, Shape, Texture, Type};
 
 #[derive(Clone)]
 pub(super) enum Place {
-    /// Cannot be written to.
+    /// A plain value, which cannot be written to.
     Value(Value),
     /// `is_private` if no other invocation sees it, so that a part may be written by rewriting the whole.
     Memory {
@@ -28,7 +28,7 @@ pub(super) enum Place {
         ty: ir::Type,
     },
     Texel(Texel),
-    /// Of a texel or a swizzle, which has no pointer.
+    /// A part of a texel or of a swizzle, neither of which has a pointer.
     Part {
         base: Rc<Place>,
         index: Value,
@@ -98,7 +98,8 @@ impl Lowerer<'_, '_, '_> {
         }
     }
 
-    /// A global struct of resources is put together for each use, which one field of it can go without.
+    /// Reaches one field of a global struct of resources directly. Otherwise the whole struct would be put together for
+    /// each use.
     fn field_among_resources(&mut self, field: ExprId, base: ExprId) -> Option<Value> {
         if !self.context.program.types.summary(self.expr(base).ty).has_resource {
             return None;

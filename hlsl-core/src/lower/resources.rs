@@ -1,4 +1,4 @@
-//! The interface's resources as IR globals.
+//! Declares the interface's resources as IR globals, and finds the pointer to each global that the host supplies.
 
 use super::debug::Describer;
 use super::types::TypeMap;

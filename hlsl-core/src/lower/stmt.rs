@@ -1,4 +1,4 @@
-//! Statements to structured control flow.
+//! Lowers statements to the IR's structured control flow.
 
 use super::function::{Jumps, Lowerer};
 use crate::front::typed::{Block, ExprId, IfArm, Loop, Stmt, StmtKind, SwitchCase};

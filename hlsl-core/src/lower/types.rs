@@ -1,4 +1,4 @@
-//! HLSL's types as the IR holds them.
+//! Translates HLSL's types into the IR's.
 
 use crate::base::handle::Handle;
 use crate::gpu::number::NumberKind;

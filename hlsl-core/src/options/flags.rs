@@ -1,6 +1,7 @@
 //! Parses DXC's flags into [`Options`], for both `hlslc` and the macro's `args`.
 //!
-//! Every flag is a row of `SWITCHES` or `WITH_VALUES` here, or of a table in `unused_flags.rs`. Any other flag is an error.
+//! Every flag is a row of `SWITCHES` or `WITH_VALUES` here, or of a table in `unused_flags.rs`. Any other flag is an
+//! error.
 
 use std::fmt;
 

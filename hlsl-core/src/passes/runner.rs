@@ -1,7 +1,7 @@
 //! Runs the lists of passes over a module.
 //!
-//! After each pass that changes the IR it validates it, if the options ask for that as every test does, and prints it for
-//! `--dump=passes`. It knows no pass by name.
+//! After each pass that changes the IR it validates it, if the options ask for that as every test does, and prints it
+//! for `--dump=passes`. It knows no pass by name.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -109,8 +109,8 @@ impl Runner<'_> {
         self.list(WHOLE_MODULE, Subject::Module, Function::default()).map(drop)
     }
 
-    /// With `-Od` and debug information, every variable is shown to the debugger. That keeps code alive which the shader
-    /// does not need, and which may be illegal. The entry point is then compiled again without it.
+    /// With `-Od` and debug information, every variable is shown to the debugger. That keeps code alive which the
+    /// shader does not need, and which may be illegal. The entry point is then compiled again without it.
     fn entry_point(&mut self, index: usize) -> Result<Function, LimitExceeded> {
         let Context { module, options, reports, .. } = &self.context;
         let function = module.functions[module.entry_points[index].function].clone();
@@ -247,7 +247,8 @@ impl Runner<'_> {
     }
 }
 
-/// The text of `--dump=passes`. A function that some pass changes has a section for how it began, and one for each change.
+/// The text of `--dump=passes`. A function that some pass changes has a section for how it began, and one for each
+/// change.
 #[derive(Default)]
 struct Dump {
     text: String,

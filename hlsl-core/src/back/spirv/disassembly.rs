@@ -1,4 +1,4 @@
-//! A module as text, for `-Fc`.
+//! Prints a module as text, for `-Fc`.
 
 use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
 use rspirv::dr::{Instruction, Loader, ModuleHeader};

@@ -57,7 +57,7 @@ impl Declarations<'_> {
         }
     }
 
-    /// `layout` as a struct. One that is no struct is the only member of one called `wrapper`.
+    /// Declares `layout` as a struct. Any other type becomes the only member of a struct that is named `wrapper`.
     pub fn outermost(&mut self, layout: &Layout, role: Role, wrapper: &str) -> Word {
         if let Some(known) = self.layouts.structs.get(&(std::ptr::from_ref(layout), role)) {
             return *known;

@@ -1,4 +1,7 @@
-//! The final IR to SPIR-V.
+//! Writes the final IR as SPIR-V.
+//!
+//! A module that has been through the passes comes in. Out go its words, with the capabilities, extensions and Vulkan
+//! version that it turned out to need. This is the only part of the compiler that names SPIR-V's opcodes.
 
 mod debug;
 mod disassembly;
@@ -39,7 +42,7 @@ pub(crate) struct Emitted {
     pub extensions: Vec<String>,
 }
 
-/// `module` has been through the passes. `None` after an error.
+/// Emits a module that has been through the passes. It gives `None` after an error.
 pub(crate) fn emit(
     module: &ir::Module,
     sources: &Sources,

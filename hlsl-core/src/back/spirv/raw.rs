@@ -214,8 +214,8 @@ impl Declarations<'_> {
     }
 }
 
-/// rspirv cannot hold an opcode that it does not know, so such an instruction is written as an `OpNop` whose last operand
-/// is the opcode. This gives each its real form.
+/// rspirv cannot hold an opcode that it does not know, so such an instruction is written as an `OpNop` whose last
+/// operand is the opcode. This gives each its real form.
 pub(super) fn restore_unknown_opcodes(words: &[Word]) -> Vec<Word> {
     const HEADER: usize = 5;
     let (mut restored, mut rest) = (words[..HEADER].to_vec(), &words[HEADER..]);

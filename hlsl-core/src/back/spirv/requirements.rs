@@ -39,7 +39,7 @@ impl Version {
         }
     }
 
-    /// The usual way to ask for at least this.
+    /// The version of Vulkan that a user should ask for to get at least this.
     fn vulkan(self) -> &'static str {
         match self {
             Self::V1_0 => "1.0",
@@ -51,7 +51,7 @@ impl Version {
 }
 
 pub(super) struct Requirements {
-    /// The one that is being written.
+    /// The version that is being written.
     pub version: Version,
     pub capabilities: Vec<Capability>,
     /// The numbers of those that inline SPIR-V names and SPIR-V's grammar does not have yet.
@@ -59,13 +59,13 @@ pub(super) struct Requirements {
     pub extensions: Vec<UsedExtension>,
     /// Those that `vk::ext_extension` names. `-fspv-extension` need not allow them.
     pub stated_extensions: Vec<String>,
-    /// The most that something needs, where that is more than `version`.
+    /// The newest version that something needs, if that is newer than `version`.
     pub unmet: Option<Unmet>,
     /// Where each capability after the first was first needed.
     causes: Vec<Span>,
-    /// Of what the source spells in raw SPIR-V.
+    /// What inline SPIR-V needs one of several capabilities for. The source must declare one.
     alternatives: Vec<Alternatives>,
-    /// Of the code that is being emitted.
+    /// The place of the code that is being emitted, which is blamed for a new requirement.
     pub span: Span,
 }
 
@@ -140,7 +140,7 @@ impl Requirements {
         }
     }
 
-    /// The module must come to have one of `capabilities`, unless there are none.
+    /// Notes that `feature` needs one of `capabilities`. An empty list needs nothing.
     pub fn one_of(&mut self, capabilities: Vec<Capability>, feature: impl std::fmt::Debug) {
         if !capabilities.is_empty() && !capabilities.iter().any(|capability| self.capabilities.contains(capability)) {
             self.alternatives.push(Alternatives { capabilities, feature: format!("{feature:?}"), span: self.span });

@@ -210,7 +210,7 @@ fn is_stencil_mode(mode: ExecutionMode) -> bool {
         .contains(&(mode as u32))
 }
 
-/// Beyond those of its capabilities.
+/// The extension that a mode needs beyond those of its capabilities.
 pub(super) fn extension_of_mode(mode: ExecutionMode) -> Option<Extension> {
     match mode {
         ExecutionMode::MaximallyReconvergesKHR => Some(optional("SPV_KHR_maximal_reconvergence")),
@@ -232,7 +232,7 @@ pub(super) fn capabilities_of_format(format: ImageFormat) -> &'static [Capabilit
     }
 }
 
-/// At most, where the format is unknown.
+/// The number of channels. For an unknown format that is the most there can be.
 pub(super) fn channels(format: ImageFormat) -> u8 {
     use ImageFormat::*;
     match format {

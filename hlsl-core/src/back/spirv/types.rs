@@ -1,4 +1,5 @@
-//! SPIR-V's types and constants for the IR's values, which have no layout.
+//! Declares SPIR-V's types and constants for the IR's values, which have no layout. Each is declared once, at its first
+//! use.
 
 use rspirv::dr::Operand;
 use spirv::{Capability, Dim, ImageFormat, Op, StorageClass, Word};
@@ -23,11 +24,11 @@ pub(super) struct Declarations<'m> {
     pub requirements: Requirements,
     pub layouts: Layouts,
     pub raw: RawTypes,
-    /// 0 until it is declared.
+    /// The id of each, which is 0 until it is declared.
     types: Vec<Word>,
     constants: Vec<Word>,
     small_numbers: [Word; 16],
-    /// Of each struct that is declared, by id, how many structs deep it is.
+    /// For the id of each declared struct, how many structs deep it is.
     depths: rustc_hash::FxHashMap<Word, u32>,
     pub has_too_large_struct: bool,
 }
@@ -78,7 +79,7 @@ impl<'m> Declarations<'m> {
                 structure
             }
             TypeKind::Raw(id) => self.raw_type(id),
-            // Legalization has left these only as unused members.
+            // After legalization, a handle can only be an unused member, so any type will do.
             TypeKind::Handle(_) | TypeKind::Pointer(_) => self.ty(Type::U32),
         }
     }
@@ -117,7 +118,7 @@ impl<'m> Declarations<'m> {
         array
     }
 
-    /// A new type at each call.
+    /// Declares a new struct type at each call.
     pub fn structure(&mut self, name: &str, members: &[Word]) -> Word {
         let depth = 1 + members.iter().filter_map(|member| self.depths.get(member)).max().unwrap_or(&0);
         self.has_too_large_struct |= members.len() > MOST_MEMBERS || depth > DEEPEST_STRUCT;
@@ -168,7 +169,7 @@ impl<'m> Declarations<'m> {
         self.writer.intern(Op::TypeImage, None, &operands)
     }
 
-    /// What is undefined is zero, unless its type is one of inline SPIR-V, which may have no zero.
+    /// An undefined constant is written as zero, unless its type is one of inline SPIR-V, which may have no zero.
     pub fn constant(&mut self, constant: ConstantId) -> Word {
         if self.constants.as_slice()[constant.0 as usize] == 0 {
             self.constants[constant.0 as usize] = self.declare_constant(constant);

@@ -18,7 +18,7 @@ pub(super) struct Variable {
     pub class: StorageClass,
     /// The type that it holds, or for an array of descriptors that of one element.
     pub element: Word,
-    /// Of a texture: its type without any sampler that it is combined with.
+    /// For a texture, its type without any sampler that it is combined with.
     pub image: Option<Word>,
 }
 
@@ -241,7 +241,7 @@ fn declare_variable(out: &mut Declarations, class: StorageClass, holds: Word, in
     out.writer.declare(Op::Variable, Some(pointer), operands)
 }
 
-/// Vulkan's arrays of descriptors have one dimension.
+/// Flattens the dimensions of `ty` into one array of `element`, since Vulkan's arrays of descriptors have only one.
 fn descriptor_array(out: &mut Declarations, mut ty: Type, element: Word) -> Word {
     if !out.ir.types.is_aggregate(ty) {
         return element;

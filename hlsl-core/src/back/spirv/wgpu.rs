@@ -1,4 +1,7 @@
-//! The capabilities that naga reads, and the declarations that it counts on.
+//! What naga's SPIR-V reader needs of a module: the capabilities that it knows, and the declarations that it counts on.
+//!
+//! `passes/target/needs` names what wgpu lacks in the user's terms. The list here catches any capability that it
+//! missed.
 
 use spirv::Capability::{self, *};
 
@@ -6,7 +9,8 @@ use super::types::Declarations;
 use crate::gpu::number::NumberKind;
 use crate::ir::{Handle, Type};
 
-/// naga panics unless the type is declared that a texel's coordinate has without its layer.
+/// Declares the two-lane integer vectors. naga needs them to drop the layer from a coordinate, and panics if they are
+/// missing.
 pub(super) fn declare_coordinates(out: &mut Declarations) {
     let types = &out.ir.types;
     let is_layered =
@@ -43,7 +47,8 @@ pub(super) fn has(capability: Capability) -> bool {
     types || images || stages || waves || matches!(capability, Int64Atomics | AtomicFloat32AddEXT)
 }
 
-/// naga refuses to be told of it, though it does what it allows, and SPIR-V's own rules do not ask for it.
+/// Whether the capability is left out of the module. naga refuses the declaration, though it does what it allows, and
+/// SPIR-V's own rules do not ask for it.
 pub(super) fn is_implied(capability: Capability) -> bool {
     capability == SampledImageArrayDynamicIndexing
 }

@@ -1,4 +1,5 @@
-//! The module while it is written: ids, sections, and what is declared only once.
+//! Holds the module while it is written. It hands out ids, fills the sections, and declares each type and constant
+//! once.
 
 use rspirv::dr::{self, Operand};
 use rspirv::grammar;
@@ -17,13 +18,13 @@ pub(super) const LONGEST_STRING: usize = (LONGEST_INSTRUCTION - 8) * 4;
 pub(super) struct Writer {
     pub module: dr::Module,
     next_id: Word,
-    /// By opcode.
+    /// rspirv's description of each instruction, by opcode.
     classes: Vec<Option<&'static grammar::Instruction<'static>>>,
-    /// By opcode, result type, stride and operands.
+    /// The ids of the types and constants, by opcode, result type, stride and operands.
     declared: FxHashMap<Vec<Word>, Word>,
     imports: FxHashMap<String, Word>,
     strings: FxHashMap<String, Word>,
-    /// The opcode of an instruction that SPIR-V cannot hold.
+    /// The opcode of an instruction that has turned out longer than SPIR-V allows, if any has.
     pub too_long: Option<Op>,
     pub has_unknown_opcodes: bool,
 }
@@ -46,7 +47,7 @@ pub(super) fn with_literals(mut first: Vec<Operand>, literals: &[u32]) -> Vec<Op
     first
 }
 
-/// rspirv's own search is linear, though its grammar is nearly all in order.
+/// Finds an opcode's description. rspirv's own search is linear, though its grammar is nearly all in order.
 fn class_of(op: Op) -> &'static grammar::Instruction<'static> {
     let (mut low, mut high) = (0, op as usize + 1);
     while low < high {

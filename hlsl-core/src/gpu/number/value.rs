@@ -73,7 +73,7 @@ impl fmt::Display for NumberKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Number {
     pub kind: NumberKind,
-    /// Zero above the kind's width.
+    /// The bits above the kind's width are zero.
     pub bits: u64,
 }
 

@@ -59,7 +59,8 @@ struct Collector<'p> {
     layouts: Layouts<'p>,
     interface: Interface,
     requests: Vec<Request>,
-    /// Once any global is a struct of resources, DXC gives every array a number for each element, of which it uses the first.
+    /// Once any global is a struct of resources, DXC gives every array a number for each element, of which it uses the
+    /// first.
     numbers_elements: bool,
 }
 

@@ -17,7 +17,7 @@ use crate::language::types::{Object, Scalar, Type};
 
 #[derive(Debug)]
 pub(crate) struct Intrinsic {
-    /// With `vk::` in front where it lives in that namespace.
+    /// Its name, with `vk::` in front if it lives in that namespace.
     pub name: &'static str,
     pub receiver: Receiver,
     pub class: Class,
@@ -85,9 +85,9 @@ pub(crate) enum Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shapes {
     Any,
-    /// Scalars too.
+    /// Scalars count as vectors here.
     Vector,
-    /// 1 for a scalar.
+    /// A vector of this length, where 1 is a scalar.
     Length(u8),
     Matrix,
     Square,
@@ -127,17 +127,17 @@ pub(crate) enum Slot {
     Item,
     /// Four of the receiver's scalar.
     Gathered,
-    /// Left out where the receiver has its own.
+    /// The sampler, which is left out where the texture has its own.
     Sampler {
         comparison: bool,
     },
-    /// Floats, with the layer.
+    /// A coordinate of floats, with the array layer.
     Coordinate,
     /// Floats, without the layer: a gradient, or the coordinate of a query.
     Direction,
     /// Integers, with the layer, and with the mip level where the receiver has levels.
     Position,
-    /// Left out for a cube.
+    /// A texel offset, which is left out for a cube.
     Offset,
     /// One `out uint` for each dimension and the layers.
     Size,

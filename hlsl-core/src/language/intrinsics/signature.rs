@@ -16,7 +16,7 @@ pub(crate) struct CallSite<'a> {
 
 pub(crate) struct Signature {
     pub generic: Type,
-    /// One for each argument.
+    /// The type of the parameter for each argument.
     pub parameters: Vec<Formal>,
     pub result: Type,
 }

@@ -20,7 +20,7 @@ use crate::language::types::Direction;
 /// An entry point whose variables are in the module.
 pub(super) struct Declared<'e> {
     entry_point: &'e EntryPoint,
-    /// Among the module's entry points.
+    /// Its index among the module's entry points.
     position: usize,
     variables: Variables,
 }

@@ -12,7 +12,7 @@ use crate::lower::{Context, StreamFunctions};
 
 struct Stream {
     ty: Type,
-    /// What stands for it as a value.
+    /// The number that stands for it where it is passed as a value.
     index: u32,
     /// Its number in the pipeline, where its shader has several.
     number: Option<u16>,

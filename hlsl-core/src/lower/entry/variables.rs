@@ -1,4 +1,4 @@
-//! The stage variables of an entry point as IR globals.
+//! Declares the stage variables of an entry point as IR globals, with their decorations.
 
 use spirv::{BuiltIn, Decoration};
 
@@ -13,7 +13,7 @@ use crate::language::types::{Scalar, Type, TypeKind};
 use crate::lower::Context;
 
 pub(super) struct Variables {
-    /// By the interface's handles.
+    /// The global of each variable, in the order of the interface's handles.
     ports: Vec<Port>,
     /// Those that stay in the module whether it uses them or not.
     pub kept: Vec<ir::GlobalId>,

@@ -69,7 +69,7 @@ pub(super) fn reverse(builder: &mut Builder, value: Value) -> Value {
     builder.convert(reversed, kind)
 }
 
-/// In a negative number, that is the highest zero.
+/// Finds the highest set bit. In a negative number it finds the highest zero.
 pub(super) fn highest(builder: &mut Builder, value: Value) -> Value {
     let is_signed = lanes_of(builder, value).kind.is_signed();
     if !is_wide(builder, value) {

@@ -1,4 +1,4 @@
-//! Values of any type in a byte-address buffer, which is an array of words.
+//! Loads and stores values of any type in a byte-address buffer, which the IR sees as an array of words.
 
 use super::{bits, scalars};
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder};

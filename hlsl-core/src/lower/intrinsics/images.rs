@@ -1,4 +1,4 @@
-//! Sampling, gathering, loading, storing and measuring textures.
+//! Lowers the sampling, gathering, loading, storing and measuring of textures.
 
 use super::lanes::with_constant;
 use super::{Call, Results, scalars};

@@ -8,7 +8,7 @@ use crate::ir::{self, Builder, Op, TypeKind, Value};
 use crate::language::types::Shape;
 use crate::lower::convert::lanes_of;
 
-/// A scalar or vector is its own one row.
+/// The rows of a matrix. A scalar or vector is its own one row.
 pub(super) fn rows(builder: &mut Builder, value: Value) -> Vec<Value> {
     let ty = builder.type_of(value);
     match ty.lanes() {
@@ -17,7 +17,7 @@ pub(super) fn rows(builder: &mut Builder, value: Value) -> Vec<Value> {
     }
 }
 
-/// One row is a vector, and so is one column.
+/// Joins rows into a matrix. One row gives a vector, and so does one column.
 pub(super) fn of_rows(builder: &mut Builder, rows: &[Value]) -> Value {
     let lanes = lanes_of(builder, rows[0]);
     if rows.len() == 1 || lanes.count == 1 {
@@ -71,7 +71,7 @@ pub(super) fn product(builder: &mut Builder, [left, right]: [Value; 2], shapes: 
     builder.emit(Op::Math(op), result, &[left, right])
 }
 
-/// For integers, and for matrices that the IR holds as vectors.
+/// Multiplies element by element. That is needed for integers, and for matrices that the IR holds as vectors.
 fn product_by_rows(builder: &mut Builder, [left, right]: [Value; 2], shapes: [Shape; 2]) -> Value {
     let is_column = |shape| matches!(shape, Shape::Matrix { columns: 1, .. });
     let left_rows = if is_column(shapes[0]) { scalars(builder, left) } else { rows(builder, left) };

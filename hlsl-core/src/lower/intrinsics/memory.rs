@@ -1,4 +1,4 @@
-//! Buffers, atomics and barriers.
+//! Lowers the methods of buffers, the atomic operations and the barriers.
 
 use super::bytes::{Bytes, from_word, to_word};
 use super::{Call, Results};

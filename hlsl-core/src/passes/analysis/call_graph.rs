@@ -9,8 +9,8 @@ const LONGEST_CHAIN: u32 = 256;
 
 /// For each function, whether to inline its calls and simplify it before it is itself inlined.
 ///
-/// That pays where it has several callers, because the work is done once. It is also done where the chain of calls below
-/// it would otherwise grow too long, and where its own calls may stay.
+/// That pays where it has several callers, because the work is done once. It is also done where the chain of calls
+/// below it would otherwise grow too long, and where its own calls may stay.
 pub(crate) fn shared_functions(module: &Module) -> Vec<bool> {
     let calls: Vec<_> = module.functions.iter().map(|(_, function)| callees(function)).collect();
     let mut callers = vec![0_u32; calls.len()];

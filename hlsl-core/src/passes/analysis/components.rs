@@ -3,7 +3,7 @@
 use crate::gpu::number::BinaryOp;
 use crate::ir::{Function, InstId, Module, Op, Type};
 
-/// Also stands for the whole of what is no vector.
+/// The mask of all lanes. It also stands for the whole of a value that is not a vector.
 pub(in crate::passes) const ALL_LANES: u8 = 0b1111;
 
 pub(in crate::passes) fn is_whole(ty: Type, lanes: u8) -> bool {
@@ -16,7 +16,7 @@ pub(in crate::passes) fn matter(op: Op, ty: Type, used: u8) -> bool {
         || ty.is_vector() && (used != ALL_LANES || matches!(op, Op::Insert(_)))
 }
 
-/// Of the operand at `index`, where the lanes `used` of the result are.
+/// The lanes that are needed of the operand at `index`, if the lanes `used` of the result are.
 pub(in crate::passes) fn needed(module: &Module, function: &Function, inst: InstId, index: usize, used: u8) -> u8 {
     let data = &function.insts[inst];
     let first = module.value_type(function, function.operand(inst, 0));

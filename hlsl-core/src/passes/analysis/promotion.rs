@@ -1,4 +1,4 @@
-//! Which locals can become values, and which of those each construct must pass on.
+//! Finds which locals can be promoted to SSA values, and which of those each construct must pass on through phis.
 
 use crate::base::handle::table;
 use crate::ir::{Function, InstId, Label, LocalId, Module, Op, Type, TypeKind, Value};
@@ -10,9 +10,9 @@ pub(crate) const WIDEST_VALUE: u32 = 128;
 pub(crate) enum Residence {
     Unused,
     Value,
-    /// In memory, because of how a part of it is stored.
+    /// It stays in memory, because a part of it is stored at a run-time index or it is too large to rebuild.
     Indexed,
-    /// In memory, because something needs its address.
+    /// It stays in memory, because something needs its address.
     Pinned,
 }
 
@@ -20,7 +20,7 @@ pub(crate) struct Promotion {
     uses: Vec<Uses>,
     /// For each pointer, the local that it points into.
     roots: Vec<Option<LocalId>>,
-    /// Of each instruction, in program order.
+    /// The position of each instruction in program order.
     positions: Vec<u32>,
     /// The position of each construct's last instruction.
     ends: Vec<u32>,

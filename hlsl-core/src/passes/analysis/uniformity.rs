@@ -1,7 +1,7 @@
 //! Finds which values and which points of control flow are the same for a whole workgroup, as WGSL would.
 //!
-//! The graph follows that of the WGSL specification, section "Uniformity", and errs on the same side. An edge leads from
-//! a value or a point of control flow to one that must be uniform for it to be.
+//! The graph follows that of the WGSL specification, section "Uniformity", and errs on the same side. An edge leads
+//! from a value or a point of control flow to one that must be uniform for it to be.
 //!
 //! It differs in one way. WGSL takes whatever is loaded from writable memory to differ between invocations. Here such a
 //! load is as uniform as its address, and is listed so that a pass can make it so.

@@ -1,8 +1,8 @@
 //! Tells the debugger the value of each variable that is assigned only once, and drops the other variables'
 //! declarations.
 //!
-//! A `DebugAddress` takes a variable's address, which would keep it in memory. A `DebugValue` names an SSA value instead, and
-//! costs nothing at run time. So debug information does not change the optimized code.
+//! A `DebugAddress` takes a variable's address, which would keep it in memory. A `DebugValue` names an SSA value
+//! instead, and costs nothing at run time. So debug information does not change the optimized code.
 //!
 //! ```text
 //! DebugAddress x $0

@@ -1,4 +1,7 @@
-//! Lets a debugger see named variables, though they become values.
+//! Gives each named variable a copy in memory that only a debugger reads.
+//!
+//! Every store to the variable also goes to the copy. The variable itself can then become an SSA value, as legalization
+//! needs, and the debugger can still show it at every line.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,4 @@
-//! Identities of the operators, conversions and selections.
+//! Simplifies operators, conversions and selections by their algebraic identities.
 
 use super::{Folder, Inexact};
 use crate::gpu::number::{BinaryOp, Number, NumberKind, UnaryOp};
@@ -87,7 +87,7 @@ impl Folder<'_> {
         (number.bits == 0 && !number.kind.is_float()).then(|| self.unary(UnaryOp::Negate, x))
     }
 
-    /// For integers and booleans.
+    /// These identities hold only for integers and booleans.
     fn with_integer(&mut self, op: BinaryOp, x: Value, constant: Value) -> Option<Value> {
         self.with_integer_splat(op, x, constant).or_else(|| self.regroup(op, x, constant))
     }

@@ -1,4 +1,4 @@
-//! Building and taking apart matrices, arrays and structs.
+//! Folds the building and taking apart of matrices, arrays and structs.
 
 use super::Folder;
 use crate::ir::{ConstantId, InstId, Op, Type, TypeKind, Value};
@@ -37,7 +37,7 @@ impl Folder<'_> {
         (self.type_of(whole) == ty && parts.iter().zip(0..).all(is_its_part)).then_some(whole)
     }
 
-    /// `index` must be in range.
+    /// Takes the part at `index`, which must be in range.
     pub fn extract(&mut self, whole: Value, index: u32) -> Value {
         if let Value::Constant(constant) = whole {
             return Value::Constant(self.module.constants.part(&self.module.types, constant, index));
@@ -117,7 +117,8 @@ impl Folder<'_> {
         if std::mem::replace(&mut parts[index as usize], part) == part { whole } else { self.construct(ty, &parts) }
     }
 
-    /// Only into a vector may the index be no constant. One that is out of range changes nothing.
+    /// Replaces the part at an index, which may be a run-time value only for a vector. One that is out of range changes
+    /// nothing.
     pub fn insert_at(&mut self, whole: Value, index: Value, part: Value) -> Value {
         let ty = self.type_of(whole);
         match self.as_index(index) {

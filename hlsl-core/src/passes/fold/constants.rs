@@ -1,4 +1,4 @@
-//! Operations whose operands are all constants.
+//! Evaluates the operations whose operands are all constants.
 
 use super::Folder;
 use crate::gpu::number::{self, BinaryOp, Number};

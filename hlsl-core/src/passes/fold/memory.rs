@@ -1,4 +1,4 @@
-//! Loads and stores. A load gives the value that is known to be there, while nothing can have changed it.
+//! Folds loads and stores. A load gives the value that is known to be there, as long as nothing can have changed it.
 
 use spirv::BuiltIn;
 
@@ -7,7 +7,7 @@ use super::value_numbering::hash;
 use crate::base::stage::Stage;
 use crate::ir::{GlobalId, Handle, InstId, LocalId, Op, Space, StageVariable, Type, Value};
 
-/// Memory that no pointer into another of these can reach.
+/// An alias class: a pointer into one of these cannot reach memory of another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Memory {
     /// Nothing changes it.
@@ -18,7 +18,7 @@ enum Memory {
     Buffers,
     /// Buffers that other invocations change at any time.
     Volatile,
-    /// Behind a parameter: anything but a local.
+    /// The memory behind a parameter, which may be anything but a local.
     Unknown,
 }
 
@@ -142,7 +142,7 @@ impl Folder<'_> {
         matches!(pointer, Value::Global(_))
     }
 
-    /// `ty` is the pointer's.
+    /// Steps to a part of what `pointer` points to. `ty` is the type of the new pointer.
     pub(super) fn access(&mut self, base: Value, mut index: Value, ty: Type) -> Value {
         if let Value::Constant(_) = index
             && let Some(number) = self.as_index(index)

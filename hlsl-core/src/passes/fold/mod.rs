@@ -1,4 +1,6 @@
-//! A builder that folds what it is given, and reuses what is already computed.
+//! A builder that folds constants, simplifies what it is given, and reuses values that are already computed.
+//!
+//! `rewrite` copies a function through it. It looks only backwards, at what it has appended, so it needs no use lists.
 
 mod arithmetic;
 mod composite;
@@ -19,9 +21,9 @@ use crate::ir::{
 pub(super) struct Folder<'m> {
     pub module: &'m mut Module,
     pub function: Function,
-    /// Where instructions are appended.
+    /// The region that instructions are appended to.
     pub region: Region,
-    /// These two go on each new instruction.
+    /// This field and the next are copied onto each new instruction.
     pub origin: Origin,
     pub precision: Precision,
     pub inexact: Inexact,
@@ -35,7 +37,7 @@ pub(super) struct Folder<'m> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Inexact {
     Forbidden,
-    /// Forbidden, and one would have applied.
+    /// They are forbidden, and one would have applied.
     Missed,
     Allowed,
 }
@@ -168,7 +170,7 @@ impl<'m> Folder<'m> {
         self.function.insts.len() as u32
     }
 
-    /// Called before each region.
+    /// Marks the start of a region.
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.converged_since = self.now();
         Checkpoint(self.numbering.len())
@@ -180,7 +182,7 @@ impl<'m> Folder<'m> {
         self.numbering.truncate(checkpoint.0);
     }
 
-    /// `value` must be no variable.
+    /// The type of `value`, which must not be the pointer to a variable.
     pub fn type_of(&self, value: Value) -> Type {
         self.module.value_type(&self.function, value)
     }
@@ -198,7 +200,7 @@ impl<'m> Folder<'m> {
         Value::Constant(self.module.constants.vector(&[number; 4][..ty.lane_count().into()]))
     }
 
-    /// A constant index, as large as it can be where it is negative.
+    /// The value of a constant index. A negative one counts as the largest number, so it is out of range.
     fn as_index(&self, value: Value) -> Option<u32> {
         match self.module.constants.as_number(value) {
             Some(number) => Some(u32::try_from(number.as_i64()).unwrap_or(u32::MAX)),

@@ -1,4 +1,4 @@
-//! The instructions that are in scope, found by what they compute.
+//! Value numbering: finds an instruction in scope that already computes what is asked for.
 //!
 //! It is a hash table whose buckets are stacks, so leaving a region only pops what the region pushed.
 

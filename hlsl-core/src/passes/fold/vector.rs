@@ -1,4 +1,5 @@
-//! Building and taking apart vectors. Each lane is traced to where it is computed, and then gathered in one step.
+//! Folds the building and taking apart of vectors. Each lane is traced to where it is computed, and then the lanes are
+//! gathered in one step.
 
 use super::Folder;
 use crate::gpu::number::BinaryOp;

@@ -1,4 +1,6 @@
-//! Texel offsets that did not fold to constants. Vulkan takes one only for a gather, and four never.
+//! Deals with the texel offsets that did not fold to constants.
+//!
+//! Vulkan takes a single one only for a gather, so any other is an error. A gather with four becomes four gathers.
 
 use crate::ir::{Builder, Edit, ImageOp, ImageOpKind, ImageOperand, InstId, Op, Value, edit};
 use crate::passes::{Context, Outcome};

@@ -1,4 +1,5 @@
-//! Says how a workgroup's invocations form quads, where a shader with no pixels takes derivatives or reads across a quad.
+//! Says how a workgroup's invocations form quads, where a shader with no pixels takes derivatives or reads across a
+//! quad.
 
 use spirv::ExecutionMode;
 

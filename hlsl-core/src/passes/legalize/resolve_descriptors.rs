@@ -327,7 +327,7 @@ impl Legalizer {
     }
 }
 
-/// A struct that survives holds no handles.
+/// Makes the handles in a struct undefined. Their uses have been traced already, so nothing reads them.
 fn drop_handles(builder: &mut Builder, construct: InstId) {
     for index in 0..builder.function.insts[construct].operands.count {
         let part = builder.module.types.part(builder.function.insts[construct].ty, index);

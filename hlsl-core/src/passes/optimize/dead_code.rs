@@ -58,7 +58,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
 struct Place {
     /// The construct that it stands in, or whose phi it is.
     owner: Option<InstId>,
-    /// Of a phi: which operand gives its value.
+    /// For a phi, the position of the operand that gives its value.
     operand: u32,
     is_parameter: bool,
 }
@@ -66,7 +66,7 @@ struct Place {
 struct Liveness<'f> {
     module: &'f Module,
     function: &'f Function,
-    /// For each instruction, a bit for each lane that is used. What is no vector has all or none.
+    /// For each instruction, a bit for each lane that is used. A value that is not a vector has all bits or none.
     used: Vec<u8>,
     places: Vec<Place>,
     exits: Vec<Vec<InstId>>,

@@ -1,4 +1,7 @@
-//! Gives each member of a struct its own local where one of them must stay in memory, so that the others need not.
+//! Splits a local struct into a local for each member.
+//!
+//! It does so only where one member must stay in memory, such as an array that is indexed at run time. `simplify` can
+//! then turn the other members into SSA values.
 
 use crate::ir::{Edit, Function, Local, Module, Op, TypeKind, Value, edit};
 use crate::passes::analysis::promotion::{Promotion, Residence};

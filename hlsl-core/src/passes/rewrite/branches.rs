@@ -196,7 +196,8 @@ impl Rewriter<'_> {
         selections.is_some_and(|selections| selections <= most)
     }
 
-    /// `None` for an instruction that must not run where the source does not run it.
+    /// The cost of running an instruction on both paths. It is `None` for one that must not run where the source does
+    /// not run it.
     fn cost_of_speculating(&self, inst: InstId) -> Option<u32> {
         let function = &self.folder.function;
         let ty = function.insts[inst].ty;

@@ -23,7 +23,7 @@ impl Rewriter<'_> {
         self.keep_loop(head, label, back_edge)
     }
 
-    /// The loop's body is entered at most `trips` times.
+    /// Unrolls a loop whose body is entered at most `trips` times.
     fn unroll(&mut self, head: InstId, label: Label, trips: usize) -> Result<Flow, LimitExceeded> {
         let source = &self.source.constructs[label];
         let block = self.open_block(label);

@@ -13,14 +13,15 @@ const MOST_PIECES: u32 = 1 << 14;
 /// A construct of the new function, while it is open.
 pub(super) struct Target {
     pub label: Label,
-    /// By [`Folder::now`]. What is older is in scope after the construct too.
+    /// When it was opened, by [`Folder::now`]. A value from before then is in scope after the construct too.
     pub opened_at: u32,
     pub edges: Vec<Edge>,
 }
 
 pub(super) struct Edge {
     pub exit: InstId,
-    /// The results that the source has, then the locals that the construct changes. All have been opened.
+    /// What the exit passes: the source's own results, then the locals that the construct changes. Each has been
+    /// opened, which means built from its parts.
     pub values: Vec<Value>,
 }
 

@@ -76,7 +76,7 @@ struct Run<'f> {
     locals: &'f Promotion,
     outer_values: &'f [Value],
     constants: &'f Constants,
-    /// Those whose value in this iteration is known.
+    /// The instructions whose value in this iteration is known.
     parameters: Vec<Known>,
     steps: u32,
     /// Some comparison has been decided.
@@ -104,7 +104,7 @@ impl Run<'_> {
             {
                 self.constants.lane(self.outer_values[vector.0 as usize], u8::try_from(lane).ok()?)
             }
-            // One side can decide these.
+            // One operand alone can decide the result of these.
             (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[left, right])
                 if data.ty.lane_kind() == NumberKind::Bool =>
             {

@@ -1,4 +1,4 @@
-//! The present value of each local that becomes a value, and a way back to earlier ones.
+//! Tracks the current SSA value of each promoted local, with a log that can undo the changes that one branch made.
 
 use crate::base::handle::table;
 use crate::ir::{LocalId, Value};

@@ -33,7 +33,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     globals.dedup();
     _ = meet(needs::of_entry_point(module, function, entry, &globals), reports)
         && meet(needs::of_globals(module, entry.stage, &globals), reports)
-        && meet(needs::of_code(module, function, entry.stage), reports);
+        && meet(needs::of_code(module, function, entry.stage, &globals), reports);
 
     for global in globals
         .iter()

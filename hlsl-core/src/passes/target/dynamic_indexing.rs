@@ -1,4 +1,6 @@
-//! SPIR-V can index only vectors at run time. A constant array or matrix becomes a table, and any other is stored
+//! Puts an array or matrix in memory where it is indexed at run time, since SPIR-V can index only a vector as a value.
+//!
+//! A constant one becomes a table, which the entry points share. Any other is stored
 //! to a local, once, where it is computed.
 
 use rustc_hash::FxHashMap;

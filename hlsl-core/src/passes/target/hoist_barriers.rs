@@ -1,8 +1,8 @@
 //! Takes barriers out of the branches that WGSL cannot tell are uniform, such as the one that an early `return` makes.
 //!
 //! The workgroup votes on the branch. If any invocation takes it, all of them go through its code, and the others skip
-//! only what has an effect. Where the branch was uniform after all, nothing changes. Where it was not, the result is what
-//! GPUs give, since invocations that have left do not hold a barrier up.
+//! only what has an effect. Where the branch was uniform after all, nothing changes. Where it was not, the result is
+//! what GPUs give, since invocations that have left do not hold a barrier up.
 //!
 //! ```text
 //! if c { a; barrier; b }      =>      if any(c) { if c { a }; barrier; if c { b } }

@@ -24,7 +24,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     Ok(true)
 }
 
-/// Nothing is left to run after `region`.
+/// Turns the exits of a block that ends `region` into returns. Nothing may be left to run after `region`.
 fn return_early(function: &mut Function, region: &mut Region) {
     let [.., last, end] = region[..] else { return };
     let op @ (Op::If(label) | Op::Block(label)) = function.insts[last].op else { return };

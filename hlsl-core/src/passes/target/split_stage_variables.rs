@@ -9,7 +9,7 @@ use crate::passes::{Context, Outcome};
 struct Split {
     local: Value,
     is_input: bool,
-    /// Each with the indices that lead to it.
+    /// The new variables, each with the indices that lead to its part.
     parts: Vec<(Vec<u32>, GlobalId)>,
 }
 

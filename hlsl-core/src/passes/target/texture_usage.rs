@@ -17,7 +17,7 @@ pub(crate) struct Usage {
     pub is_atomic: bool,
 }
 
-/// Of the modules that share one layout, and so must all declare a texture alike.
+/// The usage of each binding by the modules that share one layout, which must all declare a texture alike.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Usages(FxHashMap<Slot, Usage>);
 

@@ -1,8 +1,8 @@
 //! Makes each barrier pass WGSL's uniformity analysis where that is sound, and reports those that cannot.
 //!
 //! WGSL wants proof that every invocation of a workgroup reaches a barrier. Its analysis takes whatever is loaded from
-//! writable memory to differ between them, though a load from one address gives all of them the same in a program with no
-//! race. Such loads, where a barrier depends on them, become `UniformLoad`s.
+//! writable memory to differ between them, though a load from one address gives all of them the same in a program with
+//! no race. Such loads, where a barrier depends on them, become `UniformLoad`s.
 
 use spirv::BuiltIn;
 

@@ -1,7 +1,7 @@
 //! Computes with 32-bit integers in place of 16-bit ones, which browsers lack and wgpu has only as a feature.
 //!
-//! Each value stays what it would be in 16 bits, extended by its sign or by zeroes. A shader that keeps such integers in
-//! memory is left as it is.
+//! Each value stays what it would be in 16 bits, extended by its sign or by zeroes. A shader that keeps such integers
+//! in memory is left as it is.
 
 use rustc_hash::FxHashSet;
 

@@ -1,4 +1,4 @@
-//! The source files, and places in them.
+//! Declares the source files to a debugger, and turns spans into lines and columns in them.
 
 use std::path::Path;
 
@@ -62,7 +62,7 @@ impl<'m> Files<'m> {
         Self { sources, level, main: read[file.0 as usize], read, named: FxHashMap::default() }
     }
 
-    /// What a macro produced is where the macro is used.
+    /// Code that a macro produced is placed where the macro is used.
     pub fn place(&mut self, out: &mut Declarations, span: Span) -> Option<Place> {
         let (sources, span) = (self.sources, self.sources.outermost(span));
         let start = sources.position(span)?;
@@ -91,7 +91,7 @@ impl<'m> Files<'m> {
     }
 }
 
-/// The same on every system.
+/// The path is spelled with `/`, so that the module is the same on every system.
 fn spelling(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

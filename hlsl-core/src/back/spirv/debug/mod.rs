@@ -1,4 +1,6 @@
-//! Debug information: plain `OpLine`, or NonSemantic.Shader.DebugInfo.100.
+//! Writes debug information beside the code: plain `OpLine`s, or the full NonSemantic.Shader.DebugInfo.100.
+//!
+//! The IR's origins and debug tables come in. Nothing here changes what the module computes.
 
 mod files;
 mod scopes;
@@ -19,9 +21,9 @@ use crate::options::DebugInfo;
 
 pub(super) struct Debug<'m> {
     files: Files<'m>,
-    /// Absent for plain lines.
+    /// This is absent where only lines are asked for.
     scopes: Option<Scopes>,
-    /// What the block that is being marked has said last.
+    /// The line and scope that were last stated in the current block.
     place: Option<Place>,
     scope: Option<[Word; 2]>,
 }
@@ -36,7 +38,7 @@ impl<'m> Debug<'m> {
         Some(Self { files, scopes, place: None, scope: None })
     }
 
-    /// What the first block of an entry point's function starts with.
+    /// Returns the instruction that must open an entry point's first block.
     pub fn definition(
         &mut self,
         out: &mut Declarations,
@@ -60,12 +62,12 @@ impl<'m> Debug<'m> {
         Some(instruction(out, op, &operands))
     }
 
-    /// Neither a line nor a scope lasts beyond its block.
+    /// Forgets the current line and scope, since neither lasts beyond its block.
     pub fn begin_block(&mut self) {
         (self.place, self.scope) = (None, None);
     }
 
-    /// Appends what says that the next instruction comes from `origin`, unless that has been said.
+    /// Appends the instructions that place the next one at `origin`, unless the block has stated that already.
     pub fn mark(&mut self, out: &mut Declarations, origin: Origin, block: &mut Vec<dr::Instruction>) {
         if let Some(scopes) = &mut self.scopes {
             let scope = scopes.of(out, &mut self.files, origin);
@@ -115,7 +117,7 @@ fn instruction(out: &mut Declarations, op: Info, operands: &[Word]) -> dr::Instr
     out.writer.instruction(Op::ExtInst, Some(void), Some(id), operands)
 }
 
-/// An instruction outside the functions.
+/// Adds a debug instruction outside the functions.
 fn declare(out: &mut Declarations, op: Info, operands: &[Word]) -> Word {
     let instruction = instruction(out, op, operands);
     let id = instruction.result_id.expect("a result");

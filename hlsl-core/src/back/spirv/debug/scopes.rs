@@ -1,4 +1,4 @@
-//! Functions, blocks, inlined calls and variables.
+//! Describes the source's functions, blocks, inlined calls and variables to a debugger.
 
 use rustc_hash::FxHashMap;
 use spirv::{NonsemanticShaderDebuginfo100Op as Info, SourceLanguage, Word};
@@ -20,7 +20,8 @@ pub(super) struct Scopes {
     functions: FxHashMap<SourceFunctionId, Word>,
     blocks: FxHashMap<ScopeId, Word>,
     variables: FxHashMap<VariableId, Word>,
-    /// These two are of the entry point that is being emitted. `None` is the call that its wrapper makes.
+    /// These two belong to the entry point that is being emitted. The key `None` stands for the call that its wrapper
+    /// makes.
     calls: FxHashMap<Option<CallSiteId>, Word>,
     entry: SourceFunctionId,
 }
@@ -36,7 +37,7 @@ impl Scopes {
         Self { types, unit, empty_expression, functions, blocks, variables, calls, entry: SourceFunctionId(0) }
     }
 
-    /// Gives the source's function that the entry point's stands for.
+    /// Describes the source function that the entry point's function stands for.
     pub fn enter(&mut self, out: &mut Declarations, files: &mut Files, entry: SourceFunctionId) -> Word {
         self.entry = entry;
         self.calls.clear();

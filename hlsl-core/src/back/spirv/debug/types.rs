@@ -1,4 +1,5 @@
-//! The source's types. In a buffer they have its offsets; elsewhere their members are packed.
+//! Describes the source's types to a debugger. In a buffer they have its offsets, and elsewhere their members are
+//! packed.
 
 use rustc_hash::FxHashMap;
 use spirv::{NonsemanticShaderDebuginfo100Op as Info, Word};
@@ -37,7 +38,7 @@ struct Member<'t> {
     name: &'t str,
     span: Span,
     ty: Described,
-    /// In bits.
+    /// The size is in bits.
     offset: u32,
 }
 
@@ -171,7 +172,7 @@ impl Types {
         (members, end)
     }
 
-    /// With no size it is opaque.
+    /// A composite that is given no size is opaque.
     fn composite(
         &self,
         out: &mut Declarations,
@@ -216,7 +217,7 @@ fn holds_buffers(module: &ir::Module, ty: SourceTypeId) -> bool {
     }
 }
 
-/// A length of 0 says that it has none.
+/// A length of 0 tells the debugger that the array has no fixed length.
 fn array(out: &mut Declarations, element: Described, length: Option<u32>) -> Described {
     let length = length.unwrap_or(0);
     let operands = [element.id, out.u32(length)];

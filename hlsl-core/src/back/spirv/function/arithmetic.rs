@@ -49,7 +49,8 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// `integer` before any change of its sign, for an opcode that itself says how to read it. naga does not look there.
+    /// Looks through a cast that only changes the sign of `integer`. An opcode says for itself how to read its
+    /// operands, so the cast can go. naga goes by the operand's type instead, so it keeps the cast.
     pub(super) fn of_either_sign(&self, integer: Value) -> Value {
         if let Some((Op::Bitcast, cast)) = self.function.definition(integer)
             && let original = self.function.operand(cast, 0)
@@ -64,7 +65,7 @@ impl Emitter<'_, '_> {
         integer
     }
 
-    /// The scalar that a vector is constructed from alone.
+    /// The scalar that a vector has in every lane, if it is built that way.
     fn splatted(&self, vector: Value) -> Option<Value> {
         let (Op::Construct, inst) = self.function.definition(vector)? else { return None };
         let lanes = self.function.operands(inst);

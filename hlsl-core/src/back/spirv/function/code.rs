@@ -1,4 +1,4 @@
-//! One function's SPIR-V instructions.
+//! Collects one function's SPIR-V instructions.
 //!
 //! The emitter often looks through an instruction to its operands, to do two steps in one. What that leaves unused
 //! is swept away at the end, with its decorations.
@@ -14,13 +14,13 @@ use crate::ir::Origin;
 pub(super) struct Code {
     pub variables: Vec<dr::Instruction>,
     pub instructions: Vec<dr::Instruction>,
-    /// Of the next instruction, and with debug information of each so far.
+    /// The origin of the next instruction. With debug information, that of each earlier one is kept too.
     pub origin: Origin,
     origins: Option<Vec<Origin>>,
     /// For each id that an instruction here defines, its place counted from 1.
     places: Vec<u32>,
     decorations: Vec<(Word, Decoration)>,
-    /// The `OpCompositeConstruct`s that take no vector for several lanes, in order.
+    /// The `OpCompositeConstruct`s that have one operand for each part, in order.
     part_by_part: Vec<Word>,
 }
 
@@ -109,7 +109,7 @@ impl Code {
         blocks
     }
 
-    /// By id.
+    /// Finds, for each id, whether its instruction can be left out.
     fn find_dead(&self, bound: Word) -> Vec<bool> {
         let (mut is_used, mut is_dead) = (vec![false; bound as usize], vec![false; bound as usize]);
         let mark = |instruction: &dr::Instruction, is_used: &mut [bool]| {

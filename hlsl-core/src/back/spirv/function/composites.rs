@@ -11,7 +11,7 @@ use crate::ir::{Op, Type, Value};
 pub(super) const LONGEST_PATH: usize = 64;
 
 impl Emitter<'_, '_> {
-    /// `ty` is the part's.
+    /// Extracts the part at `index`, whose type is `ty`.
     pub(super) fn extract(&mut self, ty: Word, whole: Word, index: u32) -> Word {
         let mut operands = match self.code.definition(whole) {
             Some((Core::CompositeConstruct, parts)) if self.code.has_one_operand_a_part(whole) => {
@@ -24,7 +24,7 @@ impl Emitter<'_, '_> {
         self.compute(Core::CompositeExtract, ty, operands)
     }
 
-    /// A composite with one operand for each part.
+    /// Builds a composite from one operand for each part.
     pub(super) fn assemble(&mut self, ty: Word, parts: Vec<Operand>) -> Word {
         let id = self.compute(Core::CompositeConstruct, ty, parts);
         self.code.note_one_operand_a_part(id);

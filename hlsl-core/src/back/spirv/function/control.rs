@@ -1,4 +1,6 @@
-//! Constructs as SPIR-V's blocks, and their results as phis.
+//! Writes the IR's constructs as SPIR-V's blocks, and their results as phis.
+//!
+//! The pass `multilevel_exits` has left only the exits that SPIR-V's structured control flow allows.
 
 use rspirv::dr::Operand;
 use spirv::{LoopControl, Op as Core, SelectionControl, Word};
@@ -11,15 +13,15 @@ use crate::base::limits;
 use crate::gpu::hints::{BranchHint, LoopHint};
 use crate::ir::{Case, ConstructKind, Function, InstId, Label, Op, Type};
 
-/// SPIR-V's own limit.
+/// The most cases that SPIR-V allows in one switch.
 const MOST_CASES: usize = 16_383;
 
 pub(super) struct Flow {
-    /// `None` where control cannot reach.
+    /// The current block. It is `None` where control cannot reach.
     block: Option<Word>,
     /// The block has no part in any construct, so it may become a loop's continue target.
     is_plain: bool,
-    /// The block heads a loop, and must end with this.
+    /// If the current block heads a loop, these are the operands of the `OpLoopMerge` that must end it.
     loop_merge: Option<Vec<Operand>>,
     merges: Vec<Merge>,
     /// The innermost loop, unless a switch or block lies inside it.
@@ -27,7 +29,8 @@ pub(super) struct Flow {
     /// The regions that are open, innermost last, and for each region so far whether it is.
     regions: Vec<usize>,
     is_open: Vec<bool>,
-    /// naga would keep a pointer or handle that crosses blocks in a local, which it then refuses.
+    /// Whether a pointer or handle is reused in later blocks. naga would keep such a value in a local, and then refuse
+    /// it.
     reuses_ids: bool,
 }
 
@@ -96,7 +99,7 @@ impl Emitter<'_, '_> {
         self.region(&self.function.body);
     }
 
-    /// Leaves a loop's `Continue` to the loop.
+    /// Emits a region. A last `Continue` is left for the loop to emit.
     fn region(&mut self, mut region: &[InstId]) {
         if self.flow.regions.len() == limits::CONSTRUCT_DEPTH && !self.reports.has_errors() {
             let message = format!("control flow nests deeper than SPIR-V's {} levels", limits::CONSTRUCT_DEPTH);
@@ -145,7 +148,7 @@ impl Emitter<'_, '_> {
         self.flow.block = None;
     }
 
-    /// Goes on in a block that heads no loop.
+    /// Starts a new block if the current one heads a loop.
     fn leave_header(&mut self) {
         if self.flow.loop_merge.is_some() {
             let next = self.out.writer.id();
@@ -170,7 +173,7 @@ impl Emitter<'_, '_> {
         merge
     }
 
-    /// Notes that the current block goes to the merge of `label`, which it gives.
+    /// Records an edge from the current block to the merge block of `label`, and returns that block.
     fn add_edge(&mut self, exit: InstId, label: Label) -> Word {
         let edge = Edge { from: self.flow.block.expect("a block"), values: self.ids_of(exit) };
         let merge = &mut self.flow.merges[label.0 as usize];
@@ -202,7 +205,8 @@ impl Emitter<'_, '_> {
         matches!(region, [only] if self.function.insts[*only].op == Op::Exit(label))
     }
 
-    /// Gives each region a block. Those that only exit go straight to the merge, as far as its phis can tell them apart.
+    /// Gives each region a block. Those that only exit go straight to the merge, as far as its phis can tell them
+    /// apart.
     fn targets(&mut self, label: Label, most_direct: usize) -> Vec<Word> {
         let (construct, merge) = (&self.function.constructs[label], self.open(label));
         let (mut targets, mut direct) = (Vec::new(), 0);
@@ -320,7 +324,8 @@ impl Emitter<'_, '_> {
         self.close(label);
     }
 
-    /// Goes on in the block that branches back to the header whose contents start at `header_start`.
+    /// Starts the block that branches back to the loop's header, or reuses the current one. The header's instructions
+    /// begin at `header_start`.
     fn continue_target(&mut self, fresh: Word, header_start: usize) -> Word {
         match self.flow.block {
             Some(block) if self.flow.is_plain => {

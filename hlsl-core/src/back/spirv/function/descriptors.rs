@@ -1,4 +1,4 @@
-//! Handles: one descriptor of a global, which is loaded only where an instruction takes it.
+//! Emits handles. A handle names one descriptor of a global, and is loaded only where an instruction takes it.
 
 use rspirv::dr::Operand;
 use spirv::{Capability, Decoration, ImageFormat, Op as Core, StorageClass, Word};
@@ -61,7 +61,7 @@ pub(super) fn find_non_uniform(function: &Function) -> Vec<bool> {
     is_non_uniform
 }
 
-/// What indexing an array of these at run time needs, and what it needs where the index is not uniform.
+/// The capabilities for indexing an array of these at run time: first for a uniform index, then for any other.
 fn indexing_capabilities(handle: ir::Handle) -> Option<(Capability, Capability)> {
     use Capability::*;
     Some(match handle {
@@ -145,7 +145,7 @@ impl Emitter<'_, '_> {
         id
     }
 
-    /// An instruction whose result is as uniform as `handle`.
+    /// Emits an instruction, and marks it `NonUniform` if `handle` is.
     fn compute_for(&mut self, handle: usize, op: Core, ty: Word, operands: &[Word]) -> Word {
         let id = self.compute(op, ty, ids(operands));
         if self.handles[handle].is_non_uniform {
@@ -168,7 +168,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Made anew for each use, because SPIR-V wants it in the same block.
+    /// Joins an image and a sampler. That is done anew for each use, because SPIR-V wants it in the same block.
     pub(super) fn sampled_image(&mut self, image: usize, sampler: Option<usize>) -> Word {
         let Handle { global, index, .. } = self.handles[image];
         let is_own = |sampler: &usize| {

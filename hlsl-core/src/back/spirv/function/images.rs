@@ -1,4 +1,4 @@
-//! Sampling, gathering, reading and writing images.
+//! Emits the sampling, gathering, reading and writing of images.
 
 use rspirv::dr::Operand;
 use spirv::{Capability, Decoration, ImageFormat, ImageOperands as Mask, Op as Core, Word};
@@ -87,7 +87,7 @@ impl Emitter<'_, '_> {
         id
     }
 
-    /// Vulkan wants a lane for each channel that the image may have.
+    /// Pads a texel with zeroes, since Vulkan wants a lane for each channel that the image may have.
     fn padded(&mut self, texel: Value, format: ImageFormat) -> Word {
         let (ty, id, channels) = (self.type_of(texel), self.id(texel), tables::channels(format));
         if ty.lane_count() >= channels {
@@ -98,7 +98,7 @@ impl Emitter<'_, '_> {
         self.compute_from(Core::CompositeConstruct, Type::vector(ty.lane_kind(), channels), parts)
     }
 
-    /// The IR has them in SPIR-V's order.
+    /// Returns the mask and the ids of the optional operands, which the IR keeps in SPIR-V's order.
     fn optional_operands(&mut self, op: ImageOp, operands: &[Value]) -> (Mask, Vec<Word>) {
         use ImageOperand::*;
         let (mut mask, mut arguments) = (Mask::NONE, Vec::new());

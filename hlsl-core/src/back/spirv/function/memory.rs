@@ -1,4 +1,4 @@
-//! Loads, stores, atomics and barriers.
+//! Emits loads, stores, atomics, and the evaluation of inputs at other places.
 
 use rspirv::dr::Operand;
 use spirv::{Capability, GlslStd450Op, MemoryAccess, Op as Core, Scope, StorageClass, Word};
@@ -39,7 +39,8 @@ impl Emitter<'_, '_> {
         self.statement(Core::Store, operands);
     }
 
-    /// `publish` is what makes this kind of access coherent under the Vulkan memory model.
+    /// Appends the memory operands of a load or store. `publish` is the bit that makes it coherent under the Vulkan
+    /// memory model.
     fn add_access(
         &mut self,
         operands: &mut Vec<Operand>,

@@ -108,11 +108,11 @@ struct Emitter<'e, 'm> {
     flow: Flow,
     /// What each instruction has become.
     slots: Vec<Slot>,
-    /// 0 until it is declared.
+    /// The id of each local, which is 0 until it is declared.
     locals: Vec<Word>,
     pointers: Vec<Pointer<'m>>,
     handles: Vec<Handle>,
-    /// Empty where no instruction is.
+    /// For each instruction, whether it depends on `NonUniformResourceIndex`. The list is empty if none does.
     is_non_uniform: Vec<bool>,
     glsl: Option<Word>,
     parameters: &'e [Word],
@@ -130,7 +130,7 @@ enum Slot {
 }
 
 impl Emitter<'_, '_> {
-    /// Anything but control flow.
+    /// Emits any instruction but control flow.
     fn instruction(&mut self, inst: InstId) {
         let function = self.function;
         let (data, operands) = (&function.insts[inst], function.operands(inst));
@@ -202,7 +202,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// With no operand, it takes back what may have been said of the variable before.
+    /// Tells the debugger where a variable is. With no operand, it says that the variable's value is no longer known.
     fn locate(&mut self, op: Info, variable: VariableId, operands: &[Value]) {
         let id = match (operands.first(), self.watched.get(&variable)) {
             (Some(&value), _) => {
@@ -319,7 +319,7 @@ impl Emitter<'_, '_> {
         self.locals[local.0 as usize]
     }
 
-    /// `value` must be no variable.
+    /// The type of `value`, which must not be the pointer to a variable.
     fn type_of(&self, value: Value) -> Type {
         self.out.ir.value_type(self.function, value)
     }

@@ -34,14 +34,14 @@ pub(super) enum Pointee<'m> {
     Other(Word),
 }
 
-/// What is the same for all the parts of a variable, but for the alignment.
+/// How the memory behind a pointer is accessed. Only the alignment differs between the parts of one variable.
 #[derive(Clone, Copy)]
 pub(super) struct Memory {
     pub class: StorageClass,
     pub is_non_uniform: bool,
-    /// Among whom its writes are made visible.
+    /// The scope in which its writes are made visible, if it is coherent.
     pub coherence: Option<Scope>,
-    /// Only in physical storage.
+    /// This is 0 outside physical storage.
     pub alignment: u32,
 }
 
@@ -51,7 +51,7 @@ impl Memory {
         Self { class, is_non_uniform: false, coherence, alignment: 0 }
     }
 
-    /// For a part that lies some multiple of `step` bytes on.
+    /// The same memory, for a part that lies some multiple of `step` bytes further on.
     fn after(self, step: u32) -> Self {
         Self {
             alignment: if step == 0 { self.alignment } else { self.alignment.min(1 << step.trailing_zeros()) },
@@ -81,7 +81,7 @@ impl<'m> Emitter<'_, 'm> {
         self.add_pointer(Path::Root(id), Pointee::Plain(self.type_of(value)), Memory::of(class))
     }
 
-    /// `ty` is the new pointer's.
+    /// Follows an instruction that gives a pointer of type `ty`.
     pub(super) fn derive_pointer(&mut self, op: Op, ty: Type, operands: &[Value]) -> usize {
         let pointee = self.out.ir.types.pointee(ty);
         match op {
@@ -143,7 +143,7 @@ impl<'m> Emitter<'_, 'm> {
         if wrapper.is_some() { self.only_member(root, layout) } else { root }
     }
 
-    /// From the struct that is wrapped around `layout`.
+    /// Steps from the struct that is wrapped around `layout` to its only member.
     pub(super) fn only_member(&mut self, wrapper: usize, layout: &'m Layout) -> usize {
         let index = self.out.u32(0);
         self.add_pointer(Path::Part { of: wrapper, index }, Pointee::Laid(layout), self.pointers[wrapper].memory)

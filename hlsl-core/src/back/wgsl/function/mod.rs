@@ -1,7 +1,7 @@
 //! Writes an entry point's function.
 //!
-//! `plan` decides which instructions are nested into their users. Each of the others becomes a `let` or a statement, and
-//! each phi a `var`.
+//! `plan` decides which instructions are nested into their users. Each of the others becomes a `let` or a statement,
+//! and each phi a `var`.
 
 mod control;
 mod images;

@@ -15,7 +15,12 @@ use crate::ir::{
 /// The most elements that WGSL lets an array have where it is a value.
 const LONGEST_ARRAY: u32 = 65_535;
 
-pub(in crate::passes::target) fn of_code(module: &Module, function: &Function, stage: Stage) -> Vec<(Need, Span)> {
+pub(in crate::passes::target) fn of_code(
+    module: &Module,
+    function: &Function,
+    stage: Stage,
+    globals: &[GlobalId],
+) -> Vec<(Need, Span)> {
     let order = function.order();
     let is_comparison =
         |&inst: &InstId| matches!(function.insts[inst].op, Op::Image(it) if it.operands.has(ImageOperand::Compare));
@@ -29,6 +34,14 @@ pub(in crate::passes::target) fn of_code(module: &Module, function: &Function, s
         function.operands(inst).iter().for_each(|&operand| survey.of_type(module.value_type(function, operand)));
         survey.of_instruction(inst);
         all.extend(survey.needs.drain(..).map(|need| (need, function.insts[inst].origin.span)));
+    }
+    // A variable is declared with its whole type, whatever part of it the code touches.
+    for global in globals.iter().map(|&id| &module.globals[id]) {
+        survey.of_type(match module.types.as_handle(module.types.innermost(global.ty)) {
+            Some(Handle::Buffer { contents, .. }) => contents,
+            _ => global.ty,
+        });
+        all.extend(survey.needs.drain(..).map(|need| (need, global.span)));
     }
     all
 }
