@@ -88,6 +88,8 @@ fn only_a_flat_input_can_be_read_at_a_vertex() {
     let source = "struct S { float4 color : COLOR; };
         float4 main(nointerpolation S s) : SV_Target { return GetAttributeAtVertex(s.color, 1); }";
     compile("-T ps_6_1", source).assert_has("PerVertexKHR").assert_lacks("Flat");
+    let source = "float main(nointerpolation bool2x2 m : M) : SV_Target { return GetAttributeAtVertex(m, 1)._21; }";
+    compile("-T ps_6_1", source).assert_has("PerVertexKHR");
 }
 
 #[test]

@@ -99,6 +99,8 @@ fn a_cast_can_be_written_back_through() {
         float list[2] = { one, 2 }; grow((float2)list); put(list[0]); put(list[1]);
         Pair pair = { 3, one }; grow((float2)pair); put(pair.a); put(pair.b);";
     puts(declarations, body, &[11.0, 22.0, 13.0, 21.0]);
+    let source = "groupshared float g; [numthreads(1, 1, 1)] void main() { InterlockedAdd((uint)g, 1); }";
+    expect_error("-T cs_6_0", source, "cannot write back");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Traces what `EvaluateAttribute*` and `GetAttributeAtVertex` are given back to the inputs that it was loaded from.
 
+use rustc_hash::FxHashSet;
 use spirv::Decoration;
 
 use crate::gpu::raw::RawDecoration;
@@ -131,6 +132,11 @@ fn index_by_vertex(module: &mut Module, function: &mut Function, inputs: &[Globa
         }
         global.decorations.push(RawDecoration { decoration: Decoration::PerVertexKHR, literals: Vec::new() });
     }
+    let is_into_input = |&inst: &InstId| {
+        function.insts[inst].op == Op::Access
+            && matches!(function.root(Value::Inst(inst)), Value::Global(global) if inputs.contains(&global))
+    };
+    let stale: FxHashSet<_> = function.order().into_iter().filter(is_into_input).collect();
     edit(module, function, &mut |builder, inst: InstId| {
         let op = builder.function.insts[inst].op;
         let (Op::Load | Op::Interpolate(_)) = op else { return Edit::Keep };
@@ -143,6 +149,8 @@ fn index_by_vertex(module: &mut Module, function: &mut Function, inputs: &[Globa
         let pointer = at_vertex(builder, pointer, vertex);
         Edit::Replace(builder.load(pointer))
     });
+    // The earlier pointers into the inputs lack the vertex, and nothing uses them now.
+    edit(module, function, &mut |_, inst| if stale.contains(&inst) { Edit::Remove } else { Edit::Keep });
 }
 
 fn at_vertex(builder: &mut Builder, pointer: Value, vertex: Value) -> Value {

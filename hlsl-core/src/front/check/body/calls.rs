@@ -235,9 +235,11 @@ impl<'a> BodyChecker<'_, 'a> {
         if formal.direction == Direction::In {
             return self.convert(argument, formal.ty);
         }
-        // A cast that loses nothing is undone on the way back, so `f((float4)array)` writes to `array`.
+        // A cast that loses nothing is undone on the way back, so `f((float4)array)` writes to `array`. A scalar is
+        // left out, since an atomic operation must have the place's own type.
         if let ExprKind::Convert(operand) = self.cx.program.exprs[argument].kind
             && ty == formal.ty
+            && self.types().summary(ty).leaves > 1
             && self.types().summary(self.type_of(operand)).leaves == self.types().summary(ty).leaves
             && !self.types().summary(ty).has_object
             && self.try_mark_written(operand)
