@@ -1,4 +1,5 @@
 //! The compiler's integration tests, a file for each topic.
+mod architecture;
 mod bindings;
 mod debug_info;
 mod diagnostics;

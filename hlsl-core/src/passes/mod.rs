@@ -15,7 +15,7 @@
 //! give it a row in a list and a `mod` line below, and add `tests/passes/NAME.hlsl`.
 
 use self::context::{Budget, Context, LimitExceeded, Outcome};
-use self::runner::{ALWAYS, STOP_AFTER_ERRORS, Step, fixed_point, pass};
+use self::runner::{ALWAYS, Condition, STOP_AFTER_ERRORS, Step, fixed_point, pass};
 pub(crate) use self::runner::{dump, run};
 use crate::base::stage::Stage;
 use crate::options::Reader;
@@ -32,7 +32,13 @@ const EACH_FUNCTION: &[Step] = &[
 
 /// These run next, on each entry point in turn, and on a copy of each `[noinline]` function that it still calls.
 const EACH_ENTRY_POINT: &[Step] = &[
-    // Legalize.
+    Step::Group { when: ALWAYS, steps: LEGALIZE },
+    STOP_AFTER_ERRORS,
+    Step::Group { when: ALWAYS, steps: OPTIMIZE },
+    Step::Group { when: ALWAYS, steps: ADAPT_TO_TARGET },
+];
+
+const LEGALIZE: &[Step] = &[
     pass("inline", legalize::inline::run, ALWAYS),
     pass("shadow_variables", debug::shadow_variables::run, |it| it.shows_all_variables()),
     pass("name_values", debug::name_values::run, |it| !it.shows_all_variables()),
@@ -52,56 +58,67 @@ const EACH_ENTRY_POINT: &[Step] = &[
     pass("dynamic_texel_offsets", legalize::dynamic_texel_offsets::run, ALWAYS),
     pass("check_stage", legalize::check_stage::run, ALWAYS),
     pass("group_quads", legalize::group_quads::run, ALWAYS),
-    STOP_AFTER_ERRORS,
-    // Optimize.
+];
+
+const OPTIMIZE: &[Step] = &[
     pass("dead_code", optimize::dead_code::run, |it| it.pending.simplify),
     fixed_point(|it| it.wants_fast_math(), &[SCALAR_REPLACEMENT, FAST_MATH, DEAD_CODE]),
     CLEAN_UP,
-    // Adapt to the target.
+];
+
+const ADAPT_TO_TARGET: &[Step] = &[
     pass("check_mesh_counts", legalize::check_mesh_counts::run, |it| it.is_entry_of(Stage::Mesh)),
-    pass("helper_builtin", target::helper_builtin::run, |it| {
-        it.entry_point().stage == Stage::Fragment && it.options.target.is_none()
-    }),
-    pass("drop_for_wgpu", target::drop_for_wgpu::run, |it| !it.target.native_spirv),
+    pass("helper_builtin", target::helper_builtin::run, |it| it.options.target.is_none()),
+    pass("drop_for_wgpu", target::drop_for_wgpu::run, FOR_WGPU),
     #[cfg(feature = "wgsl")]
-    pass("wgsl_operations", target::wgsl_operations::run, |it| it.target.is_wgsl()),
-    #[cfg(feature = "wgsl")]
-    pass("wgsl_textures", target::wgsl_textures::run, |it| it.target.is_wgsl()),
-    CLEAN_UP_FOR_WGSL,
-    #[cfg(feature = "wgsl")]
-    pass("widen_shorts", target::widen_shorts::run, |it| it.target.is_wgsl()),
-    pass("count_lanes", target::count_lanes::run, |it| !it.target.native_spirv),
-    pass("check_support", target::check_support::run, |it| !it.target.native_spirv),
+    REWRITE_FOR_WGSL,
+    pass("count_lanes", target::count_lanes::run, FOR_WGPU),
+    pass("check_support", target::check_support::run, FOR_WGPU),
     STOP_AFTER_ERRORS,
     pass("interlock", target::interlock::run, |it| it.entry_point().stage == Stage::Fragment),
     pass("dynamic_quad_reads", target::dynamic_quad_reads::run, ALWAYS),
     pass("dynamic_indexing", target::dynamic_indexing::run, ALWAYS),
     pass("convert_layouts", target::convert_layouts::run, ALWAYS),
     pass("split_stage_variables", target::split_stage_variables::run, |it| {
-        !it.target.native_spirv && it.entry_point().stage != Stage::Mesh
+        FOR_WGPU(it) && !it.is_entry_of(Stage::Mesh)
     }),
     pass("naga_operations", target::naga_operations::run, |it| it.target.reader == Reader::NagaSpirv),
     CLEAN_UP_FOR_WGSL,
-    pass("dead_code", optimize::dead_code::run, |it| it.pending.dead_code || !it.target.native_spirv),
+    pass("dead_code", optimize::dead_code::run, |it| it.pending.dead_code || FOR_WGPU(it)),
     #[cfg(feature = "wgsl")]
-    pass("hoist_barriers", target::hoist_barriers::run, |it| it.target.is_wgsl()),
+    pass("hoist_barriers", target::wgsl::hoist_barriers::run, FOR_WGSL),
     pass("multilevel_exits", target::multilevel_exits::run, ALWAYS),
     #[cfg(feature = "wgsl")]
-    pass("uniform_barriers", target::uniform_barriers::run, |it| it.target.is_wgsl()),
+    pass("uniform_barriers", target::wgsl::uniform_barriers::run, FOR_WGSL),
 ];
+
+#[cfg(feature = "wgsl")]
+const REWRITE_FOR_WGSL: Step = Step::Group {
+    when: FOR_WGSL,
+    steps: &[
+        pass("wgsl_operations", target::wgsl::wgsl_operations::run, ALWAYS),
+        pass("wgsl_textures", target::wgsl::wgsl_textures::run, ALWAYS),
+        CLEAN_UP_FOR_WGSL,
+        pass("widen_shorts", target::wgsl::widen_shorts::run, ALWAYS),
+    ],
+};
 
 /// These run last, once, when the module holds only the finished entry points.
 const WHOLE_MODULE: &[Step] = &[
-    pass("convert_unused_layouts", target::convert_unused_layouts::run, |it| !it.target.is_wgsl()),
+    pass("convert_unused_layouts", target::convert_unused_layouts::run, |it| !FOR_WGSL(it)),
     #[cfg(feature = "wgsl")]
-    pass("atomic_types", target::atomic_types::run, |it| it.target.is_wgsl()),
+    pass("atomic_types", target::wgsl::atomic_types::run, FOR_WGSL),
     pass("vertex_builtins", target::vertex_builtins::run, |it| it.module.entry_points.len() > 1),
 ];
+
+/// wgpu reads the module, as SPIR-V or as WGSL.
+const FOR_WGPU: Condition = |it| !it.target.native_spirv;
+const FOR_WGSL: Condition = |it| it.target.is_wgsl();
 
 /// Each round can expose more: a counter becomes an SSA value, its loop unrolls, the array that it indexed is split.
 const CLEAN_UP: Step = fixed_point(|it| it.pending.simplify, &[SCALAR_REPLACEMENT, SIMPLIFY, DEAD_CODE]);
 /// People read WGSL, and no optimiser runs on it before they do.
-const CLEAN_UP_FOR_WGSL: Step = fixed_point(|it| it.target.is_wgsl(), &[SCALAR_REPLACEMENT, SIMPLIFY, DEAD_CODE]);
+const CLEAN_UP_FOR_WGSL: Step = fixed_point(FOR_WGSL, &[SCALAR_REPLACEMENT, SIMPLIFY, DEAD_CODE]);
 const SCALAR_REPLACEMENT: Step = pass("scalar_replacement", optimize::scalar_replacement::run, ALWAYS);
 const SIMPLIFY: Step = pass("simplify", optimize::simplify::run, |it| it.pending.simplify);
 const FAST_MATH: Step = pass("fast_math", optimize::fast_math::run, |it| it.wants_fast_math());
@@ -141,8 +158,6 @@ mod debug {
 }
 
 pub(crate) mod target {
-    #[cfg(feature = "wgsl")]
-    pub mod atomic_types;
     pub mod check_support;
     pub mod convert_layouts;
     pub mod convert_unused_layouts;
@@ -152,23 +167,23 @@ pub(crate) mod target {
     pub mod dynamic_quad_reads;
     mod expansions;
     pub mod helper_builtin;
-    #[cfg(feature = "wgsl")]
-    pub mod hoist_barriers;
     pub mod interlock;
     pub mod multilevel_exits;
     pub mod naga_operations;
     mod needs;
     pub mod split_stage_variables;
     pub mod texture_usage;
-    #[cfg(feature = "wgsl")]
-    pub mod uniform_barriers;
     pub mod vertex_builtins;
+
     #[cfg(feature = "wgsl")]
-    pub mod wgsl_operations;
-    #[cfg(feature = "wgsl")]
-    pub mod wgsl_textures;
-    #[cfg(feature = "wgsl")]
-    pub mod widen_shorts;
+    pub mod wgsl {
+        pub mod atomic_types;
+        pub mod hoist_barriers;
+        pub mod uniform_barriers;
+        pub mod wgsl_operations;
+        pub mod wgsl_textures;
+        pub mod widen_shorts;
+    }
 }
 
 /// Questions about the IR that passes ask. None of them changes it.

@@ -23,10 +23,11 @@ const MOST_ROUNDS: u32 = 12;
 pub(super) enum Step {
     Pass { name: &'static str, run: fn(&mut Context) -> Outcome, when: Condition },
     FixedPoint { when: Condition, steps: &'static [Step] },
+    Group { when: Condition, steps: &'static [Step] },
     StopAfterErrors,
 }
 
-type Condition = fn(&Context) -> bool;
+pub(super) type Condition = fn(&Context) -> bool;
 
 pub(super) const ALWAYS: Condition = |_| true;
 
@@ -183,6 +184,7 @@ impl Runner<'_> {
             has_changed |= match *step {
                 Step::Pass { name, run, when } if when(&self.context) => self.pass(name, run)?,
                 Step::FixedPoint { when, steps } if when(&self.context) => self.fixed_point(steps)?,
+                Step::Group { when, steps } if when(&self.context) => self.steps(steps)?,
                 Step::StopAfterErrors if self.has_errors() => break,
                 _ => false,
             };

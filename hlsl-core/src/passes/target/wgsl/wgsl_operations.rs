@@ -2,11 +2,11 @@
 
 use spirv::BuiltIn;
 
-use super::expansions::{expand, through_integers, widen_texel, with_integer};
 use crate::base::diagnostic::Lint;
 use crate::gpu::number::{BinaryOp, NumberKind};
 use crate::gpu::operation::{Math, Scan, Wave};
 use crate::ir::{Builder, Edit, InstId, Op, Type, Value, edit};
+use crate::passes::target::expansions::{expand, through_integers, widen_texel, with_integer};
 use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {

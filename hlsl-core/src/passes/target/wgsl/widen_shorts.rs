@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::expansions::with_integer;
 use crate::gpu::number::{BinaryOp, Number, NumberKind, UnaryOp};
 use crate::gpu::operation::{Combiner, Math, Wave};
 use crate::ir::{Builder, Edit, InstId, Op, Type, TypeKind, Types, Value, edit};
+use crate::passes::target::expansions::with_integer;
 use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
