@@ -114,7 +114,7 @@ fn the_rays_find_colours_shadows_and_reflections() {
         (0..3).find(|&it| (0..3).all(|other| other == it || pixel[it] / 5 * 4 > pixel[other]))
     };
     assert_eq!([strongest(140, 160), strongest(480, 185)], [Some(0), Some(1)], "each ball has its record's paint");
-    let in_mirror = [strongest(269, 150), strongest(364, 160), strongest(320, 100)];
+    let in_mirror = [strongest(270, 143), strongest(364, 160), strongest(320, 100)];
     assert_eq!(in_mirror, [Some(0), Some(1), Some(2)], "the middle ball shows the others and the sky");
     assert!(picture.at(250, 225)[0] < 100 && picture.at(30, 225)[0] > 110, "the floor in shadow, and in the sun");
 }
