@@ -34,7 +34,7 @@ const PLACES: &[(&str, &str)] = &[
 fn in_every_place(qualifier: &str, resource: &str, alias: &str, usage: &str, check: fn(&Module)) {
     for (declarations, statements) in PLACES {
         let spell = |text: &str| {
-            let text = text.replace("static Q", &if qualifier.starts_with('[') { "Q static" } else { "static Q" });
+            let text = text.replace("static Q", if qualifier.starts_with('[') { "Q static" } else { "static Q" });
             text.replace("R ", &format!("{resource} ")).replace("Q ", &format!("{qualifier} ")).replace("ALIAS", alias)
         };
         println!("{declarations} {statements}");

@@ -175,3 +175,8 @@ fn one_shader_reports_one_type_of_attributes() {
         [shader(\"intersection\")] void main() { ReportHit(1, 0, (A)0); ReportHit(1, 0, (B)0); }";
     expect_error("-T lib_6_3", source, "only one type of attributes");
 }
+
+#[test]
+fn the_textures_of_an_effect_file_are_passed_over() {
+    compile("-T ps_6_0 -WX -Wno-effects-syntax", "texture2D a; textureCUBE b : ENVIRONMENT; void main() {}");
+}

@@ -127,7 +127,7 @@ fn check_limits(out: &Declarations, reports: &mut Reports) {
 
 fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options: &Options) -> Emitted {
     let Requirements { version, mut capabilities, unknown_capabilities, extensions, .. } = requirements;
-    capabilities.retain(|&capability| !(!options.target_features().native_spirv && wgpu::is_implied(capability)));
+    capabilities.retain(|&capability| options.target_features().native_spirv || !wgpu::is_implied(capability));
     let extensions: Vec<_> = extensions.into_iter().map(|extension| extension.name).collect();
     for number in capabilities.iter().map(|&capability| capability as u32).chain(unknown_capabilities) {
         let instruction = writer.statement(Op::Capability, vec![Operand::LiteralBit32(number)]);

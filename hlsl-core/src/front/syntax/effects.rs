@@ -34,6 +34,7 @@ pub(super) fn skip_technique(start: Input<'_>) -> Rest<'_> {
 /// The types of globals that describe a pipeline to Direct3D: those of effect files, then ray tracing's subobjects.
 const PIPELINE_OBJECTS: &str = "BlendState DepthStencilState DepthStencilView RasterizerState RenderTargetView \
     VertexShader HullShader DomainShader GeometryShader PixelShader ComputeShader vertexshader pixelshader texture \
+    texture1D texture2D texture3D textureCUBE \
     GlobalRootSignature LocalRootSignature StateObjectConfig SubobjectToExportsAssociation RaytracingShaderConfig \
     RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup";
 
