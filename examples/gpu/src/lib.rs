@@ -1,5 +1,8 @@
 //! What the examples share: opening a device, the per-frame descriptor set, a camera, and saving a picture.
 
+#[cfg(doctest)]
+mod manual;
+
 use std::fs::File;
 use std::path::PathBuf;
 
