@@ -51,6 +51,9 @@ pub struct PushRange {
 #[derive(Clone, Copy, Debug)]
 pub struct PushConstants<T> {
     pub(crate) range: PushRange,
+    /// Where the bytes before `range` that no block has begin. wgpu wants those set too.
+    #[cfg_attr(not(feature = "_wgpu"), expect(dead_code))]
+    pub(crate) gap_start: u32,
     pub(crate) contents: PhantomData<fn(T)>,
 }
 
@@ -101,6 +104,8 @@ pub struct Binding {
     pub comparison: bool,
     /// Whether a texture or sampler may filter. Only wgpu uses this.
     pub filtering: bool,
+    /// Whether a storage texture is used atomically. Only wgpu uses this.
+    pub atomic: bool,
     /// Whether a buffer takes an offset each time its set is bound.
     pub dynamic: bool,
     /// Whether it may be written while its set is bound. Only Vulkan uses this.
@@ -188,6 +193,12 @@ impl Binding {
     #[must_use]
     pub const fn access(self, access: Access) -> Self {
         Self { access, ..self }
+    }
+
+    /// Marks a storage texture as used atomically. As with [`Self::depth`], only a header's texture needs this.
+    #[must_use]
+    pub const fn atomic(self) -> Self {
+        Self { atomic: true, ..self }
     }
 
     /// Sets the stages that can see the binding.

@@ -5,7 +5,9 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `ash-0-38` | The module `ash_0_38`: layouts, stages and descriptor writes for `ash` 0.38. |
-//! | `wgpu-31` | The module `wgpu_31`: the same for `wgpu` 31. |
+//! | `wgpu-30`, `wgpu-31` | The modules `wgpu_30` and `wgpu_31`: the same for those versions of `wgpu`. |
+//! | `wgpu-30-wgsl`, `wgpu-31-wgsl` | The same modules for WGSL alone, without wgpu's `spirv` feature. |
+//! | `wgsl` | `target = wgsl` and `target = web`. Each feature for `wgpu` turns it on. |
 //! | `vulkano-0-35` | The module `vulkano_0_35`: the same for `vulkano` 0.35. |
 //! | `glam-0-34` | Conversions to and from `glam` 0.34's matrices and affine transforms. |
 //! | `serde` | What `derive(serde::Serialize, serde::Deserialize)` needs of the fields of generated structs. |
@@ -14,7 +16,7 @@
 
 #![no_std]
 
-#[cfg(any(feature = "ash-0-38", feature = "wgpu-31", feature = "reload"))]
+#[cfg(any(feature = "ash-0-38", feature = "_wgpu", feature = "reload"))]
 extern crate alloc;
 
 #[doc(hidden)]
@@ -26,7 +28,7 @@ mod backend;
 mod data;
 pub mod dimension;
 mod format;
-#[cfg(any(feature = "ash-0-38", feature = "wgpu-31"))]
+#[cfg(any(feature = "ash-0-38", feature = "_wgpu"))]
 mod glue;
 mod layout;
 mod pipeline;
@@ -41,7 +43,9 @@ mod usage;
 mod vertex;
 #[cfg(feature = "vulkano-0-35")]
 pub mod vulkano_0_35;
-#[cfg(feature = "wgpu-31")]
+#[cfg(feature = "wgpu-30-wgsl")]
+pub mod wgpu_30;
+#[cfg(feature = "wgpu-31-wgsl")]
 pub mod wgpu_31;
 
 pub use backend::{Backend, Descriptor, Handle, NoBackend};
@@ -100,7 +104,7 @@ pub use vertex::{VertexAttribute, VertexBuffer};
 /// | `stage = ...` | `vertex`, `fragment`, `compute` and so on. Default: from the file's name or the function. |
 /// | `defines(A, B = 4, C = "float3")` | As `-D`. |
 /// | `include_dirs("...")` | As `-I`. |
-/// | `target = ...` | `vulkan1_0` to `vulkan1_4`, or `wgpu`. Default: the oldest Vulkan that can run the shader. |
+/// | `target = ...` | `vulkan1_0` to `vulkan1_4`, `wgpu`, or `wgsl` or `web` for text. Default: the oldest Vulkan that will do. |
 /// | `bindings = auto` | Adds 0 to `b`, 32 to `s`, 64 to `u` and 128 to `t` registers. |
 /// | `bindings = as_written` | DXC's numbers, without the default check for clashes. |
 /// | `discard = demote` | A discarded pixel goes on as a helper, so later derivatives stay defined. |

@@ -132,6 +132,7 @@ pub const fn described(
         image: None,
         comparison: false,
         filtering: true,
+        atomic: false,
         dynamic: false,
         update_after_bind: false,
         update_unused_while_pending: false,
@@ -176,6 +177,14 @@ impl Described {
         Self(Binding { comparison: true, ..self.0 })
     }
 
+    pub const fn unfiltered(self) -> Self {
+        Self(self.0.unfiltered())
+    }
+
+    pub const fn atomic(self) -> Self {
+        Self(self.0.atomic())
+    }
+
     pub const fn mutable_kinds(self, mutable_kinds: &'static [DescriptorKind]) -> Self {
         Self(Binding { mutable_kinds, ..self.0 })
     }
@@ -217,8 +226,8 @@ pub const fn push_range(stages: Stages, offset: u32, size: u32) -> PushRange {
     PushRange { stages, offset, size }
 }
 
-pub const fn push_constants<T>(range: PushRange) -> PushConstants<T> {
-    PushConstants { range, contents: PhantomData }
+pub const fn push_constants<T>(range: PushRange, gap_start: u32) -> PushConstants<T> {
+    PushConstants { range, gap_start, contents: PhantomData }
 }
 
 pub const fn requirements(
@@ -235,6 +244,8 @@ pub const fn requirements(
         properties,
         subgroup_operations: 0,
         subgroup_stages,
+        wgpu_features: &[],
+        wgpu_limits: &[],
     }
 }
 
@@ -249,6 +260,24 @@ pub const fn further_requirements(
     Requirements { instance_extensions, properties, subgroup_operations, subgroup_stages, ..usual }
 }
 
+pub const fn wgpu_requirements(
+    usual: Requirements<'static>,
+    wgpu_features: &'static [&'static str],
+    wgpu_limits: &'static [WgpuLimit],
+) -> Requirements<'static> {
+    Requirements { wgpu_features, wgpu_limits, ..usual }
+}
+
+pub const fn wgsl_shader(
+    wgsl: &'static str,
+    entry_point: &'static CStr,
+    stage: Stage,
+    workgroup_size: Option<[u32; 3]>,
+    requires: Requirements<'static>,
+) -> Shader<'static> {
+    Shader { spirv: &[], wgsl: Some(wgsl), entry_point, stage, workgroup_size, requires }
+}
+
 pub const fn shader(
     spirv: &'static [u32],
     entry_point: &'static CStr,
@@ -256,7 +285,7 @@ pub const fn shader(
     workgroup_size: Option<[u32; 3]>,
     requires: Requirements<'static>,
 ) -> Shader<'static> {
-    Shader { spirv, entry_point, stage, workgroup_size, requires }
+    Shader { spirv, wgsl: None, entry_point, stage, workgroup_size, requires }
 }
 
 pub const fn vertex_buffer(stride: u32, per_instance: bool, attributes: &'static [VertexAttribute]) -> VertexBuffer {

@@ -22,18 +22,24 @@ use crate::usage::Usage;
 #[derive(Clone, Debug)]
 pub struct Reloaded {
     built: Vec<Shader<'static>>,
-    words: Vec<Vec<u32>>,
+    code: Vec<Code>,
     warnings: Vec<String>,
     files: Vec<PathBuf>,
     /// The usage of each binding, by its set and its number.
     usages: BTreeMap<[u32; 2], Usage>,
 }
 
+#[derive(Clone, Debug)]
+struct Code {
+    spirv: Vec<u32>,
+    wgsl: Option<String>,
+}
+
 impl Reloaded {
     pub(crate) fn unchanged(built: &[Shader<'static>], layout: Layout) -> Self {
         let usages = layout.sets.iter().copied().flatten().map(|it| ([it.set, it.binding], layout.usage(it))).collect();
-        let words = built.iter().map(|shader| shader.spirv.to_vec()).collect();
-        Self { built: built.to_vec(), words, warnings: Vec::new(), files: Vec::new(), usages }
+        let code = built.iter().map(|it| Code { spirv: it.spirv.to_vec(), wgsl: it.wgsl.map(Into::into) }).collect();
+        Self { built: built.to_vec(), code, warnings: Vec::new(), files: Vec::new(), usages }
     }
 
     /// What the entry points now do with `binding`. An edit may use a resource in any way that its type allows, so a
@@ -44,7 +50,8 @@ impl Reloaded {
 
     /// The entry points, in the order of the module's `SHADERS`.
     pub fn shaders(&self) -> Vec<Shader<'_>> {
-        self.built.iter().zip(&self.words).map(|(built, spirv)| Shader { spirv, ..*built }).collect()
+        let each = self.built.iter().zip(&self.code);
+        each.map(|(built, Code { spirv, wgsl })| Shader { spirv, wgsl: wgsl.as_deref(), ..*built }).collect()
     }
 
     /// The compiler's warnings, as `hlslc` prints them.
@@ -133,12 +140,12 @@ impl Recipe {
         if !changes.is_empty() {
             return Err(Error { messages: changes, needs_rebuild: true, files });
         }
-        let words = pipeline.shaders.into_iter().map(|shader| shader.words).collect();
+        let code = pipeline.shaders.into_iter().map(|it| Code { spirv: it.words, wgsl: it.wgsl }).collect();
         let usages = pipeline.reflection.descriptors.iter().map(|it| {
             let hlsl_core::reflect::Usage { reads, writes, atomics, .. } = it.usage;
             ([it.set, it.binding], Usage { reads, writes, atomics })
         });
-        Ok(Reloaded { built: built.to_vec(), words, warnings: messages, files, usages: usages.collect() })
+        Ok(Reloaded { built: built.to_vec(), code, warnings: messages, files, usages: usages.collect() })
     }
 
     /// Finds out from the program's own path whether the project has been moved or copied since it was built.
@@ -224,7 +231,14 @@ fn shader_changes(built: &Shader, now: &hlsl_core::Shader) -> Vec<String> {
         |extension: &str| built.requires.extensions.iter().any(|known| known.to_bytes() == extension.as_bytes());
     let properties = now.requires.properties.iter().filter(|property| !built.requires.properties.contains(property));
     let needs = features.chain(properties).chain(now.requires.extensions.iter().filter(|it| !is_known(it)));
-    changes.extend(needs.map(|need| format!("`{name}` now needs `{need}`")));
+    let of_wgpu = now.requires.wgpu_features.iter().filter(|feature| !built.requires.wgpu_features.contains(feature));
+    changes.extend(needs.chain(of_wgpu).map(|need| format!("`{name}` now needs `{need}`")));
+    for (limit, &value) in &now.requires.wgpu_limits {
+        let was = built.requires.wgpu_limits.iter().find(|it| it.name == *limit).map_or(0, |it| it.value);
+        if value > was {
+            changes.push(format!("`{name}` now needs a `{limit}` of {value}"));
+        }
+    }
     if now.requires.subgroup_operations & !built.requires.subgroup_operations != 0 {
         changes.push(format!("`{name}` now needs another class of subgroup operations"));
     }

@@ -10,8 +10,10 @@ use core::fmt;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Shader<'a> {
-    /// The SPIR-V module.
+    /// The SPIR-V module. It is empty where the target is WGSL.
     pub spirv: &'a [u32],
+    /// The WGSL module, where that is the target.
+    pub wgsl: Option<&'a str>,
     /// The entry point's name in it.
     pub entry_point: &'a CStr,
     /// Its stage.
@@ -20,6 +22,16 @@ pub struct Shader<'a> {
     pub workgroup_size: Option<[u32; 3]>,
     /// What it needs of a device.
     pub requires: Requirements<'a>,
+}
+
+#[cfg(feature = "ash-0-38")]
+impl<'a> Shader<'a> {
+    /// The SPIR-V, for a library that takes nothing else.
+    #[track_caller]
+    pub(crate) fn for_vulkan(&self) -> &'a [u32] {
+        assert!(self.wgsl.is_none(), "Vulkan cannot take WGSL; compile {:?} for another `target`", self.entry_point);
+        self.spirv
+    }
 }
 
 impl fmt::Debug for Shader<'_> {
@@ -31,7 +43,7 @@ impl fmt::Debug for Shader<'_> {
     }
 }
 
-/// What a shader needs of Vulkan. It is enough to make a device that can run the shader.
+/// What a shader needs of a device. Each library's `DeviceNeeds` makes one that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Requirements<'a> {
@@ -49,6 +61,17 @@ pub struct Requirements<'a> {
     pub subgroup_operations: u32,
     /// The stages that must support them.
     pub subgroup_stages: Stages,
+    /// The names of constants of `wgpu::Features`.
+    pub(crate) wgpu_features: &'a [&'a str],
+    pub(crate) wgpu_limits: &'a [WgpuLimit],
+}
+
+/// A field of `wgpu::Limits`, and the least value that will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub struct WgpuLimit {
+    pub name: &'static str,
+    pub value: u32,
 }
 
 macro_rules! stages {

@@ -48,7 +48,12 @@ impl Call<'_> {
             }
             (None, _) => {
                 let (product, dependencies) = self.run(self.arguments, &mut problems);
-                let words = self.facade.bytes_as_words(&product.map(|it| it.bytes).unwrap_or_default());
+                let product = product.unwrap_or_default();
+                if self.arguments.is_wgsl() {
+                    let text = product.text();
+                    return quote!({ #problems #dependencies #text });
+                }
+                let words = self.facade.bytes_as_words(&product.bytes);
                 quote!({
                     #problems
                     #dependencies

@@ -39,7 +39,7 @@ pub(crate) struct Job<'a> {
 /// What a job gives.
 #[derive(Default)]
 pub(crate) struct Product {
-    /// The SPIR-V, or for `mod NAME` the text of its items. It is empty for a header in a folder.
+    /// The SPIR-V or WGSL, or for `mod NAME` the text of its items. It is empty for a header in a folder.
     pub bytes: Vec<u8>,
     /// In a folder, the names in the arguments that this shader does not have.
     pub absent: Vec<String>,
@@ -131,9 +131,8 @@ impl<'a> Job<'a> {
             self.variants.iter().map(|defines| self.options(defines, problems)).collect::<Option<Vec<_>>>()?;
         let compiler = Compiler::new(&variants[0]).files(files);
         if self.arguments.module.is_none() {
-            return Some(generate::bytes_of(
-                &self.report(compiler.compile(&self.sources[0]), warnings, problems)?.words,
-            ));
+            let shader = self.report(compiler.compile(&self.sources[0]), warnings, problems)?;
+            return Some(shader.wgsl.map_or_else(|| generate::bytes_of(&shader.words), String::into_bytes));
         }
         if self.arguments.is_in_folder && self.is_header(compiler, files) {
             return Some(Vec::new());

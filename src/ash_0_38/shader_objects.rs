@@ -52,7 +52,7 @@ impl ShaderObjects {
                 .stage(shader.stage.into())
                 .next_stage(next.map_or_else(Default::default, |&stage| stage.into()))
                 .code_type(vk::ShaderCodeTypeEXT::SPIRV)
-                .code(bytemuck::cast_slice(shader.spirv))
+                .code(bytemuck::cast_slice(shader.for_vulkan()))
                 .name(shader.entry_point)
                 .set_layouts(&sets)
                 .push_constant_ranges(layout.push_range.as_slice())

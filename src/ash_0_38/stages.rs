@@ -41,8 +41,9 @@ impl ShaderStages {
     pub unsafe fn new(device: &Device, shaders: &[Shader], constants: &dyn Specialize) -> VkResult<Self> {
         let mut stages = Self { modules: Vec::new(), constants: Constants::new(constants) };
         for shader in shaders {
-            let created =
-                unsafe { device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(shader.spirv), None) };
+            let created = unsafe {
+                device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(shader.for_vulkan()), None)
+            };
             let handle = created.inspect_err(|_| unsafe { stages.destroy(device) })?;
             stages.modules.push(Module { handle, stage: shader.stage, entry_point: shader.entry_point.into() });
         }

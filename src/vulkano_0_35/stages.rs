@@ -29,7 +29,7 @@ pub unsafe fn shader_stages(
     constants: &dyn Specialize,
 ) -> Result<Vec<PipelineShaderStageCreateInfo>, Validated<VulkanError>> {
     let stage = |shader: &Shader| {
-        let module = unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(shader.spirv)) }?;
+        let module = unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(shader.for_vulkan())) }?;
         let mut values = Vec::new();
         // One `Specialization` serves all stages, and a module has only the constants that it uses.
         constants.for_each(&mut |id, value| {

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use crate::Result;
 
-/// A `wgpu` device with every stable feature of its adapter. Any error on it panics.
+/// A `wgpu` device. Any error on it panics.
 pub struct WebGpu {
     /// The device.
     pub device: wgpu::Device,
@@ -13,16 +13,25 @@ pub struct WebGpu {
 }
 
 impl WebGpu {
-    /// Opens the default adapter.
+    /// Opens the default adapter, with all its stable features.
     pub fn new() -> Result<Self> {
-        let instance = wgpu::Instance::default();
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
+        let adapter = Self::adapter()?;
         let description = wgpu::DeviceDescriptor {
             required_features: adapter.features() & !wgpu::Features::all_experimental_mask(),
             required_limits: adapter.limits(),
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&description))?;
+        Self::open(&adapter, &description)
+    }
+
+    /// The default adapter.
+    pub fn adapter() -> Result<wgpu::Adapter> {
+        Ok(pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?)
+    }
+
+    /// Opens a device with just what `description` asks for.
+    pub fn open(adapter: &wgpu::Adapter, description: &wgpu::DeviceDescriptor) -> Result<Self> {
+        let (device, queue) = pollster::block_on(adapter.request_device(description))?;
         Ok(Self { device, queue })
     }
 

@@ -53,6 +53,8 @@ fn module(shader: &Shader) -> JsonValue {
         instance_extensions: &*shader.requires.instance_extensions,
         properties: &*shader.requires.properties,
         subgroup_operations: shader.requires.subgroup_operations,
+        wgpu_features: &*shader.requires.wgpu_features,
+        wgpu_limits: shader.requires.wgpu_limits.clone(),
     }
 }
 
@@ -97,7 +99,7 @@ fn resource(reflection: &Reflection, resource: &Resource) -> JsonValue {
             texel: image.texel.name(),
             format: image.format.as_deref(),
         },
-        Contents::Sampler { comparison } => object! { comparison: *comparison },
+        Contents::Sampler { comparison, .. } => object! { comparison: *comparison },
         Contents::AccelerationStructure => object! {},
     };
     object! {

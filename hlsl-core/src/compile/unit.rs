@@ -132,6 +132,7 @@ impl Unit {
             shader.words = emitted.words;
         }
         shader.requires.wgpu_features.extend(&module.wgpu_features);
+        shader.requires.wgpu_limits = module.wgpu_limits;
         Some(shader)
     }
 

@@ -1,6 +1,6 @@
 //! A module: its global variables and entry points.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -37,6 +37,8 @@ pub(crate) struct Module {
     pub value_names: FxHashMap<Span, StringId>,
     /// The optional features of wgpu that the entry points need, by the names of their constants.
     pub wgpu_features: BTreeSet<&'static str>,
+    /// The least value that they need of each of wgpu's limits, by the name of its field.
+    pub wgpu_limits: BTreeMap<&'static str, u32>,
     pub layouts: Arena<LayoutId, Rc<Layout>>,
     pub inline_instructions: Arena<InlineId, InlineInstruction>,
     pub raw_types: FxHashMap<RawTypeId, RawDeclaration>,

@@ -123,7 +123,6 @@ pub(crate) struct Member {
     pub name: String,
     pub ty: Type,
     /// The alignment that WGSL must be told, where the member has taken the place of one that had more.
-    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
     pub alignment: Option<u32>,
 }
 

@@ -130,6 +130,12 @@ impl Options {
             && *other == Self { defines: other.defines.clone(), ..self.clone() }
     }
 
+    /// The target, if one has been set.
+    #[doc(hidden)]
+    pub fn chosen_target(&self) -> Option<Target> {
+        self.target
+    }
+
     pub(crate) fn target_features(&self) -> TargetFeatures {
         TargetFeatures::of(self.target)
     }

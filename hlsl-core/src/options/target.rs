@@ -48,7 +48,7 @@ pub(crate) struct TargetFeatures {
     pub reader: Reader,
 }
 
-/// What reads the module. `passes/target/needs.rs` lists what each one lacks.
+/// What reads the module. `passes/target/needs/` lists what each one lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reader {
     Driver,

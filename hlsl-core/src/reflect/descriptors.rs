@@ -96,6 +96,8 @@ pub enum Contents {
     Sampler {
         /// Whether it is a `SamplerComparisonState`.
         comparison: bool,
+        /// Whether it may filter. For wgpu it may not, if it gathers from a texture of integers.
+        filtering: bool,
     },
     /// A top-level acceleration structure.
     AccelerationStructure,
@@ -119,6 +121,8 @@ pub struct Image {
     pub is_depth: bool,
     /// Under wgpu, whether the shader reads it through a sampler. For other targets it is true.
     pub is_sampled: bool,
+    /// Whether a module for wgpu has atomic operations on it.
+    pub is_atomic: bool,
 }
 
 /// The shape of an [`Image`].

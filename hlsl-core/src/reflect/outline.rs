@@ -33,6 +33,12 @@ impl Reflection {
                 if matches!(&resource.contents, Contents::Image(image) if image.is_sampled) {
                     fact(format!("the sampling of `{subject}`"), String::new());
                 }
+                if matches!(&resource.contents, Contents::Image(image) if image.is_atomic) {
+                    fact(format!("the atomic use of `{subject}`"), String::new());
+                }
+                if matches!(&resource.contents, Contents::Sampler { filtering: false, .. }) {
+                    fact(format!("the use of `{subject}` on integers"), String::new());
+                }
             }
             for stage in &descriptor.stages {
                 fact(format!("the {stage} stage's use of {place}"), String::new());

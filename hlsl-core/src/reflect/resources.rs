@@ -88,7 +88,7 @@ impl Describer<'_, '_> {
             Object::Texture(texture) => {
                 (texture.kind.access != resource::Access::Read, Contents::Image(self.image(texture, declared.format)))
             }
-            Object::Sampler { comparison } => (false, Contents::Sampler { comparison }),
+            Object::Sampler { comparison } => (false, Contents::Sampler { comparison, filtering: true }),
             _ => (false, Contents::AccelerationStructure),
         }
     }
@@ -116,6 +116,7 @@ impl Describer<'_, '_> {
             format,
             is_depth: false,
             is_sampled: true,
+            is_atomic: false,
         }
     }
 }
@@ -123,8 +124,11 @@ impl Describer<'_, '_> {
 impl Resource {
     /// Replaces what a texture's type allows by what the modules really do with it, which is what wgpu must be told.
     pub(super) fn narrow_to(&mut self, usage: Usage) {
+        if let Contents::Sampler { filtering, .. } = &mut self.contents {
+            *filtering = !usage.gathers_integers;
+        }
         let Contents::Image(image) = &mut self.contents else { return };
-        (image.is_depth, image.is_sampled) = (usage.is_compared, usage.is_sampled);
+        (image.is_depth, image.is_sampled, image.is_atomic) = (usage.is_compared, usage.is_sampled, usage.is_atomic);
         self.access = match usage {
             _ if self.access == Access::Read => Access::Read,
             Usage { is_read: false, .. } => Access::Write,

@@ -6,7 +6,7 @@
 mod lists;
 mod values;
 
-use hlsl_core::{Options, Stage};
+use hlsl_core::{Options, Stage, Target};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
 pub(crate) use self::lists::NO_RUST_CONSTANTS;
@@ -47,7 +47,7 @@ const MODULE_ARGUMENTS: &[&str] = &[
     "dir",
     "exclude",
 ];
-const TARGETS: &[&str] = &["vulkan1_0", "vulkan1_1", "vulkan1_2", "vulkan1_3", "vulkan1_4", "wgpu"];
+const TARGETS: &[&str] = &["vulkan1_0", "vulkan1_1", "vulkan1_2", "vulkan1_3", "vulkan1_4", "wgpu", "wgsl", "web"];
 
 #[derive(Clone, Default)]
 pub(crate) struct Arguments {
@@ -123,6 +123,15 @@ pub(crate) struct Permutation {
 }
 
 impl Arguments {
+    /// The target, which `args` may name too.
+    pub fn target(&self) -> Option<Target> {
+        Options::new().flags(&self.flags).ok()?.chosen_target()
+    }
+
+    pub fn is_wgsl(&self) -> bool {
+        matches!(self.target(), Some(Target::Wgsl | Target::Web))
+    }
+
     pub fn parse(input: TokenStream, problems: &mut Problems) -> Self {
         let mut parser = Parser { arguments: Self::default(), problems, names: Vec::new() };
         parser.arguments.flags.push("--bindings=checked".into());

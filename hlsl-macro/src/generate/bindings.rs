@@ -63,6 +63,12 @@ fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
     if resources.iter().any(|it| matches!(it.contents, Contents::Sampler { comparison: true, .. })) {
         calls.push(quote!(comparison()));
     }
+    if matches!(first.contents, Contents::Sampler { filtering: false, .. }) {
+        calls.push(quote!(unfiltered()));
+    }
+    if matches!(&first.contents, Contents::Image(image) if image.is_atomic) {
+        calls.push(quote!(atomic()));
+    }
     if descriptor.kind == DescriptorKind::Mutable {
         let kinds: BTreeSet<_> = resources.iter().map(|it| variant_name(it.kind)).collect();
         let kinds = kinds.iter();

@@ -1,7 +1,7 @@
-//! Generates a module for each entry point, with its SPIR-V, name, stage and requirements.
+//! Generates a module for each entry point, with its code, name, stage and requirements.
 //!
 //! Without permutations these are constants. With permutations they are functions of a `Variant`, and variants with the
-//! same words share one array. A lone entry point's items are also exported from the outer module.
+//! same code share it. A lone entry point's items are also exported from the outer module.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::CString;
@@ -103,11 +103,17 @@ fn common(facade: &Facade, variants: &[&Shader]) -> TokenStream {
 
 /// The constants of an entry point that has no permutations.
 fn single(facade: &Facade, shader: &Shader) -> TokenStream {
-    let (words, requires) = (facade.words(&shader.words), requirements(facade, &[shader]));
-    let shader = description(facade, shader, quote!(SPIRV), quote!(REQUIRES));
+    let (code, name) = match &shader.wgsl {
+        Some(text) => (quote!(#[doc = "The WGSL module."] pub const WGSL: &str = #text;), quote!(WGSL)),
+        None => {
+            let words = facade.words(&shader.words);
+            (quote!(#[doc = "The SPIR-V module."] pub const SPIRV: &[u32] = &#words;), quote!(SPIRV))
+        }
+    };
+    let requires = requirements(facade, &[shader]);
+    let shader = description(facade, shader, name, quote!(REQUIRES));
     quote! {
-        /// The SPIR-V module.
-        pub const SPIRV: &[u32] = &#words;
+        #code
         /// What it needs of a device.
         pub const REQUIRES: #facade::Requirements<'static> = #requires;
         /// All of these together.
@@ -120,14 +126,34 @@ fn permuted(facade: &Facade, variants: &[&Shader]) -> TokenStream {
     let (mut known, mut modules) = (HashMap::new(), TokenStream::new());
     let mut table = Vec::new();
     for shader in variants {
-        let name = format_ident!("WORDS_{}", known.len());
-        let name = known.entry(&shader.words).or_insert_with(|| {
-            let (length, words) = (number(shader.words.len()), facade.words(&shader.words));
-            modules.extend(quote!(static #name: [u32; #length] = #words;));
-            name
+        let name = format_ident!("CODE_{}", known.len());
+        let code = known.entry((&shader.words, &shader.wgsl)).or_insert_with(|| match &shader.wgsl {
+            Some(text) => {
+                modules.extend(quote!(const #name: &str = #text;));
+                quote!(#name)
+            }
+            None => {
+                let (length, words) = (number(shader.words.len()), facade.words(&shader.words));
+                modules.extend(quote!(static #name: [u32; #length] = #words;));
+                quote!(&#name)
+            }
         });
-        table.push(description(facade, shader, quote!(&#name), requirements(facade, &[shader])));
+        table.push(description(facade, shader, code.clone(), requirements(facade, &[shader])));
     }
+    let code = match variants[0].wgsl {
+        Some(_) => quote! {
+            /// The WGSL module of one variant.
+            pub const fn wgsl(variant: super::Variant) -> &'static str {
+                shader(variant).wgsl.unwrap()
+            }
+        },
+        None => quote! {
+            /// The SPIR-V module of one variant.
+            pub const fn spirv(variant: super::Variant) -> &'static [u32] {
+                shader(variant).spirv
+            }
+        },
+    };
     let count = number(table.len());
     quote! {
         #modules
@@ -138,22 +164,29 @@ fn permuted(facade: &Facade, variants: &[&Shader]) -> TokenStream {
             VARIANTS[variant.index()]
         }
 
-        /// The SPIR-V module of one variant.
-        pub const fn spirv(variant: super::Variant) -> &'static [u32] {
-            shader(variant).spirv
-        }
+        #code
     }
 }
 
-fn description(facade: &Facade, shader: &Shader, words: TokenStream, requires: TokenStream) -> TokenStream {
+fn description(facade: &Facade, shader: &Shader, code: TokenStream, requires: TokenStream) -> TokenStream {
     let workgroup_size = optional(shader.entry_points[0].workgroup_size.map(|size| quote!([#(#size),*])));
-    quote!(#facade::shader(#words, ENTRY_POINT, STAGE, #workgroup_size, #requires))
+    let constructor = ident(if shader.wgsl.is_some() { "wgsl_shader" } else { "shader" });
+    quote!(#facade::#constructor(#code, ENTRY_POINT, STAGE, #workgroup_size, #requires))
 }
 
 /// An expression for what these shaders need together.
 fn requirements(facade: &Facade, shaders: &[&Shader]) -> TokenStream {
-    let Requirements { vulkan, features, extensions, instance_extensions, properties, subgroup_operations, .. } =
-        Requirements::union(shaders.iter().map(|shader| &shader.requires));
+    let all = Requirements::union(shaders.iter().map(|shader| &shader.requires));
+    let of_vulkan = vulkan_requirements(facade, shaders, all.clone());
+    if all.wgpu_features.is_empty() && all.wgpu_limits.is_empty() {
+        return of_vulkan;
+    }
+    let (features, names, values) = (&all.wgpu_features, all.wgpu_limits.keys(), all.wgpu_limits.values());
+    quote!(#facade::wgpu_requirements(#of_vulkan, &[#(#features),*], &[#(#facade::WgpuLimit { name: #names, value: #values }),*]))
+}
+
+fn vulkan_requirements(facade: &Facade, shaders: &[&Shader], all: Requirements) -> TokenStream {
+    let Requirements { vulkan, features, extensions, instance_extensions, properties, subgroup_operations, .. } = all;
     let [extensions, instance_extensions] =
         [extensions, instance_extensions].map(|names| names.into_iter().map(c_string).collect::<Vec<_>>());
     let usual = quote!(#facade::requirements([#(#vulkan),*], &[#(#features),*], &[#(#extensions),*]));

@@ -40,9 +40,11 @@ pub(super) fn items(
         let name = names.claim(&format!("PUSH_CONSTANTS{}", suffix.unwrap_or_default()));
         taken.push(name.to_string());
         let docs = documentation(block.documentation.as_deref(), &format!("The push constants `{}`.", block.name));
-        let (ty, range) =
-            (structs.rust_type(&block.data).tokens, range(first_byte(reflection, block), block.data.size));
-        quote!(#docs pub const #name: #facade::PushConstants<#ty> = #facade::push_constants(#range);)
+        let start = first_byte(reflection, block);
+        let earlier = blocks.iter().filter(|other| first_byte(reflection, other) < start);
+        let gap_start = number(earlier.map(|other| other.data.size.min(start)).max().unwrap_or(0));
+        let (ty, range) = (structs.rust_type(&block.data).tokens, range(start, block.data.size));
+        quote!(#docs pub const #name: #facade::PushConstants<#ty> = #facade::push_constants(#range, #gap_start);)
     });
     let shared = sets.iter().filter(|set| set.shared.is_some()).map(|set| {
         let used =

@@ -4,6 +4,7 @@
 //! attribute lists come from the same offsets, so they cannot disagree.
 
 use hlsl_core::Stage;
+use hlsl_core::Target;
 use hlsl_core::reflect::{Data, DataKind, Reflection, Scalar, StageVariable};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -166,7 +167,7 @@ impl Builder<'_> {
                 name.span,
                 format!("`{}` is a `{type_name}`, which cannot be read from `{}`", input.name, name.value),
             );
-        } else if !format.is_in_wgpu() && self.arguments.flags.iter().any(|flag| flag.ends_with("=wgpu")) {
+        } else if !format.is_in_wgpu() && (self.arguments.is_wgsl() || self.arguments.target() == Some(Target::Wgpu)) {
             self.problems
                 .error(name.span, "wgpu has no such format with three components\nhelp: use the one with four");
         }

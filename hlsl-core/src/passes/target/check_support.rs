@@ -1,4 +1,4 @@
-//! Reports what an entry point needs and its target lacks, and notes the optional features of wgpu that it takes.
+//! Reports what an entry point needs and its target lacks, and notes the features and limits of wgpu that it takes.
 
 use super::needs::{self, Need};
 use crate::base::diagnostic::{Lint, Reports};
@@ -49,6 +49,10 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
                 .warn(Lint::Portability, global.span, message)
                 .help("exchange data between workgroups with atomics, or in another dispatch");
         }
+    }
+    for limit in needs::limits(module, entry, &globals) {
+        let most = module.wgpu_limits.entry(limit.name).or_default();
+        *most = limit.value.max(*most);
     }
     module.wgpu_features.extend(features);
     Ok(false)

@@ -15,6 +15,8 @@ pub(crate) struct Usage {
     pub is_sampled: bool,
     pub is_compared: bool,
     pub is_atomic: bool,
+    /// It is a sampler that is used on a texture of integers, so it must not filter.
+    pub gathers_integers: bool,
 }
 
 /// The usage of each binding by the modules that share one layout, which must all declare a texture alike.
@@ -35,18 +37,25 @@ impl Usages {
                         is_written: image.kind == ImageOpKind::Store,
                         is_sampled: image.operands.has(ImageOperand::Sampler),
                         is_compared: image.operands.has(ImageOperand::Compare),
-                        is_atomic: false,
+                        ..Usage::default()
                     },
                     Op::TexelPointer => Usage { is_read: true, is_written: true, is_atomic: true, ..Usage::default() },
                     _ => continue,
                 };
-                let global = function.global_behind(function.operand(inst, 0));
-                let Some(DescriptorPlace::Slot { set, binding }) =
-                    global.and_then(|id| Some(module.descriptor(id)?.place))
-                else {
-                    continue;
+                let slot_of = |operand| match module
+                    .descriptor(function.global_behind(function.operand(inst, operand))?)?
+                    .place
+                {
+                    DescriptorPlace::Slot { set, binding } => Some(Slot { set, binding }),
+                    _ => None,
                 };
-                self.note(Slot { set, binding }, usage);
+                slot_of(0).into_iter().for_each(|slot| self.note(slot, usage));
+                if let Op::Image(image) = function.insts[inst].op
+                    && let Some(sampler) = image.operands.position(ImageOperand::Sampler).and_then(slot_of)
+                    && module.types.first_lanes(function.insts[inst].ty).is_some_and(|it| it.lane_kind().is_integer())
+                {
+                    self.note(sampler, Usage { gathers_integers: true, ..Usage::default() });
+                }
             }
         }
     }
@@ -61,6 +70,7 @@ impl Usages {
         usage.is_written |= more.is_written;
         usage.is_sampled |= more.is_sampled;
         usage.is_atomic |= more.is_atomic;
+        usage.gathers_integers |= more.gathers_integers;
         usage.is_compared |= more.is_compared;
     }
 

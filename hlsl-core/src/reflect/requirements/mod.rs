@@ -9,6 +9,8 @@ mod instructions;
 mod registry;
 mod resources;
 
+use std::collections::BTreeMap;
+
 use spirv::Capability;
 
 use self::registry::{Need, SPIRV_EXTENSIONS, need_of};
@@ -37,6 +39,8 @@ pub struct Requirements {
     pub subgroup_operations: u32,
     /// Where the target is wgpu or WGSL, the constants of `wgpu::Features` that the code needs.
     pub wgpu_features: Vec<&'static str>,
+    /// For the same targets, each field of `wgpu::Limits` of which the code needs more than the default.
+    pub wgpu_limits: BTreeMap<&'static str, u32>,
 }
 
 /// Extensions with a feature that is needed whenever they are, though no capability says so. Nothing can build an
@@ -108,6 +112,9 @@ impl Requirements {
             all.instance_extensions.extend(&needs.instance_extensions);
             all.properties.extend(&needs.properties);
             all.wgpu_features.extend(&needs.wgpu_features);
+            for (name, &value) in &needs.wgpu_limits {
+                all.wgpu_limits.entry(name).and_modify(|most| *most = value.max(*most)).or_insert(value);
+            }
             all.subgroup_operations |= needs.subgroup_operations;
         }
         all.instance_extensions.retain(|_| all.vulkan == [1, 0]);

@@ -13,6 +13,8 @@ mod graphs;
 mod images;
 #[cfg(feature = "vulkano")]
 mod on_vulkano;
+#[cfg(feature = "wgpu")]
+mod on_wgpu;
 mod rays;
 mod requirements;
 mod values;

@@ -4,6 +4,7 @@
 
 mod code;
 mod globals;
+mod limits;
 
 use std::borrow::Cow;
 
@@ -11,6 +12,7 @@ use spirv::{BuiltIn, ExecutionMode};
 
 pub(super) use self::code::of_code;
 pub(super) use self::globals::of_globals;
+pub(super) use self::limits::limits;
 use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::gpu::operation::Command;

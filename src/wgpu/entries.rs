@@ -4,8 +4,8 @@
 
 use core::num::{NonZeroU32, NonZeroU64};
 
-use wgpu::{
-    BindingType, BufferBindingType, SamplerBindingType, ShaderStages, StorageTextureAccess, TextureSampleType,
+use super::wgpu::{
+    self, BindingType, BufferBindingType, SamplerBindingType, ShaderStages, StorageTextureAccess, TextureSampleType,
     TextureViewDimension,
 };
 
@@ -17,7 +17,7 @@ use crate::shader::{Stage, Stages};
 impl From<&Binding> for wgpu::BindGroupLayoutEntry {
     fn from(binding: &Binding) -> Self {
         let Some(ty) = binding_type(binding) else {
-            panic!("wgpu has nothing like `{}`; compile its module with `target = wgpu`", binding.name);
+            panic!("wgpu has nothing like `{}`; compile its module with `target = wgsl`", binding.name);
         };
         let count = NonZeroU32::new(binding.count.get()).filter(|_| binding.count != Count::One);
         Self { binding: binding.binding, visibility: visibility(binding), ty, count }
@@ -52,6 +52,7 @@ fn binding_type(binding: &Binding) -> Option<BindingType> {
         DescriptorKind::SampledImage => texture(binding.image?, binding.filtering)?,
         DescriptorKind::StorageImage => BindingType::StorageTexture {
             access: match binding.access {
+                _ if binding.atomic => StorageTextureAccess::Atomic,
                 Access::Read => StorageTextureAccess::ReadOnly,
                 Access::Write => StorageTextureAccess::WriteOnly,
                 Access::ReadWrite => StorageTextureAccess::ReadWrite,

@@ -1,15 +1,15 @@
 //! Creates shader modules from generated `Shader`s, and the stage and vertex descriptions that a pipeline takes.
 //!
-//! Each module keeps only the specialization constants that its SPIR-V declares.
+//! Each module keeps only the specialization constants that its code declares.
 
 use alloc::borrow::Cow;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use wgpu::Device;
-
-use super::PipelineLayout;
 use super::formats::vertex_format;
+use super::wgpu::{self, Device};
+use super::{PipelineLayout, SPIRV_SOURCE};
 use crate::shader::Shader;
 use crate::specialize::Specialize;
 use crate::vertex::{VertexAttribute, VertexBuffer};
@@ -25,14 +25,25 @@ pub struct Module {
 
 impl Module {
     /// Creates the module. `constants` is a generated `Specialization`, or `&()` for the defaults.
+    ///
+    /// # Panics
+    /// If the shader is SPIR-V, and only the Cargo feature for WGSL is on.
+    #[track_caller]
     pub fn new(device: &Device, shader: &Shader, constants: &dyn Specialize) -> Self {
         let entry_point = shader.entry_point.to_string_lossy().into_owned();
-        let source = wgpu::ShaderSource::SpirV(Cow::Borrowed(shader.spirv));
+        let source = match (shader.wgsl, SPIRV_SOURCE) {
+            (Some(text), _) => wgpu::ShaderSource::Wgsl(for_this_platform(text, shader)),
+            (None, Some(source)) => source(shader.spirv),
+            (None, None) => {
+                panic!("`{entry_point}` is SPIR-V; use `target = wgsl`, or the Cargo feature without `-wgsl`")
+            }
+        };
         let handle = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&entry_point), source });
         let mut values = Vec::new();
         // One `Specialization` serves all stages, but wgpu refuses a value for a constant that a module lacks.
         constants.for_each(&mut |id, value| {
-            if has_constant(shader.spirv, id.number) {
+            let is_in_text = |text: &str| text.contains(&format!("@id({})", id.number));
+            if shader.wgsl.map_or_else(|| has_constant(shader.spirv, id.number), is_in_text) {
                 values.push((id.text, value.number));
             }
         });
@@ -66,6 +77,17 @@ impl Module {
     /// The specialization constants, for a description that is written out.
     pub fn compilation_options(&self) -> wgpu::PipelineCompilationOptions<'_> {
         wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
+    }
+}
+
+/// Browsers demand a directive before wave operations, and naga refuses it.
+fn for_this_platform<'a>(text: &'a str, shader: &Shader) -> Cow<'a, str> {
+    const DIRECTIVE: &str = "enable subgroups;";
+    let is_wanted = cfg!(target_arch = "wasm32") && shader.requires.wgpu_features.contains(&"SUBGROUP");
+    match (text.contains(DIRECTIVE), is_wanted) {
+        (true, false) => text.replace(DIRECTIVE, "").into(),
+        (false, true) => format!("{DIRECTIVE}\n{text}").into(),
+        _ => text.into(),
     }
 }
 

@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 use core::num::NonZeroU64;
 
-use wgpu::{BindingResource, BufferBinding, Device};
+use super::wgpu::{self, BindingResource, BufferBinding, Device};
 
 use super::Wgpu;
 use super::formats::texture_format;
@@ -183,7 +183,8 @@ macro_rules! passes {
             }
 
             fn push<T: bytemuck::Pod>(&mut self, block: PushConstants<T>, value: &T) {
-                self.set_immediates(block.range().offset, block.bytes(value));
+                let end = (block.range.offset + block.range.size) as usize;
+                self.set_immediates(block.gap_start, &bytemuck::bytes_of(value)[block.gap_start as usize..end]);
             }
         }
     )*};

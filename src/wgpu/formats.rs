@@ -1,6 +1,6 @@
 //! Converts a [`Format`] into wgpu's texture or vertex format, or `None` where wgpu has none.
 
-use wgpu::{TextureFormat, VertexFormat};
+use super::wgpu::{TextureFormat, VertexFormat};
 
 use crate::format::{Component, Format};
 

@@ -1,8 +1,6 @@
-//! Makes `wgpu` 31's layouts, bind groups, shader modules and vertex state from generated descriptions.
-//!
-//! The descriptions must come from a module with `target = wgpu`, which refuses at compile time what wgpu lacks. These
-//! functions panic if another module's description has such a thing.
+//! The glue for wgpu, which each version's module includes. That module has `wgpu`, and all that differs.
 
+mod device;
 mod entries;
 mod formats;
 mod layouts;
@@ -11,13 +9,18 @@ mod modules;
 use core::convert::Infallible;
 
 use bytemuck::Pod;
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
-use wgpu::{BufferUsages, Device, Queue};
 
+pub use self::device::{DeviceNeeds, Unsupported};
 pub use self::layouts::{BindGroup, Pass, PipelineLayout, SetLayout};
 pub use self::modules::{Module, VertexInput};
+use super::wgpu::util::{BufferInitDescriptor, DeviceExt};
+use super::wgpu::{self, BufferUsages, Device, Queue};
+use super::{SPIRV_SOURCE, raise_stage_limits};
 use crate::backend::Backend;
 use crate::resources::{StorageBuffer, UniformBuffer};
+
+/// Wraps SPIR-V for wgpu, which has a way to only with its feature `spirv`.
+pub(super) type SpirvSource = fn(&[u32]) -> wgpu::ShaderSource<'_>;
 
 /// The [`Backend`] whose handles are `wgpu`'s.
 #[derive(Clone, Copy, Debug)]
