@@ -73,8 +73,8 @@ fn variants_and_reloading_give_text() {
 }
 
 macro_rules! for_spirv_and_wgsl {
-    ($($target:ident)*) => {$(
-        mod $target {
+    ($($name:ident = $target:ident),*) => {$(
+        mod $name {
             use super::*;
 
             #[test]
@@ -114,11 +114,7 @@ macro_rules! for_spirv_and_wgsl {
         }
     )*};
 }
-mod by_target {
-    use super::*;
-
-    for_spirv_and_wgsl!(wgpu wgsl);
-}
+for_spirv_and_wgsl!(from_spirv = wgpu, from_wgsl = wgsl);
 
 #[test]
 fn a_texture_takes_atomics() {
