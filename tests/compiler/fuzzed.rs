@@ -33,3 +33,9 @@ fn the_vertex_and_pixel_shaders_of_a_library_share_no_flat_input() {
         assert_eq!((module.count("BuiltIn ViewIndex"), module.count("Flat")), (2, 2));
     }
 }
+
+#[test]
+fn a_specialized_number_of_threads_has_32_bits() {
+    let source = "[[vk::constant_id(0)]] const int64_t n = 4; [numthreads(n, 1, 1)] void main() {}";
+    expect_error("-T cs_6_0", source, "must have 32 bits");
+}

@@ -254,6 +254,10 @@ fn thread_count<'a>(cx: &mut Context<'a>, source: &'a ast::Expr) -> Option<Exten
         && let GlobalKind::SpecializationConstant { default, .. } = cx.program.globals[global].kind
         && default.kind.is_integer()
     {
+        if default.kind.bits() != 32 {
+            cx.error(source.span, "a specialization constant that counts threads must have 32 bits");
+            return None;
+        }
         return Some(Extent::Specialized(global));
     }
     let count =
