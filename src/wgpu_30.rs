@@ -9,6 +9,8 @@ use ::wgpu_30 as wgpu;
 
 pub use self::glue::*;
 
+const HAS_F64_DIRECTIVE: bool = false;
+
 #[cfg(feature = "wgpu-30")]
 const SPIRV_SOURCE: Option<SpirvSource> = Some(|words| wgpu::ShaderSource::SpirV(words.into()));
 #[cfg(not(feature = "wgpu-30"))]

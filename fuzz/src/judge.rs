@@ -1,6 +1,6 @@
 //! Decides whether the compiler did right by one input.
 
-use hlsl_core::Severity;
+use hlsl_core::{Severity, Shader};
 
 use crate::seeds::Seed;
 
@@ -16,8 +16,16 @@ impl Failure {
     }
 }
 
-/// The module that `input` gives, if there is one to validate.
-pub fn compile(input: &Seed) -> Result<Option<Vec<u32>>, Failure> {
+/// What the compiler gave, where nothing is wrong with it so far.
+pub enum Answer {
+    /// An error with a place, or a module that cannot be judged.
+    Nothing,
+    ValidWgsl,
+    /// It is still to be validated, which is quicker in a batch.
+    Spirv(Vec<u32>),
+}
+
+pub fn compile(input: &Seed) -> Result<Answer, Failure> {
     let output = input.compile();
     for diagnostic in &output.diagnostics {
         // What is not there has no place.
@@ -31,14 +39,22 @@ pub fn compile(input: &Seed) -> Result<Option<Vec<u32>>, Failure> {
     // Inline SPIR-V goes into the module as it is written, right or wrong.
     let is_ours =
         || !["::ext_", "::Spirv", "vk/"].iter().any(|mark| String::from_utf8_lossy(&input.text).contains(mark));
-    Ok(output.value.map(|shader| shader.words).filter(|_| is_ours()))
+    match output.value {
+        Some(Shader { wgsl: Some(text), .. }) => match hlsl_tests::judged_by_naga(&text) {
+            Ok(_) => Ok(Answer::ValidWgsl),
+            Err(complaint) => Err(Failure(complaint.split_whitespace().collect::<Vec<_>>().join(" "))),
+        },
+        Some(shader) if is_ours() => Ok(Answer::Spirv(shader.words)),
+        _ => Ok(Answer::Nothing),
+    }
 }
 
 /// What is wrong with the compiler's answer to `input`, its module included.
 pub fn failure(input: &Seed) -> Option<Failure> {
     match compile(input) {
-        Ok(words) => {
-            let complaint = hlsl_tests::validation(&input.flags, &words?).err()?;
+        Ok(Answer::Nothing | Answer::ValidWgsl) => None,
+        Ok(Answer::Spirv(words)) => {
+            let complaint = hlsl_tests::validation(&input.flags, &words).err()?;
             Some(Failure(complaint.lines().take(2).collect::<Vec<_>>().join(" ")))
         }
         Err(failure) => Some(failure),

@@ -1,4 +1,4 @@
-//! Compiles mutated shaders. Each must give an error with a place, or a module that `spirv-val` accepts.
+//! Compiles mutated shaders. Each must give an error with a place, or a module that `spirv-val` or naga accepts.
 
 mod batches;
 mod judge;
@@ -17,17 +17,19 @@ use std::{env, fs, thread};
 use hlsl_tests::Random;
 
 use crate::batches::Batches;
+use crate::judge::Answer;
 use crate::seeds::Seed;
 
-const USAGE: &str = "usage: hlsl-fuzz [--seed N] [--runs N] [--seconds N] [FOLDER...]
+const USAGE: &str = "usage: hlsl-fuzz [--seed N] [--runs N] [--seconds N] [--wgsl] [FOLDER...]
 
 Mutates the project's own shaders, and those under each FOLDER, until either bound is reached (default: 60 seconds).
-The same seed and shaders give the same mutants. One example of each kind of failure is kept in target/findings.";
+The same seed and shaders give the same mutants. One example of each kind of failure is kept in target/findings.
+With --wgsl, every mutant is compiled to WGSL.";
 
 /// A compilation that takes longer has hung.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Each mutant gets one of these.
+/// Each mutant gets one of these, or one of [`WGSL_VARIATIONS`].
 const VARIATIONS: [&str; 12] = [
     "",
     "",
@@ -43,6 +45,13 @@ const VARIATIONS: [&str; 12] = [
     "-fspv-flatten-resource-arrays -fspv-reflect -Gis -HV 202x",
 ];
 
+const WGSL_VARIATIONS: [&str; 4] = [
+    "-fspv-target-env=wgsl",
+    "-fspv-target-env=web",
+    "-fspv-target-env=wgsl -Od -enable-16bit-types",
+    "-fspv-target-env=web -fspv-flatten-resource-arrays -fvk-use-dx-layout -Zpr",
+];
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Default)]
@@ -50,6 +59,7 @@ struct Settings {
     seed: u64,
     runs: Option<u64>,
     seconds: Option<u64>,
+    only_wgsl: bool,
     folders: Vec<PathBuf>,
 }
 
@@ -72,6 +82,7 @@ fn settings() -> Result<Settings> {
             "--seed" => settings.seed = number()?,
             "--runs" => settings.runs = Some(number()?),
             "--seconds" => settings.seconds = Some(number()?),
+            "--wgsl" => settings.only_wgsl = true,
             flag if flag.starts_with('-') => return Err(USAGE.into()),
             folder => settings.folders.push(folder.into()),
         }
@@ -93,19 +104,22 @@ fn fuzz(settings: &Settings) -> Result<usize> {
     let mut batches = Batches::new(folder.join(format!("modules-{}", settings.seed)));
     let (file, heartbeat) = (File::create(&current)?, watchdog(current.clone()));
     let mut findings = Findings { folder, seed: settings.seed, current: file, heartbeat, kinds: BTreeSet::new() };
+    let variations =
+        if settings.only_wgsl { WGSL_VARIATIONS.into() } else { [&VARIATIONS[..], &WGSL_VARIATIONS].concat() };
     let (mut random, started, mut runs, mut modules) = (Random(settings.seed), Instant::now(), 0, 0);
     while settings.runs.is_none_or(|most| runs < most)
         && settings.seconds.is_none_or(|most| started.elapsed().as_secs() < most)
     {
         let (seed, donor) = (&seeds[random.below(seeds.len())], &seeds[random.below(seeds.len())]);
-        let flags = format!("{} {}", seed.flags, random.pick(&VARIATIONS));
+        let flags = format!("{} {}", seed.flags, random.pick(&variations));
         let mutant =
             Seed { text: mutate::mutate(&seed.text, &donor.text, &mut random), flags, path: seed.path.clone() };
         findings.start(&mutant)?;
         runs += 1;
         match judge::compile(&mutant) {
-            Ok(None) => {}
-            Ok(Some(words)) => {
+            Ok(Answer::Nothing) => {}
+            Ok(Answer::ValidWgsl) => modules += 1,
+            Ok(Answer::Spirv(words)) => {
                 modules += 1;
                 findings.examine(batches.add(mutant, words)?)?;
             }

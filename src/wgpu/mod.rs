@@ -15,7 +15,7 @@ pub use self::layouts::{BindGroup, Pass, PipelineLayout, SetLayout};
 pub use self::modules::{Module, VertexInput};
 use super::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use super::wgpu::{self, BufferUsages, Device, Queue};
-use super::{SPIRV_SOURCE, raise_stage_limits};
+use super::{HAS_F64_DIRECTIVE, SPIRV_SOURCE, raise_stage_limits};
 use crate::backend::Backend;
 use crate::resources::{StorageBuffer, UniformBuffer};
 

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use super::formats::vertex_format;
 use super::wgpu::{self, Device};
-use super::{PipelineLayout, SPIRV_SOURCE};
+use super::{HAS_F64_DIRECTIVE, PipelineLayout, SPIRV_SOURCE};
 use crate::shader::Shader;
 use crate::specialize::Specialize;
 use crate::vertex::{VertexAttribute, VertexBuffer};
@@ -32,7 +32,7 @@ impl Module {
     pub fn new(device: &Device, shader: &Shader, constants: &dyn Specialize) -> Self {
         let entry_point = shader.entry_point.to_string_lossy().into_owned();
         let source = match (shader.wgsl, SPIRV_SOURCE) {
-            (Some(text), _) => wgpu::ShaderSource::Wgsl(for_this_platform(text, shader)),
+            (Some(text), _) => wgpu::ShaderSource::Wgsl(with_directives(text, shader)),
             (None, Some(source)) => source(shader.spirv),
             (None, None) => {
                 panic!("`{entry_point}` is SPIR-V; use `target = wgsl`, or the Cargo feature without `-wgsl`")
@@ -80,15 +80,20 @@ impl Module {
     }
 }
 
-/// Browsers demand a directive before wave operations, and naga refuses it.
-fn for_this_platform<'a>(text: &'a str, shader: &Shader) -> Cow<'a, str> {
-    const DIRECTIVE: &str = "enable subgroups;";
-    let is_wanted = cfg!(target_arch = "wasm32") && shader.requires.wgpu_features.contains(&"SUBGROUP");
-    match (text.contains(DIRECTIVE), is_wanted) {
-        (true, false) => text.replace(DIRECTIVE, "").into(),
-        (false, true) => format!("{DIRECTIVE}\n{text}").into(),
-        _ => text.into(),
-    }
+/// Gives `text` the directives on which its readers disagree. Each reader demands those that it knows, and refuses others.
+fn with_directives<'a>(text: &'a str, shader: &Shader) -> Cow<'a, str> {
+    let needs = |feature| shader.requires.wgpu_features.contains(&feature);
+    let directives = [
+        ("enable subgroups;", cfg!(target_arch = "wasm32") && needs("SUBGROUP")),
+        ("enable wgpu_f64;", HAS_F64_DIRECTIVE && needs("SHADER_F64")),
+    ];
+    directives.into_iter().fold(text.into(), |text, (directive, is_wanted)| {
+        match (text.contains(directive), is_wanted) {
+            (true, false) => text.replace(directive, "").into(),
+            (false, true) => format!("{directive} {text}").into(),
+            _ => text,
+        }
+    })
 }
 
 /// Whether the module declares a specialization constant with this id.

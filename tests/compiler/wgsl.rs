@@ -301,3 +301,14 @@ fn control_flow_past_the_limit_is_an_error() {
         "nests deeper than WGSL allows",
     );
 }
+
+#[test]
+fn a_one_row_matrix_in_a_constant_buffer_has_a_register_for_each_column() {
+    let declarations = "cbuffer Rows : register(b2) { uint1x3 spread; };";
+    let flags = format!("-T cs_6_6 -fspv-target-env=web -fvk-use-dx-layout {SAME_NUMBERS}");
+    let run = Run::compute(
+        &flags,
+        &source("3, 1, 1", declarations, "uint3 row = spread[0]; results[id] = row[id] + spread[0][id];"),
+    );
+    run.uniform(2, &(0..12).collect::<Vec<u32>>()).expect(0, &[0_u32, 8, 16]);
+}

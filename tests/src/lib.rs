@@ -27,4 +27,4 @@ pub use rays::{RayStages, Scene};
 pub use run::{Results, Run};
 pub use tree::Tree;
 pub use values::{Close, Random, assert_close};
-pub use wgsl::through_naga;
+pub use wgsl::{judged_by_naga, through_naga};

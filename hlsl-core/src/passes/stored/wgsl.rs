@@ -43,12 +43,12 @@ impl WgslForms {
         let mut declarer = Declarer { types, memory };
         let stored = match layout.kind {
             LayoutKind::Scalar(kind) => Stored::lanes(kind, 1),
-            LayoutKind::Vector { component, length, stride } if memory == Memory::PackedStorage => {
+            LayoutKind::Vector { component, length, stride }
+                if memory == Memory::PackedStorage || stride != component.bytes() =>
+            {
                 declarer.array(Rc::new(Stored::lanes(component, 1)), Some(length.into()), stride, Shape::Array)?
             }
-            LayoutKind::Vector { component, length, stride } if stride == component.bytes() => {
-                Stored::lanes(component, length)
-            }
+            LayoutKind::Vector { component, length, .. } => Stored::lanes(component, length),
             LayoutKind::Matrix { component, rows, columns, order, stride, .. } => {
                 let (count, length) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
                 let mut vector = Rc::new(Stored::lanes(component, length));
@@ -73,7 +73,7 @@ impl WgslForms {
             LayoutKind::Struct { ref name, ref members } => {
                 self.structure(types, name, members, layout.size, memory)?
             }
-            _ => return Err(Misplaced("a vector that is spread over several registers, or a pointer".into())),
+            _ => return Err(Misplaced("a pointer or a type of inline SPIR-V".into())),
         };
         let stored = Rc::new(stored);
         self.known.insert((layout, memory), stored.clone());

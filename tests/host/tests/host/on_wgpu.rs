@@ -152,10 +152,11 @@ fn a_plain_shader_needs_only_the_defaults() {
 #[test]
 fn the_features_of_code_and_of_layouts_suffice() {
     hlsl!(mod wide, target = wgsl, args = "-enable-16bit-types", {
-        RWStructuredBuffer<uint64_t> longs; RWStructuredBuffer<half> halves;
-        [numthreads(1, 1, 1)] void main() { InterlockedAdd(longs[0], 1); halves[0] *= 3; }
+        RWStructuredBuffer<uint64_t> longs; RWStructuredBuffer<half> halves; RWStructuredBuffer<double> doubles;
+        [numthreads(1, 1, 1)] void main() { InterlockedAdd(longs[0], 1); halves[0] *= 3; doubles[0] *= 3; }
     });
-    let wanted = Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS | Features::SHADER_F16;
+    let wanted =
+        Features::SHADER_INT64 | Features::SHADER_INT64_ATOMIC_ALL_OPS | Features::SHADER_F16 | Features::SHADER_F64;
     assert_eq!(features_that_suffice::<wide::Pipeline>(), wanted);
 
     hlsl!(mod bindless, target = wgsl, {
