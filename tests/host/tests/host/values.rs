@@ -90,7 +90,7 @@ fn constants_that_one_macro_declares_keep_their_own_values() {
         #define MAKE(n) static const int n##1 = 1, n##2 = 2; namespace a { enum { n = 3 }; } namespace b { static const int n = 4; }
         MAKE(X)
         [numthreads(1, 1, 1)] void main() {}", stage = compute);
-    assert_eq!([made::X1, made::X2, made::a::X as i32, made::b::X], [1, 2, 3, 4]);
+    assert_eq!([made::X1, made::X2, made::a::X, made::b::X], [1, 2, 3, 4]);
 }
 
 #[test]
