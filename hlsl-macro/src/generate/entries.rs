@@ -92,12 +92,25 @@ fn common(facade: &Facade, variants: &[&Shader]) -> TokenStream {
             pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
         }
     });
+    let is_everywhere = |size: &_| variants.iter().all(|it| it.entry_points[0].wave_size.as_ref() == Some(size));
+    let wave_sizes = first.wave_size.filter(is_everywhere).map(|size| {
+        let (min, max, preferred) = (size.min, size.max, size.preferred.into_iter());
+        quote! {
+            /// The numbers of lanes that its `[WaveSize]` allows. The host must ask for one on the pipeline.
+            pub const WAVE_SIZES: ::core::ops::RangeInclusive<u32> = #min..=#max;
+            #(
+                /// The number of lanes that it prefers.
+                pub const PREFERRED_WAVE_SIZE: u32 = #preferred;
+            )*
+        }
+    });
     quote! {
         /// The entry point's name in the module.
         pub const ENTRY_POINT: &::core::ffi::CStr = #name;
         /// Its stage.
         pub const STAGE: #facade::Stage = #stage;
         #workgroup_size
+        #wave_sizes
     }
 }
 

@@ -56,7 +56,8 @@ const UNNAMED: &str = "_";
 #[rustfmt::skip]
 const OWN_VALUES: &[&str] = &[
     "COLOR_TARGETS", "ENTRY_POINT", "LAYOUT", "RAY_GROUPS", "RECORD", "REQUIRES", "SHADER", "SHADERS", "SPIRV", "STAGE",
-    "VERTEX_BUFFERS", "WGSL", "WORKGROUP_SIZE", "reload", "shader", "shaders", "spirv", "wgsl",
+    "PREFERRED_WAVE_SIZE", "VERTEX_BUFFERS", "WAVE_SIZES", "WGSL", "WORKGROUP_SIZE",
+    "reload", "shader", "shaders", "spirv", "wgsl",
 ];
 
 /// What the generator needs to know about the call of the macro.

@@ -109,3 +109,14 @@ fn discard_can_demote() {
     hlsl_tests::Module { words: KILLS.into() }.assert_has("OpKill");
     hlsl_tests::Module { words: DEMOTES.into() }.assert_has("OpDemoteToHelperInvocation");
 }
+
+#[test]
+fn a_wave_size_is_a_constant() {
+    hlsl!(mod waves, args = "-Wno-wave-size", {
+        static const uint WAVE_SIZE = 32;
+        [shader("compute"), WaveSize(WAVE_SIZE), numthreads(32, 1, 1)] void exact() {}
+        [shader("compute"), WaveSize(16, 64, 32), numthreads(64, 1, 1)] void any() {}
+    });
+    assert_eq!((waves::WAVE_SIZE, waves::exact::WAVE_SIZES), (32, 32..=32));
+    assert_eq!((waves::any::WAVE_SIZES, waves::any::PREFERRED_WAVE_SIZE), (16..=64, 32));
+}
