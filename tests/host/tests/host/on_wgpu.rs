@@ -58,7 +58,7 @@ fn a_module_runs_with_its_constants_and_its_waves() {
     assert_eq!(sum::SHADER.wgsl, Some(sum::WGSL));
     let gpu = exact_device::<sum::Pipeline>();
     let (layout, values) = (PipelineLayout::new(&gpu.device, &sum::LAYOUT, &[]), numbers(&gpu, &[1, 2, 3, 4]));
-    let module = Module::new(&gpu.device, &sum::SHADER, &sum::Specialization { factor: 3, ..Default::default() });
+    let module = Module::new(&gpu.device, &sum::SHADER, &sum::Specialization { factor: 3 });
     let group = layout.bind_group(&gpu.device, &sum::Set0 { values: values.clone() });
     dispatch(&gpu, &module, &layout, |pass| pass.bind(&group, &[]));
     assert_eq!(read(&gpu, &values), [30; 4]);
