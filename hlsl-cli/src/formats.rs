@@ -4,11 +4,7 @@
 use std::path::{Path, PathBuf};
 
 pub(crate) fn binary(words: &[u32]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(words.len() * 4);
-    for word in words {
-        bytes.extend_from_slice(&word.to_le_bytes());
-    }
-    bytes
+    words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
 }
 
 pub(crate) fn c_header(words: &[u32], variable: &str) -> String {

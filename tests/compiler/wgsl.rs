@@ -312,3 +312,15 @@ fn a_one_row_matrix_in_a_constant_buffer_has_a_register_for_each_column() {
     );
     run.uniform(2, &(0..12).collect::<Vec<u32>>()).expect(0, &[0_u32, 8, 16]);
 }
+
+#[test]
+fn what_naga_would_refuse_of_an_entry_point_is_an_error() {
+    expect_error("-T cs_6_0 -wgsl", "[numthreads(1, 20000, 1)] void main() {}", "workgroups wider than 16384");
+    for (second, body) in [("0), vk::index(1)]] out float4", "b = 1;"), ("0), vk::index(1)]] out uint", "a = b = 1;")] {
+        let source = format!(
+            "void main([[vk::location(0), vk::index(0)]] out float4 a : SV_Target0,
+                [[vk::location({second} b : SV_Target1) {{ {body} }}"
+        );
+        expect_error("-T ps_6_0 -wgsl", &source, "dual-source blending but of two outputs of one type");
+    }
+}

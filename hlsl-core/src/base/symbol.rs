@@ -3,7 +3,7 @@
 //! Within one [`Symbols`], two symbols are equal exactly when their texts are. Keywords have fixed symbols, which
 //! [`word`] lists.
 
-use crate::base::handle::handle;
+use crate::base::handle::{handle, table};
 
 handle!(
     /// An interned text. Symbols are numbered from 0 without gaps, so a `Vec` can serve as a map from them.
@@ -30,7 +30,7 @@ const VACANT: Slot = Slot { hash: 0, symbol: u32::MAX };
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self { texts: Vec::with_capacity(1024), slots: vec![VACANT; 2048].into() };
+        let mut symbols = Self { texts: Vec::with_capacity(1024), slots: table(VACANT, 2048).into() };
         for text in word::ALL {
             symbols.intern(text);
         }
@@ -109,7 +109,7 @@ impl Symbols {
     }
 
     fn grow(&mut self) {
-        let mut slots: Box<[Slot]> = vec![VACANT; self.slots.len() * 4].into();
+        let mut slots: Box<[Slot]> = table(VACANT, self.slots.len() * 4).into();
         let mask = slots.len() - 1;
         for slot in &self.slots {
             if slot.symbol != VACANT.symbol {

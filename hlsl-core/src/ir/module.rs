@@ -126,6 +126,11 @@ pub(crate) struct Global {
 }
 
 impl Global {
+    /// The number that goes with `decoration`, if it has that.
+    pub fn literal(&self, decoration: spirv::Decoration) -> Option<u32> {
+        self.decorations.iter().find(|raw| raw.decoration == decoration)?.literals.first().copied()
+    }
+
     pub fn new(name: impl Into<String>, span: Span, ty: Type, space: Space) -> Self {
         Self {
             name: name.into(),

@@ -133,11 +133,7 @@ fn derive_alias(index: usize) -> Ident {
 }
 
 pub(crate) fn bytes_of(words: &[u32]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(words.len() * 4);
-    for word in words {
-        bytes.extend_from_slice(&word.to_le_bytes());
-    }
-    bytes
+    words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
 }
 
 /// The name of an enum's variant. `hlsl-core` and the facade give their variants the same names.

@@ -36,7 +36,7 @@ pub(super) fn of_variable<'a>(
     modifiers: Modifiers,
     annotations: &[ast::Annotation],
 ) -> Markings {
-    let mut markings = Markings::default();
+    let mut markings = Markings { is_bare: attributes.is_empty() && annotations.is_empty(), ..Markings::default() };
     annotate(cx, &mut markings.attributes, modifiers, annotations);
     for attribute in attributes {
         if let Some(evaluated) = evaluate(cx, attribute, Site::Variable) {

@@ -124,7 +124,7 @@ impl Holder {
 
 pub(super) fn check(cx: &mut Context, holder: Holder, written: Written) {
     let Written { markings, modifiers, span, ty } = written;
-    if ty == Type::ERROR {
+    if ty == Type::ERROR || (markings.is_bare && modifiers == Modifiers::NONE) {
         return;
     }
     let (it, object) = (&markings.attributes, cx.types().as_object(cx.types().innermost(ty)));

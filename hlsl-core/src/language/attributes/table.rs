@@ -144,6 +144,8 @@ pub(crate) struct Markings {
     pub passing: Option<Passing>,
     /// The order that glslang's `layout(row_major)` asks for.
     pub order: Option<MatrixOrder>,
+    /// It is a variable with no attribute and no annotation, as most are.
+    pub is_bare: bool,
 }
 
 /// Everything that is said of one declaration of a function.

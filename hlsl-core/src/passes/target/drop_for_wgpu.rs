@@ -6,7 +6,7 @@
 use spirv::{BuiltIn, Decoration};
 
 use crate::base::diagnostic::Lint;
-use crate::ir::{Edit, GlobalId, Module, Op, Space, Value, edit};
+use crate::ir::{Edit, GlobalId, Op, Space, Value, edit};
 use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
@@ -15,10 +15,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let mut outputs: Vec<_> =
         function.globals().chain(module.entry_points[index].kept_variables.iter().copied()).collect();
     outputs.retain(|&id| matches!(module.globals[id].space, Space::Output(_)));
-    let blend_source = |module: &Module, id: GlobalId| {
-        module.globals[id].decorations.iter().find(|raw| raw.decoration == Decoration::Index).map(|raw| raw.literals[0])
-    };
-    if !outputs.iter().any(|&id| blend_source(module, id).is_some_and(|source| source > 0)) {
+    if !outputs.iter().any(|&id| module.globals[id].literal(Decoration::Index).is_some_and(|source| source > 0)) {
         outputs.iter().for_each(|&id| module.globals[id].decorations.retain(|raw| raw.decoration != Decoration::Index));
     }
     let is_size = |&id: &GlobalId| matches!(&module.globals[id].space, Space::Output(it) if it.builtin == Some(BuiltIn::PointSize));

@@ -33,7 +33,7 @@ impl Interface {
         let module = out.ir;
         let mut used = module.functions[entry.function].used_globals();
         used.extend(&entry.kept_variables);
-        used.sort_by_key(|&id| (literal(&module.globals[id], Decoration::Location), id));
+        used.sort_by_key(|&id| (module.globals[id].literal(Decoration::Location), id));
         used.dedup();
         let of_space = |wanted: fn(&Space) -> bool| -> Vec<_> {
             used.iter().copied().filter(|&id| wanted(&module.globals[id].space)).collect()
@@ -176,10 +176,6 @@ fn has(global: &Global, decoration: Decoration) -> bool {
     global.decorations.iter().any(|raw| raw.decoration == decoration)
 }
 
-fn literal(global: &Global, decoration: Decoration) -> Option<u32> {
-    global.decorations.iter().find(|raw| raw.decoration == decoration)?.literals.first().copied()
-}
-
 /// A built-in goes by WGSL's name for it, and anything else by its semantic.
 fn wanted_name(global: &Global) -> &str {
     builtin_of(global).map(builtin_name).or(global.name.rsplit('.').next()).unwrap_or_default()
@@ -212,8 +208,8 @@ fn attributes(out: &mut Declarations, global: &Global, is_interpolated: bool) ->
         let is_invariant = builtin == BuiltIn::Position && has(global, Decoration::Invariant);
         return format!("@builtin({}){}", builtin_name(builtin), if is_invariant { " @invariant" } else { "" });
     }
-    list.push(format!("@location({})", literal(global, Decoration::Location).unwrap_or(0)));
-    if let Some(source) = literal(global, Decoration::Index) {
+    list.push(format!("@location({})", global.literal(Decoration::Location).unwrap_or(0)));
+    if let Some(source) = global.literal(Decoration::Index) {
         out.extensions.insert("dual_source_blending");
         list.push(format!("@blend_src({source})"));
     }

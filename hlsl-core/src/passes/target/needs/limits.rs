@@ -65,7 +65,7 @@ pub(in crate::passes::target) fn limits(module: &Module, entry: &EntryPoint, glo
     limits
 }
 
-fn default_of(module: &Module, extent: Extent) -> u32 {
+pub(super) fn default_of(module: &Module, extent: Extent) -> u32 {
     match extent {
         Extent::Fixed(value) => value,
         Extent::Specialized(id) => match module.globals[id].space {
@@ -93,8 +93,8 @@ impl Variables {
                 Space::Output(variable) if is_output => variable,
                 _ => continue,
             };
-            let location = global.decorations.iter().find(|raw| raw.decoration == Decoration::Location);
-            all.end = all.end.max(location.map_or(0, |raw| raw.literals[0].saturating_add(1)));
+            all.end =
+                all.end.max(global.literal(Decoration::Location).map_or(0, |location| location.saturating_add(1)));
             all.built_in += match variable.builtin {
                 None | Some(BuiltIn::Position | BuiltIn::FragCoord) => 0,
                 Some(BuiltIn::ClipDistance) => module.types.summary(global.ty).leaves.div_ceil(4),

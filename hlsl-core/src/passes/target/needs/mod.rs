@@ -8,7 +8,7 @@ mod limits;
 
 use std::borrow::Cow;
 
-use spirv::{BuiltIn, ExecutionMode};
+use spirv::{BuiltIn, Decoration, ExecutionMode};
 
 pub(super) use self::code::of_code;
 pub(super) use self::globals::of_globals;
@@ -16,7 +16,7 @@ pub(super) use self::limits::limits;
 use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::gpu::operation::Command;
-use crate::ir::{EntryPoint, Extent, Function, GlobalId, Module, Op, Space, Value};
+use crate::ir::{EntryPoint, Extent, Function, Global, GlobalId, Module, Op, Space, Value};
 use crate::options::Reader::{self, Browser, NagaSpirv, NagaWgsl};
 
 pub(super) struct Need {
@@ -27,6 +27,9 @@ pub(super) struct Need {
     pub feature: Option<&'static str>,
     pub help: Option<&'static str>,
 }
+
+/// naga takes no more invocations than this along one axis.
+const WIDEST_WORKGROUP: u32 = 16_384;
 
 /// The sets of readers that lack something.
 const ALL: &[Reader] = &[NagaSpirv, NagaWgsl, Browser];
@@ -75,6 +78,13 @@ pub(super) fn of_entry_point(
     if entry.workgroup_size.iter().flatten().any(|extent| matches!(extent, Extent::Specialized(_))) {
         needs.push(lacked_by(SPIRV, "a workgroup size that is a specialization constant"));
     }
+    if entry.workgroup_size.iter().flatten().any(|&extent| limits::default_of(module, extent) > WIDEST_WORKGROUP) {
+        needs.push(lacked_by(ALL, format!("workgroups wider than {WIDEST_WORKGROUP}")));
+    }
+    if !has_usable_blend_sources(module, globals) {
+        let need = lacked_by(ALL, "dual-source blending but of two outputs of one type at location 0");
+        needs.push(need.help("write both, and no other color"));
+    }
     let is_wave_index = |&id: &GlobalId| matches!(&module.globals[id].space, Space::Input(it) if it.builtin == Some(BuiltIn::SubgroupId));
     if globals.iter().any(is_wave_index)
         && !matches!(entry.workgroup_size, Some([_, Extent::Fixed(1), Extent::Fixed(1)]))
@@ -102,6 +112,17 @@ pub(super) fn of_entry_point(
         });
     }
     needs.into_iter().map(|need| (need, function.span)).collect()
+}
+
+fn has_usable_blend_sources(module: &Module, globals: &[GlobalId]) -> bool {
+    let outputs = globals.iter().map(|&id| &module.globals[id]).filter(|it| matches!(it.space, Space::Output(_)));
+    let colors: Vec<_> = outputs.filter(|it| it.literal(Decoration::Location).is_some()).collect();
+    let is_source =
+        |it: &Global| it.literal(Decoration::Index).is_some() && it.literal(Decoration::Location) == Some(0);
+    match colors[..] {
+        [first, second] if is_source(first) && is_source(second) => first.ty == second.ty && first.ty.has_lanes(),
+        _ => colors.iter().all(|it| it.literal(Decoration::Index).is_none()),
+    }
 }
 
 /// Whether the picture or memory can depend on when the depth test is done. If not, asking for it early is only a hint.
