@@ -12,7 +12,7 @@ use bytemuck::Pod;
 
 pub use self::device::{DeviceNeeds, Unsupported};
 pub use self::layouts::{BindGroup, Pass, PipelineLayout, SetLayout};
-pub use self::modules::{Module, VertexInput};
+pub use self::modules::{Module, VertexInput, pipeline_constants};
 use super::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use super::wgpu::{self, BufferUsages, Device, Queue};
 use super::{HAS_F64_DIRECTIVE, SPIRV_SOURCE, raise_stage_limits};

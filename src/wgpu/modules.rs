@@ -39,15 +39,7 @@ impl Module {
             }
         };
         let handle = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&entry_point), source });
-        let mut values = Vec::new();
-        // One `Specialization` serves all stages, but wgpu refuses a value for a constant that a module lacks.
-        constants.for_each(&mut |id, value| {
-            let is_in_text = |text: &str| text.contains(&format!("@id({})", id.number));
-            if shader.wgsl.map_or_else(|| has_constant(shader.spirv, id.number), is_in_text) {
-                values.push((id.text, value.number));
-            }
-        });
-        Self { handle, entry_point, constants: values }
+        Self { handle, entry_point, constants: pipeline_constants(shader, constants) }
     }
 
     /// Creates the pipeline of a compute shader.
@@ -78,6 +70,19 @@ impl Module {
     pub fn compilation_options(&self) -> wgpu::PipelineCompilationOptions<'_> {
         wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
     }
+}
+
+/// The values of a generated `Specialization` as wgpu takes them, for an engine that creates the pipeline itself.
+pub fn pipeline_constants(shader: &Shader, constants: &dyn Specialize) -> Vec<(&'static str, f64)> {
+    let mut values = Vec::new();
+    // One `Specialization` serves all stages, but wgpu refuses a value for a constant that a module lacks.
+    constants.for_each(&mut |id, value| {
+        let is_in_text = |text: &str| text.contains(&format!("@id({})", id.number));
+        if shader.wgsl.map_or_else(|| has_constant(shader.spirv, id.number), is_in_text) {
+            values.push((id.text, value.number));
+        }
+    });
+    values
 }
 
 /// Gives `text` the directives on which its readers disagree. Each reader demands those that it knows, and refuses others.
