@@ -9,6 +9,7 @@ mod folding;
 mod fuzzed;
 mod generated;
 mod growth;
+mod guides;
 mod inline_spirv;
 mod language;
 mod layering;
