@@ -14,8 +14,9 @@ impl Picture {
     fn of(name: &str, program: &str) -> Self {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("pictures");
         fs::create_dir_all(&folder).unwrap();
-        let output =
-            Command::new(program).env("HLSL_PICTURES", &folder).env("HLSL_VULKAN_VALIDATION", "1").output().unwrap();
+        let mut command = Command::new(program);
+        command.current_dir(&folder).env("HLSL_PICTURES", &folder).env("HLSL_VULKAN_VALIDATION", "1");
+        let output = command.output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
         let file = BufReader::new(File::open(folder.join(name).with_extension("png")).unwrap());
         let mut bytes = vec![0; (SIZE[0] * SIZE[1] * 4) as usize];
@@ -129,4 +130,16 @@ fn each_card_has_the_painted_rings() {
         assert!((0..5).all(|ring| is_near(picture.at(middle + 8 + 16 * ring, 180), colors[ring as usize % 2])));
     }
     assert!(is_near(picture.at(320, 90), background) && !is_near(picture.at(160, 90), background), "one is turned");
+}
+
+#[cfg(feature = "wgpu")]
+#[test]
+fn the_tutorials_listings_paint_a_sunset() {
+    for file in [include_str!("../shaders/sunset.comp"), include_str!("../src/bin/sunset.rs")] {
+        assert!(include_str!("../../../docs/tutorial.md").contains(file), "the tutorial does not list:\n{file}");
+    }
+    let picture = Picture::of("sunset", env!("CARGO_BIN_EXE_sunset"));
+    assert!(is_near(picture.at(0, 0), [0.1, 0.1, 0.4]), "the sky");
+    assert!(is_near(picture.at(320, 180), [1.0, 0.85, 0.4]), "the sun");
+    assert!(is_near(picture.at(320, 290), [0.6, 0.51, 0.24]), "its reflection");
 }
