@@ -316,6 +316,8 @@ fn a_one_row_matrix_in_a_constant_buffer_has_a_register_for_each_column() {
 #[test]
 fn what_naga_would_refuse_of_an_entry_point_is_an_error() {
     expect_error("-T cs_6_0 -wgsl", "[numthreads(1, 20000, 1)] void main() {}", "workgroups wider than 16384");
+    let wide = source("1, 1, 1", "Texture2D<uint64_t> wide;", "results[0] = wide[id.xx];");
+    expect_error("-T cs_6_6 -wgsl", &wide, "64-bit textures but writable ones");
     for (second, body) in [("0), vk::index(1)]] out float4", "b = 1;"), ("0), vk::index(1)]] out uint", "a = b = 1;")] {
         let source = format!(
             "void main([[vk::location(0), vk::index(0)]] out float4 a : SV_Target0,

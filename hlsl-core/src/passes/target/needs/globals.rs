@@ -111,9 +111,10 @@ fn of_resource(module: &Module, stage: Stage, global: &Global, descriptor: &Desc
     let is_writable = match handle {
         Handle::Image { kind, texel } => {
             needs.extend(of_image(kind, descriptor));
-            needs.extend(
-                (texel.bits() == 64).then(|| lacked_by(BROWSERS, "64-bit textures").feature("TEXTURE_INT64_ATOMIC")),
-            );
+            needs.extend((texel.bits() == 64).then(|| match kind.access {
+                Access::Read => lacked_by(ALL, "64-bit textures but writable ones"),
+                _ => lacked_by(BROWSERS, "64-bit textures").feature("TEXTURE_INT64_ATOMIC"),
+            }));
             kind.access != Access::Read
         }
         Handle::Buffer { kind, .. } => kind.is_writable(),
