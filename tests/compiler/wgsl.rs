@@ -318,6 +318,7 @@ fn what_naga_would_refuse_of_an_entry_point_is_an_error() {
     expect_error("-T cs_6_0 -wgsl", "[numthreads(1, 20000, 1)] void main() {}", "workgroups wider than 16384");
     let wide = source("1, 1, 1", "Texture2D<uint64_t> wide;", "results[0] = wide[id.xx];");
     expect_error("-T cs_6_6 -wgsl", &wide, "64-bit textures but writable ones");
+    expect_error("-T as_6_6 -wgsl", "[numthreads(1, 1, 1)] void main() {}", "without a payload");
     for (second, body) in [("0), vk::index(1)]] out float4", "b = 1;"), ("0), vk::index(1)]] out uint", "a = b = 1;")] {
         let source = format!(
             "void main([[vk::location(0), vk::index(0)]] out float4 a : SV_Target0,
@@ -325,4 +326,13 @@ fn what_naga_would_refuse_of_an_entry_point_is_an_error() {
         );
         expect_error("-T ps_6_0 -wgsl", &source, "dual-source blending but of two outputs of one type");
     }
+}
+
+#[test]
+fn a_table_may_be_longer_than_a_constructor() {
+    let elements: Vec<_> = (0..4100).map(|index| (3 * index).to_string()).collect();
+    let table = format!("static const uint table[] = {{ {} }};", elements.join(", "));
+    computes("", "3, 1, 1", &table, "results[id] = table[int(id) * 2049 + 1];", &[3, 6150, 12297]);
+    let copied = source("1, 1, 1", &table, "uint copy[4100] = table; copy[id] = 1; results[0] = copy[counting[id]];");
+    expect_error("-T cs_6_0 -wgsl", &copied, "list of more than 2047 elements");
 }

@@ -100,6 +100,7 @@ const REWRITE_FOR_WGSL: Step = Step::Group {
         pass("wgsl_textures", target::wgsl::wgsl_textures::run, ALWAYS),
         CLEAN_UP_FOR_WGSL,
         pass("widen_shorts", target::wgsl::widen_shorts::run, ALWAYS),
+        pass("split_long_tables", target::wgsl::split_long_tables::run, ALWAYS),
     ],
 };
 
@@ -179,6 +180,7 @@ pub(crate) mod target {
     pub mod wgsl {
         pub mod atomic_types;
         pub mod hoist_barriers;
+        pub mod split_long_tables;
         pub mod uniform_barriers;
         pub mod wgsl_operations;
         pub mod wgsl_textures;

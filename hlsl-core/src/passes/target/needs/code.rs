@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{ALL, BROWSERS, Need, SPIRV, SPIRV_AND_BROWSERS, WGSL, lacked_by, optional};
+use super::{ALL, BROWSERS, LONGEST_CONSTRUCTOR, Need, SPIRV, SPIRV_AND_BROWSERS, WGSL, lacked_by, optional};
 use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::gpu::number::NumberKind;
 use crate::gpu::operation::{Combiner, Command, ImageQuery, RayQueryOp, Scan, Wave};
 use crate::gpu::resource::{Access, BufferKind, Dimension};
 use crate::ir::{
-    AtomicOp, Function, GlobalId, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module, Op, Type, TypeKind, Value,
+    AtomicOp, ConstantId, ConstantKind, Function, GlobalId, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module,
+    Op, Type, TypeKind, Value,
 };
 
 /// The most elements that WGSL lets an array have where it is a value.
@@ -94,6 +95,11 @@ impl Survey<'_> {
         if data.op.takes_derivatives() && self.stage != Stage::Fragment {
             self.needs.push(lacked_by(ALL, "derivatives outside a pixel shader"));
         }
+        let is_long = |operand: &Value| matches!(*operand, Value::Constant(id) if self.has_long_constructor(id));
+        if (data.op == Op::Construct && operands.len() > LONGEST_CONSTRUCTOR) || operands.iter().any(is_long) {
+            let need = lacked_by(WGSL, format!("list of more than {LONGEST_CONSTRUCTOR} elements"));
+            self.needs.push(need.help("a constant table may be longer, if it is only indexed"));
+        }
         let need = match data.op {
             Op::Image(image) => self.of_image_operation(inst, image),
             Op::Atomic(op) => self.of_atomic(inst, op),
@@ -127,6 +133,13 @@ impl Survey<'_> {
             _ => None,
         };
         self.needs.extend(need);
+    }
+
+    fn has_long_constructor(&self, id: ConstantId) -> bool {
+        let constant = &self.module.constants.list[id];
+        matches!(&constant.kind, ConstantKind::Composite(parts)
+            if self.module.types.summary(constant.ty).leaves as usize > LONGEST_CONSTRUCTOR
+                && (parts.len() > LONGEST_CONSTRUCTOR || parts.iter().any(|&part| self.has_long_constructor(part))))
     }
 
     fn of_wave(&mut self, op: Wave, ty: Type) {

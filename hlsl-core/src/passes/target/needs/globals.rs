@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, Decoration, ImageFormat};
 
+use super::limits::Footprint;
 use super::{ALL, BROWSERS, Need, SPIRV, SPIRV_AND_BROWSERS, WGSL, lacked_by, optional};
 use crate::base::source::Span;
 use crate::base::stage::Stage;
@@ -33,6 +34,9 @@ pub(in crate::passes::target) fn of_globals(module: &Module, stage: Stage, globa
                 needs.push(lacked_by(WGSL, "specialization constants of this width"));
             }
             Space::Resource(descriptor) => of_resource(module, stage, global, descriptor, &mut needs),
+            Space::TaskPayload if Footprint::of(&module.types, global.ty).size < 4 => {
+                needs.push(lacked_by(ALL, "payloads of less than 4 bytes"));
+            }
             Space::Raw(_) => needs.push(lacked_by(ALL, "inline SPIR-V")),
             _ => {}
         }

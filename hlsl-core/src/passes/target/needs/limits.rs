@@ -111,13 +111,13 @@ impl Variables {
 }
 
 /// The size and alignment of a type by WGSL's rules.
-struct Footprint {
-    size: u64,
+pub(super) struct Footprint {
+    pub size: u64,
     alignment: u64,
 }
 
 impl Footprint {
-    fn of(types: &Types, ty: Type) -> Self {
+    pub fn of(types: &Types, ty: Type) -> Self {
         let repeated = |element, count: u32| {
             let Self { size, alignment } = Self::of(types, element);
             Self { size: size.next_multiple_of(alignment).saturating_mul(count.into()).min(u32::MAX.into()), alignment }

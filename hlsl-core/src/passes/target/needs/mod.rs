@@ -31,6 +31,9 @@ pub(super) struct Need {
 /// naga takes no more invocations than this along one axis.
 const WIDEST_WORKGROUP: u32 = 16_384;
 
+/// naga takes no more elements than this in an array's constructor.
+pub(super) const LONGEST_CONSTRUCTOR: usize = 2047;
+
 /// The sets of readers that lack something.
 const ALL: &[Reader] = &[NagaSpirv, NagaWgsl, Browser];
 const NONE: &[Reader] = &[];
@@ -80,6 +83,11 @@ pub(super) fn of_entry_point(
     }
     if entry.workgroup_size.iter().flatten().any(|&extent| limits::default_of(module, extent) > WIDEST_WORKGROUP) {
         needs.push(lacked_by(ALL, format!("workgroups wider than {WIDEST_WORKGROUP}")));
+    }
+    if entry.stage == Stage::Amplification
+        && !globals.iter().any(|&id| matches!(module.globals[id].space, Space::TaskPayload))
+    {
+        needs.push(lacked_by(ALL, "amplification shader without a payload").help("pass one to `DispatchMesh`"));
     }
     if !has_usable_blend_sources(module, globals) {
         let need = lacked_by(ALL, "dual-source blending but of two outputs of one type at location 0");
