@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compiles the shaders of public code bases, and prints how many compile and how long that takes.
 
-Each clone is recognised by its name. An entry point is a function called `main`, or one with `[numthreads]` or
-`[shader]`, and it is compiled once, with no permutations. The exit status is 1 if any fails.
+Each clone is recognised by its name. An entry point is a function called `main`, or a `void` one with
+`[numthreads]` or `[shader]`, and it is compiled once, with no permutations. The exit status is 1 if any fails.
 """
 
 import argparse
@@ -29,23 +29,33 @@ class CodeBase:
     headers: tuple[str, ...] = ()
 
 
+# Wicked Engine's shaders expect the build to name a descriptor set for each of these kinds of bindless resource.
+WICKED_KINDS = """STORAGE_BUFFER UNIFORM_TEXEL_BUFFER SAMPLER SAMPLED_IMAGE STORAGE_IMAGE STORAGE_TEXEL_BUFFER
+    ACCELERATION_STRUCTURE""".split()
+WICKED_SETS = " ".join(f"-D DESCRIPTOR_SET_BINDLESS_{kind}={number}" for number, kind in enumerate(WICKED_KINDS, 1))
+
 CODE_BASES = [
     CodeBase("EmbarkStudios/kajiya", "assets/shaders", "-HV 2021 -I assets/shaders", headers=("*.inc.hlsl", "inc/*")),
     CodeBase("GPUOpen-Effects/FidelityFX-FSR2", "src/ffx-fsr2-api/shaders", "-D FFX_GPU -D FFX_HLSL"),
     CodeBase("KhronosGroup/Vulkan-Samples", "shaders"),
-    CodeBase("NVIDIA-RTX/Donut", "shaders", "-I include -D SPIRV -D TARGET_VULKAN"),
+    CodeBase(
+        "NVIDIA-RTX/Donut",
+        "shaders",
+        "-I include -D SPIRV -D TARGET_VULKAN -D HISTOGRAM_BINS=256",
+        {"fullscreen_vs.hlsl": "-D QUAD_Z=0", "pixel_readback_cs.hlsl": "-D TYPE=float4"},
+    ),
     CodeBase("SaschaWillems/Vulkan", "shaders/hlsl"),
     CodeBase("TheSpydog/SDL_gpu_examples", "Content/Shaders/Source"),
     CodeBase("b0nes164/GPUSorting", "GPUSortingD3D12/Shaders"),
     CodeBase("microsoft/DirectX-Graphics-Samples", "MiniEngine", "-HV 2018 -I MiniEngine/Core/Shaders"),
-    CodeBase("turanszkij/WickedEngine", "WickedEngine/shaders", "-I WickedEngine/shaders"),
+    CodeBase("turanszkij/WickedEngine", "WickedEngine/shaders", f"-I WickedEngine/shaders {WICKED_SETS}"),
 ]
 
 ENTRY_POINT = re.compile(
-    r"\[\s*(?i:numthreads|shader)\s*\([^\]]*\]\s*(?:\[[^\]]*\]+\s*)*\w+\s+(\w+)\s*\(|\b\w+\s+(main)\s*\("
+    r"\[\s*(?i:numthreads|shader)\s*\([^\]]*\]\s*(?:\[[^\]]*\]+\s*)*void\s+(\w+)\s*\(|\b\w+\s+(main)\s*\("
 )
 # `hlslc` finds the stage in a name such as `sky.frag.hlsl`, but not in `sky_ps.hlsl` or `SkyPS.hlsl`.
-STAGE_IN_NAME = re.compile(r"_([vpghd]s)(?:_|$)|([VPGHD]S)(?:_|$)")
+STAGE_IN_NAME = re.compile(r"_([vpghda]s)(?:_|$)|([VPGHDA]S)(?:_|$)")
 STAGE_SUFFIXES = "vert frag comp geom tesc tese mesh task rgen rint rahit rchit rmiss rcall".split()
 
 
