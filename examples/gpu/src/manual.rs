@@ -4,6 +4,8 @@
 mod ash {}
 #[doc = include_str!("../../../docs/descriptors.md")]
 mod descriptors {}
+#[doc = include_str!("../../../docs/devices.md")]
+mod devices {}
 #[doc = include_str!("../../../docs/folders.md")]
 mod folders {}
 #[doc = include_str!("../../../docs/image-formats.md")]
