@@ -139,3 +139,13 @@ fn wgpu_reads_zero_past_the_end_of_an_array() {
         float main() : SV_Target { return at(2); }";
     compile("-T ps_6_0 -fspv-target-env=wgpu", source).assert_has("%float_0").assert_lacks("OpLoad");
 }
+
+#[test]
+fn a_constant_struct_is_stored_in_one_step() {
+    let source = "
+        struct Inner { uint2 pair[2]; }; struct Outer { Inner inner; uint2 last; };
+        RWStructuredBuffer<Outer> results : register(u0);
+        [numthreads(1, 1, 1)] void main() { Outer counted = { 1, 2, 3, 4, 5, 6 }; results[0] = counted; results[1] = (Outer)0; }";
+    compile("-T cs_6_0", source).assert_lacks("OpCompositeExtract");
+    Run::compute("-T cs_6_0", source).buffer(0, &[9_u32; 12]).expect(0, &[1_u32, 2, 3, 4, 5, 6, 0, 0, 0, 0, 0, 0]);
+}

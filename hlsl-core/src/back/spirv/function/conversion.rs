@@ -9,7 +9,7 @@ use spirv::{Op as Core, Word};
 use super::Emitter;
 use crate::back::spirv::writer::ids;
 use crate::gpu::layout::{Layout, LayoutKind};
-use crate::ir::Type;
+use crate::ir::{ConstantId, ConstantKind, Type};
 
 /// The layout of part `index` of an array or struct.
 fn part_layout(layout: &Layout, index: u32) -> &Layout {
@@ -17,6 +17,15 @@ fn part_layout(layout: &Layout, index: u32) -> &Layout {
         LayoutKind::Struct { members, .. } => &members[index as usize].layout,
         LayoutKind::Array { element, .. } => element,
         other => unreachable!("{other:?} is neither an array nor a struct"),
+    }
+}
+
+pub(super) fn is_only_numbers(layout: &Layout) -> bool {
+    match &layout.kind {
+        LayoutKind::Struct { members, .. } => members.iter().all(|member| is_only_numbers(&member.layout)),
+        LayoutKind::Array { element, .. } => is_only_numbers(element),
+        LayoutKind::Address | LayoutKind::Raw(_) | LayoutKind::Opaque => false,
+        LayoutKind::Scalar(_) | LayoutKind::Vector { .. } | LayoutKind::Matrix { .. } => true,
     }
 }
 
@@ -60,6 +69,21 @@ impl Emitter<'_, '_> {
             Some(whole) => whole,
             None => self.assemble(stored, ids(&parts)),
         }
+    }
+
+    /// Does what [`Self::pack`] does with no instruction, for a layout that [`is_only_numbers`].
+    pub(super) fn pack_constant(&mut self, constant: ConstantId, layout: &Layout) -> Word {
+        let parts = match (&layout.kind, &self.out.ir.constants.list[constant].kind) {
+            (LayoutKind::Array { .. } | LayoutKind::Struct { .. }, ConstantKind::Composite(parts)) => parts,
+            (LayoutKind::Array { .. } | LayoutKind::Struct { .. }, _) => {
+                let stored = self.out.laid_out(layout);
+                return self.out.writer.intern(Core::ConstantNull, Some(stored), &[]);
+            }
+            _ => return self.out.constant(constant),
+        };
+        let parts = parts.iter().zip(0..).map(|(&part, index)| self.pack_constant(part, part_layout(layout, index)));
+        let (parts, stored) = (parts.collect::<Vec<_>>(), self.out.laid_out(layout));
+        self.out.writer.intern(Core::ConstantComposite, Some(stored), &parts)
     }
 
     /// The loaded value of type `ty` whose parts these are, as when one buffer's element is copied to another.

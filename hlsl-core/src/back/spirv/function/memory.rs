@@ -4,6 +4,7 @@ use rspirv::dr::Operand;
 use spirv::{Capability, GlslStd450Op, MemoryAccess, Op as Core, Scope, StorageClass, Word};
 
 use super::Emitter;
+use super::conversion::is_only_numbers;
 use super::pointers::{Memory, Pointee, Pointer};
 use crate::back::spirv::entry::is_volatile;
 use crate::back::spirv::writer::ids;
@@ -31,9 +32,18 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
-        let (pointer, id, ty) = (self.pointer(pointer), self.id(value), self.type_of(value));
+        let pointer = self.pointer(pointer);
         let Pointer { pointee, memory, .. } = self.pointers.as_slice()[pointer];
-        let value = if let Pointee::Laid(layout) = pointee { self.pack(id, layout, ty) } else { id };
+        let value = match (pointee, value) {
+            (Pointee::Laid(layout), Value::Constant(constant)) if is_only_numbers(layout) => {
+                self.pack_constant(constant, layout)
+            }
+            (Pointee::Laid(layout), _) => {
+                let id = self.id(value);
+                self.pack(id, layout, self.type_of(value))
+            }
+            _ => self.id(value),
+        };
         let mut operands = ids(&[self.pointer_id(pointer), value]);
         self.add_access(&mut operands, memory, MemoryAccess::NONE, MemoryAccess::MAKE_POINTER_AVAILABLE);
         self.statement(Core::Store, operands);
