@@ -7,7 +7,7 @@ use std::path::Path;
 fn each_listing_is_its_file() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
     let read = |path: &str| fs::read_to_string(docs.join(path)).expect(path).replace('\r', "");
-    for guide in ["browser.md"] {
+    for guide in ["bevy.md", "browser.md", "egui.md"] {
         let page = read(guide);
         let parts: Vec<_> = page.split("```").collect();
         let mut files = Vec::new();
