@@ -105,6 +105,15 @@ fn includes_are_sought_beside_the_includers_and_then_in_the_folders() {
 }
 
 #[test]
+fn include_next_goes_on_from_the_folder_of_its_header() {
+    let tree = Tree::new("a.hlsl", "#include <c.h>")
+        .with("first/c.h", "one\n#include_next <c.h>")
+        .with("second/c.h", "two\n#include_next \"c.h\"")
+        .with("third/c.h", "three");
+    assert_eq!(expanded_in(&tree, "-I first -I second -I third"), "one two three");
+}
+
+#[test]
 fn a_header_is_read_again_unless_it_is_guarded() {
     let twice = |header: &str| {
         let main = "#include \"h.h\"\n#include \"./x/../h.h\"\n#undef G\n#include \"h.h\"";

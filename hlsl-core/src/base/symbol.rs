@@ -186,6 +186,7 @@ pub(crate) mod word {
             DEFINE = "define", UNDEF = "undef", INCLUDE = "include", IFDEF = "ifdef", IFNDEF = "ifndef",
             ELIF = "elif", ELIFDEF = "elifdef", ELIFNDEF = "elifndef", ENDIF = "endif", ERROR = "error",
             WARNING = "warning", PRAGMA = "pragma", DEFINED = "defined", HAS_INCLUDE = "__has_include",
+            INCLUDE_NEXT = "include_next",
             VA_ARGS = "__VA_ARGS__", VA_OPT = "__VA_OPT__",
         }
     }

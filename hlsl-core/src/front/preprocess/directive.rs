@@ -32,7 +32,7 @@ impl Preprocessor<'_> {
             }
             word::DEFINE => self.define(span, reader),
             word::UNDEF => self.macro_name(span, reader).map(|name| self.macros.set(name.symbol, None)),
-            word::INCLUDE => self.include(span, reader),
+            word::INCLUDE | word::INCLUDE_NEXT => self.include(span, name.is_word(word::INCLUDE_NEXT), reader),
             _ => {
                 let tokens = reader.lexer.rest_of_line(self.symbols);
                 self.other_directive(name, tokens, span, reader)

@@ -61,6 +61,8 @@ pub(super) struct HeaderName {
     /// The name, with any backslashes turned into forward slashes.
     path: PathBuf,
     is_angled: bool,
+    /// It stands in an `#include_next`.
+    is_next: bool,
     span: Span,
 }
 
@@ -80,7 +82,7 @@ pub(super) enum SearchError {
 impl HeaderName {
     fn new(delimited: &str, span: Span) -> Self {
         let path = delimited[1..delimited.len() - 1].replace('\\', "/").into();
-        Self { path, is_angled: delimited.starts_with('<'), span }
+        Self { path, is_angled: delimited.starts_with('<'), is_next: false, span }
     }
 }
 
@@ -169,6 +171,9 @@ impl<'a> Headers<'a> {
     /// The folders to search, in order: the including file's, those of the files that included it, then the include
     /// folders. For `<name>` the include folders come first.
     fn folders(&self, name: &HeaderName) -> Vec<PathBuf> {
+        if let (true, [_, .., current]) = (name.is_next, &self.open[..]) {
+            return self.folders_after(*current).to_vec();
+        }
         let mut folders: Vec<PathBuf> = Vec::new();
         for &header in self.open.iter().rev() {
             let folder = self[header].path.parent().unwrap_or(Path::new(""));
@@ -179,6 +184,14 @@ impl<'a> Headers<'a> {
         let at = if name.is_angled { 0 } else { folders.len() };
         folders.splice(at..at, self.include_dirs.iter().cloned());
         folders
+    }
+
+    /// The include folders that follow the innermost one that holds `header`, or all of them if none does.
+    fn folders_after(&self, header: HeaderId) -> &[PathBuf] {
+        let (path, folders) = (normalized(&self[header].path), self.include_dirs.iter().map(|it| normalized(it)));
+        let holders = folders.enumerate().filter(|(_, folder)| path.starts_with(folder));
+        let innermost = holders.max_by_key(|(_, folder)| folder.components().count());
+        &self.include_dirs[innermost.map_or(0, |(index, _)| index + 1)..]
     }
 
     fn load(&mut self, path: PathBuf) -> Result<Option<HeaderId>, SearchError> {
@@ -252,14 +265,15 @@ fn normalized(path: &Path) -> PathBuf {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn include(&mut self, span: Span, reader: &mut Reader) -> Result<(), DirectiveError> {
-        let name = match reader.lexer.header_name() {
+    pub(super) fn include(&mut self, span: Span, is_next: bool, reader: &mut Reader) -> Result<(), DirectiveError> {
+        let mut name = match reader.lexer.header_name() {
             Some((text, span)) => HeaderName::new(text, span),
             None => {
                 let tokens = reader.lexer.rest_of_line(self.symbols);
                 self.computed_header_name(&tokens, span, reader)?
             }
         };
+        name.is_next = is_next;
         if self.expander.in_arguments {
             return DirectiveError::at(span, "`#include` cannot stand among the arguments of a macro");
         }
