@@ -12,12 +12,15 @@
 //! | `glam-0-34` | Conversions to and from `glam` 0.34's matrices and affine transforms. |
 //! | `serde` | What `derive(serde::Serialize, serde::Deserialize)` needs of the fields of generated structs. |
 //! | `mint` | Conversions from `mint`'s matrices. |
+//! | `cpu` | The module `cpu`, which runs shaders in tests, and the functions of `functions(...)`. |
 //! | `reload` | The module `reload`, and a `reload` function in each generated module. |
 
 #![no_std]
 
 #[cfg(any(feature = "ash-0-38", feature = "_wgpu", feature = "reload"))]
 extern crate alloc;
+#[cfg(feature = "cpu")]
+extern crate std;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -25,12 +28,16 @@ pub mod __private;
 #[cfg(feature = "ash-0-38")]
 pub mod ash_0_38;
 mod backend;
+#[cfg(feature = "cpu")]
+pub mod cpu;
 mod data;
 pub mod dimension;
 mod format;
 #[cfg(any(feature = "ash-0-38", feature = "_wgpu"))]
 mod glue;
 mod layout;
+#[cfg(feature = "cpu")]
+mod lines;
 mod pipeline;
 mod rays;
 #[cfg(feature = "reload")]
@@ -128,6 +135,7 @@ pub use vertex::{VertexAttribute, VertexBuffer};
 /// | `export(TILE, Light = storage)` | Also generates a macro's value, or a struct as it lies in that memory. |
 /// | `derive(serde::Serialize)` | Derives for every generated struct of data and every enum. |
 /// | `rename(_ = Constants)` | Another name for a resource or struct. |
+/// | `functions(ggx, mix3 = mix(float3, float3))` | With the feature `cpu`, Rust functions that run these. |
 /// | `keep_unused = true` | Sets hold all that is declared, not only what the entry points use. |
 #[macro_export]
 macro_rules! hlsl {

@@ -12,6 +12,8 @@ pub use bytemuck::{Pod, Zeroable};
 pub use hlsl_macro::compile;
 
 pub use crate::backend::*;
+#[cfg(feature = "cpu")]
+pub use crate::cpu::{Cpu, calls::*};
 pub use crate::data::*;
 pub use crate::dimension::{self, Dimension};
 pub use crate::format::*;
@@ -275,7 +277,7 @@ pub const fn wgsl_shader(
     workgroup_size: Option<[u32; 3]>,
     requires: Requirements<'static>,
 ) -> Shader<'static> {
-    Shader { spirv: &[], wgsl: Some(wgsl), entry_point, stage, workgroup_size, requires }
+    Shader { wgsl: Some(wgsl), ..shader(&[], entry_point, stage, workgroup_size, requires) }
 }
 
 pub const fn shader(
@@ -285,7 +287,31 @@ pub const fn shader(
     workgroup_size: Option<[u32; 3]>,
     requires: Requirements<'static>,
 ) -> Shader<'static> {
-    Shader { spirv, wgsl: None, entry_point, stage, workgroup_size, requires }
+    Shader {
+        spirv,
+        wgsl: None,
+        entry_point,
+        stage,
+        workgroup_size,
+        requires,
+        #[cfg(feature = "cpu")]
+        lines: crate::lines::Lines::NONE,
+    }
+}
+
+/// The macro may have the feature `cpu` where this crate has not, if a build script uses the crate too.
+#[cfg_attr(not(feature = "cpu"), expect(unused_variables))]
+pub const fn with_source_map(
+    shader: Shader<'static>,
+    files: &'static [&'static str],
+    lines: &'static [u32],
+    locals: &'static [(u32, &'static str)],
+) -> Shader<'static> {
+    Shader {
+        #[cfg(feature = "cpu")]
+        lines: crate::lines::Lines(hlsl_cpu::SourceMap { files, lines: lines.as_chunks().0, locals }),
+        ..shader
+    }
 }
 
 pub const fn vertex_buffer(stride: u32, per_instance: bool, attributes: &'static [VertexAttribute]) -> VertexBuffer {
@@ -345,4 +371,19 @@ macro_rules! __if_reload {
     ($($items:tt)*) => {};
 }
 
-pub use __if_reload;
+/// The same for the feature `cpu`.
+#[cfg(feature = "cpu")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_cpu {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "cpu"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_cpu {
+    ($($items:tt)*) => {};
+}
+
+pub use {__if_cpu, __if_reload};

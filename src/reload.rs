@@ -51,7 +51,15 @@ impl Reloaded {
     /// The entry points, in the order of the module's `SHADERS`.
     pub fn shaders(&self) -> Vec<Shader<'_>> {
         let each = self.built.iter().zip(&self.code);
-        each.map(|(built, Code { spirv, wgsl })| Shader { spirv, wgsl: wgsl.as_deref(), ..*built }).collect()
+        each.map(|(built, Code { spirv, wgsl })| Shader {
+            spirv,
+            wgsl: wgsl.as_deref(),
+            // The lines are those of the code that was built.
+            #[cfg(feature = "cpu")]
+            lines: if built.spirv == spirv { built.lines } else { crate::lines::Lines::NONE },
+            ..*built
+        })
+        .collect()
     }
 
     /// The compiler's warnings, as `hlslc` prints them.

@@ -22,6 +22,8 @@ pub struct Shader<'a> {
     pub workgroup_size: Option<[u32; 3]>,
     /// What it needs of a device.
     pub requires: Requirements<'a>,
+    #[cfg(feature = "cpu")]
+    pub(crate) lines: crate::lines::Lines<'a>,
 }
 
 #[cfg(feature = "ash-0-38")]

@@ -28,11 +28,12 @@ mod options;
 mod passes;
 pub mod reflect;
 
+pub use back::spirv::SourceMap;
 pub use base::diagnostic::{Diagnostic, Location, Severity};
 pub use base::source::{Disk, Files};
 pub use base::stage::{Stage, WaveSize};
 pub use compile::{Compiler, Dump, EntryPoint, Error, Folder, Output, Pipeline, Shader, Source, disassemble};
-pub use options::{Bindings, FlagError, Options, Target};
+pub use options::{Bindings, FlagError, FunctionRequest, Options, Target};
 
 /// The stage that a file's name implies. It is for the macro.
 #[doc(hidden)]

@@ -23,6 +23,9 @@ const INLINE_NAME: &str = "<inline HLSL>";
 /// Every variant is compiled whenever the shader changes, so more than this many is taken for a mistake.
 const MAX_VARIANTS: usize = 1024;
 
+/// Whether the facade can run shaders on the CPU. If not, nothing is compiled for that.
+const HAS_CPU: bool = cfg!(feature = "cpu");
+
 pub(crate) struct Job<'a> {
     arguments: &'a Arguments,
     /// The folder of the crate's `Cargo.toml`.
@@ -137,7 +140,10 @@ impl<'a> Job<'a> {
         if self.arguments.is_in_folder && self.is_header(compiler, files) {
             return Some(Vec::new());
         }
-        let pipeline = self.report(compiler.permutations(&self.sources, &variants), warnings, problems)?;
+        let functions: Vec<_> =
+            self.arguments.functions.iter().filter(|_| HAS_CPU).map(|it| it.request.clone()).collect();
+        let pipeline =
+            self.report(compiler.functions(&functions).permutations(&self.sources, &variants), warnings, problems)?;
         let call = generate::Call { arguments: self.arguments, root: &self.root, variants: &self.variants };
         Some(generate::items(&pipeline, &call, problems).into_bytes())
     }
@@ -191,7 +197,7 @@ impl<'a> Job<'a> {
         let variables: Vec<_> = self.arguments.variables.iter().map(std::env::var_os).collect();
         let inline = self.inline.as_ref().map_or("", |inline| &inline.text);
         let paths: Vec<_> = self.sources.iter().map(Source::path).collect();
-        format!("{:?} {variables:?} {paths:?}\n{call_text}\n{inline}", self.root)
+        format!("{:?} {HAS_CPU} {variables:?} {paths:?}\n{call_text}\n{inline}", self.root)
     }
 
     fn options(&self, defines: &[String], problems: &mut Problems) -> Option<Options> {
@@ -203,7 +209,7 @@ impl<'a> Job<'a> {
         if let Some(stage) = self.arguments.stage {
             options.stage(stage);
         }
-        options.keep_unused(self.arguments.keep_unused);
+        options.keep_unused(self.arguments.keep_unused).source_map(HAS_CPU && self.arguments.module.is_some());
         Some(options)
     }
 

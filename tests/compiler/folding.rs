@@ -85,10 +85,11 @@ impl Scalar {
 fn compare(scalar: Scalar, expressions: &[String], is_defined: impl Fn(&str, u64, u64) -> bool) {
     let (count, mut folded, mut computed, mut labels) = (scalar.values.len(), String::new(), String::new(), Vec::new());
     for (index, expression) in expressions.iter().enumerate() {
-        computed += &format!("results[2 * ({index} * {count} * {count} + pair) + 1] = bits({expression});\n");
+        let mut defined_pairs = 0_u64;
         for (pair, (&x, &y)) in scalar.values.iter().flat_map(|x| scalar.values.iter().map(move |y| (x, y))).enumerate()
         {
             if is_defined(expression, x, y) && (expression.contains('y') || pair % count == 0) {
+                defined_pairs |= 1 << pair;
                 let slot = index * count * count + pair;
                 let [x, y] = [x, y].map(|bits| scalar.with_bits(&format!("{bits:#x}ull")));
                 let name = scalar.name;
@@ -97,6 +98,8 @@ fn compare(scalar: Scalar, expressions: &[String], is_defined: impl Fn(&str, u64
                 labels.push((slot, format!("{expression} with x = {x}, y = {y}")));
             }
         }
+        let result = format!("results[2 * ({index} * {count} * {count} + pair) + 1]");
+        computed += &format!("if ({defined_pairs:#x}ull >> pair & 1) {result} = bits({expression});\n");
     }
     let [x, y] = [format!("inputs[pair / {count}]"), format!("inputs[pair % {count}]")].map(|it| scalar.with_bits(&it));
     let name = scalar.name;

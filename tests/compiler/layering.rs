@@ -41,10 +41,17 @@ const MACRO: Layers = Layers {
 const FACADE: Layers = Layers {
     folder: "src",
     order: &[
-        "data", "dimension", "format", "shader", "specialize", "vertex", "usage", "rays", "layout", "targets", "glue", "backend", "resources",
-        "ash_0_38", "vulkano_0_35", "wgpu_31", "reload", "pipeline", "private",
+        "data", "dimension", "format", "lines", "shader", "specialize", "vertex", "usage", "rays", "layout", "targets",
+        "glue", "backend", "resources",
+        "ash_0_38", "vulkano_0_35", "wgpu_31", "cpu", "reload", "pipeline", "private",
     ],
     hidden_from: &[],
+};
+
+const CPU: Layers = Layers {
+    folder: "hlsl-cpu/src",
+    order: &["input", "program", "decode", "checks", "execute", "report"],
+    hidden_from: &[("checks", &["decode"]), ("execute", &["decode"])],
 };
 
 /// The modules that write or read SPIR-V, and those that carry the inline SPIR-V that a shader's author wrote.
@@ -53,7 +60,7 @@ const MAY_NAME_OPCODES: &[&str] = &["back::spirv", "gpu::raw", "reflect::require
 #[test]
 fn imports_run_one_way() {
     let mut faults = Vec::new();
-    for layers in [CORE, MACRO, FACADE] {
+    for layers in [CORE, MACRO, FACADE, CPU] {
         let files = files_in(layers.folder);
         for layer in layers.order {
             assert!(files.iter().any(|file| is_within(&file.module, layer)), "{} has no `{layer}`", layers.folder);

@@ -61,7 +61,7 @@ pub fn options(flags: &str) -> Options {
 /// WGSL is given the words that naga makes of it.
 #[track_caller]
 pub fn try_compile(flags: &str, source: &str) -> Output<Shader> {
-    let mut output = Compiler::new(&options(flags)).compile(&Source::text("test.hlsl", source));
+    let mut output = Compiler::new(options(flags).source_map(true)).compile(&Source::text("test.hlsl", source));
     if let Some(failure) = output.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Internal) {
         panic!("{failure}\nin:\n{source}");
     }

@@ -12,6 +12,7 @@
 
 mod compile;
 mod descriptors;
+mod interpret;
 mod rays;
 mod run;
 mod tree;

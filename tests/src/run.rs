@@ -1,4 +1,6 @@
 //! Runs a compute shader or a draw on Vulkan, which in the tests is lavapipe.
+//!
+//! A compute shader runs on `hlsl-cpu` too. It must draw no report there, and whatever a test reads must be the same.
 
 use std::ffi::CString;
 
@@ -8,6 +10,7 @@ use headless::{Gpu, Image, Raster, Result};
 use hlsl_core::{Shader, Stage};
 
 use crate::descriptors::{Bindings, Contents, Descriptor, Set};
+use crate::interpret::{Dispatch, Interpreted};
 use crate::{Close, assert_close, try_compile};
 
 const TARGET_FORMAT: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
@@ -36,6 +39,7 @@ struct StageSource {
 pub struct Results {
     set: Set,
     target: Option<Image>,
+    interpreted: Option<Interpreted>,
     gpu: Gpu,
 }
 
@@ -183,7 +187,11 @@ impl Run {
                 bind(commands, vk::PipelineBindPoint::COMPUTE);
                 unsafe { gpu.device.cmd_dispatch(commands, x, y, z) };
             })?;
-            return Ok(Results { set, target: None, gpu });
+            let Self { bindings, push_constants, constants, groups, .. } = self;
+            let dispatch = Dispatch { bindings, push_constants, constants, groups: *groups };
+            // The words that naga makes of WGSL are not those that the interpreter is for.
+            let interpreted = shaders[0].wgsl.is_none().then(|| dispatch.interpret(&shaders[0], &gpu));
+            return Ok(Results { set, target: None, interpreted, gpu });
         }
         let target = gpu.image(TARGET_FORMAT, self.target_size)?;
         gpu.render(target, [0.0; 4], |commands| unsafe {
@@ -194,7 +202,7 @@ impl Run {
                 false => gpu.device.cmd_draw(commands, self.vertices, 1, 0, 0),
             }
         })?;
-        Ok(Results { set, target: Some(target), gpu })
+        Ok(Results { set, target: Some(target), interpreted: None, gpu })
     }
 
     fn pipeline_layout(&self, gpu: &Gpu, set: vk::DescriptorSetLayout) -> Result<vk::PipelineLayout> {
@@ -234,13 +242,24 @@ impl Run {
 
 impl Results {
     /// What the buffer or texel buffer on `binding` holds.
-    pub fn buffer<T: Pod>(&self, binding: u32) -> Vec<T> {
-        self.gpu.read(self.set.buffers[&binding]).unwrap()
+    #[track_caller]
+    pub fn buffer<T: Pod + Close>(&self, binding: u32) -> Vec<T> {
+        self.agreed(binding, self.gpu.read(self.set.buffers[&binding]).unwrap())
     }
 
     /// The texels of the image on `binding`, row by row.
-    pub fn image<T: Pod>(&self, binding: u32) -> Vec<T> {
-        self.gpu.read_image(self.set.images[&binding]).unwrap()
+    #[track_caller]
+    pub fn image<T: Pod + Close>(&self, binding: u32) -> Vec<T> {
+        self.agreed(binding, self.gpu.read_image(self.set.images[&binding]).unwrap())
+    }
+
+    #[track_caller]
+    fn agreed<T: Pod + Close>(&self, binding: u32, on_vulkan: Vec<T>) -> Vec<T> {
+        if let Some(interpreted) = &self.interpreted {
+            println!("comparing hlsl-cpu's binding {binding} with what Vulkan left there");
+            assert_close(&interpreted.read(binding), &on_vulkan);
+        }
+        on_vulkan
     }
 
     /// A draw's pixels, row by row from the top, where y is -1.

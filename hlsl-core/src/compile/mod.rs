@@ -1,6 +1,7 @@
 //! The driver: the public way in, and the order of the stages.
 
 mod folder;
+mod functions;
 mod guard;
 mod input;
 mod json;
@@ -16,7 +17,7 @@ pub use self::output::{EntryPoint, Error, Output, Pipeline, Shader};
 use self::session::Session;
 use self::unit::{Unit, Unnamed};
 use crate::base::source::{Disk, Files, Span};
-use crate::options::Options;
+use crate::options::{FunctionRequest, Options};
 use crate::reflect;
 
 /// Compiles HLSL. Each call runs on a thread of its own, so it needs little of the caller's stack and never panics.
@@ -24,18 +25,26 @@ use crate::reflect;
 pub struct Compiler<'a> {
     options: &'a Options,
     files: &'a dyn Files,
+    functions: &'a [FunctionRequest],
 }
 
 impl<'a> Compiler<'a> {
     /// A compiler that reads from the file system.
     pub fn new(options: &'a Options) -> Self {
-        Self { options, files: &Disk }
+        Self { options, files: &Disk, functions: &[] }
     }
 
     /// Reads sources and includes from `files` instead.
     #[must_use]
     pub fn files(self, files: &'a dyn Files) -> Self {
         Self { files, ..self }
+    }
+
+    /// Has a pipeline also compile these functions of its first source and variant. It is for the feature `cpu`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn functions(self, functions: &'a [FunctionRequest]) -> Self {
+        Self { functions, ..self }
     }
 
     /// One module. It has several entry points if `source` names several, or under a `lib` profile.
@@ -80,7 +89,7 @@ impl<'a> Compiler<'a> {
     ///
     /// They compile on several threads. Those that differ only in macros that no source asks about compile once.
     pub fn permutations(&self, sources: &[Source], variants: &[Options]) -> Output<Pipeline> {
-        guard::run(|| variants::compile(sources, variants, self.files))
+        guard::run(|| variants::compile(sources, variants, self.functions, self.files))
     }
 
     /// The result of one stage, as text.

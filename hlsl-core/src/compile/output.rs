@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::back::spirv::SourceMap;
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::stage::{Stage, WaveSize};
 use crate::options::Slot;
@@ -21,6 +22,9 @@ pub struct Shader {
     pub entry_points: Vec<EntryPoint>,
     /// What it needs of a device.
     pub requires: Requirements,
+    /// It is empty unless the options ask for it.
+    #[doc(hidden)]
+    pub source_map: SourceMap,
     pub(super) usages: BTreeMap<Slot, Usage>,
 }
 
@@ -32,13 +36,16 @@ pub struct Pipeline {
     pub shaders: Vec<Shader>,
     /// What they take from the host.
     pub reflection: Reflection,
+    /// A module for each of the reflection's functions.
+    #[doc(hidden)]
+    pub functions: Vec<Shader>,
 }
 
 impl Pipeline {
     pub(super) fn new(mut shaders: Vec<Shader>, mut reflection: Reflection) -> Self {
         reflection.set_usage(&shaders.iter().map(|shader| &shader.usages).collect::<Vec<_>>());
         shaders.iter_mut().for_each(|shader| shader.requires.add_for_layout(&reflection));
-        Self { shaders, reflection }
+        Self { shaders, reflection, functions: Vec::new() }
     }
 }
 

@@ -121,15 +121,16 @@ impl Unit {
             workgroup_size: entry.workgroup_size.map(|size| size.map(|extent| self.default_of(extent))),
             wave_size: self.program.functions[entry.function].entry.wave_size.map(|it| it.value),
         };
-        let (words, wgsl, requires) = Default::default();
+        let (words, wgsl, requires, source_map) = Default::default();
         let entry_points = entry_points.iter().map(describe).collect();
-        let mut shader = Shader { words, wgsl, entry_points, requires, usages: reflect::Usage::of(&module) };
+        let mut shader =
+            Shader { words, wgsl, entry_points, requires, source_map, usages: reflect::Usage::of(&module) };
         if session.options.target_features().is_wgsl() {
             write_wgsl(session, &module, &mut shader)?;
         } else {
             let emitted = spirv::emit(&module, &session.sources, session.options, &mut session.reports)?;
             shader.requires = Requirements::of(&emitted, &module, session.options);
-            shader.words = emitted.words;
+            (shader.words, shader.source_map) = (emitted.words, emitted.source_map);
         }
         shader.requires.wgpu_features.extend(&module.wgpu_features);
         shader.requires.wgpu_limits = module.wgpu_limits;

@@ -12,11 +12,11 @@ use rustc_hash::FxHashSet;
 
 use super::pipeline::Linked;
 use super::session::Session;
-use super::{Output, Pipeline, Shader, Source, guard};
+use super::{Output, Pipeline, Shader, Source, functions, guard};
 use crate::base::diagnostic::Reports;
 use crate::base::limits;
 use crate::base::source::{Files, Span};
-use crate::options::{Define, Options};
+use crate::options::{Define, FunctionRequest, Options};
 use crate::passes::target::texture_usage::Usages;
 use crate::reflect;
 
@@ -24,6 +24,7 @@ use crate::reflect;
 struct Plan<'a> {
     sources: &'a [Source],
     variants: &'a [Options],
+    functions: &'a [FunctionRequest],
     files: &'a dyn Files,
     /// The names of the macros that are not the same in every variant.
     varying_macros: Vec<&'a str>,
@@ -55,15 +56,20 @@ struct Compiled {
     usages: Usages,
 }
 
-pub(super) fn compile(sources: &[Source], variants: &[Options], files: &dyn Files) -> Output<Pipeline> {
+pub(super) fn compile(
+    sources: &[Source],
+    variants: &[Options],
+    functions: &[FunctionRequest],
+    files: &dyn Files,
+) -> Output<Pipeline> {
     let defines: FxHashSet<_> = variants.iter().flat_map(|options| &options.defines).collect();
     let varying_macros = defines.into_iter().filter(|it| varies(it, variants)).map(Define::macro_name).collect();
-    Plan { sources, variants, files, varying_macros, usages: Usages::default() }.run()
+    Plan { sources, variants, functions, files, varying_macros, usages: Usages::default() }.run()
 }
 
 impl Plan<'_> {
     fn run(self) -> Output<Pipeline> {
-        let Progress { originals, reflection, finished, .. } = self.compile_all();
+        let Progress { originals, mut reflection, finished, .. } = self.compile_all();
         let mut whole = Output { value: None, diagnostics: Vec::new(), files: Vec::new() };
         let (mut compiled, mut usages) = (BTreeMap::new(), Usages::default());
         for (index, Output { value, diagnostics, files }) in finished {
@@ -78,9 +84,16 @@ impl Plan<'_> {
             return Self { usages, ..self }.run();
         }
         let shaders = originals.iter().flat_map(|original| compiled[original].shaders.clone()).collect();
+        let mut functions = Vec::new();
+        if let ([_, ..], [source, ..], [options, ..]) = (self.functions, self.sources, self.variants) {
+            let output = functions::compile(self.functions, source, options, self.files, &mut reflection);
+            add_new(&mut whole.diagnostics, output.diagnostics);
+            let Some(compiled) = output.value else { return whole };
+            functions = compiled;
+        }
         let reflection = reflection
             .finish(self.variants.iter().any(|options| !options.target_features().native_spirv).then_some(&usages));
-        Output { value: Some(Pipeline::new(shaders, reflection)), ..whole }
+        Output { value: Some(Pipeline { functions, ..Pipeline::new(shaders, reflection) }), ..whole }
     }
 
     fn compile_all(&self) -> Progress {

@@ -4,6 +4,7 @@
 //! of a buffer its offset, and [`stage_io`] gives every input and output its location or built-in. All follow DXC's
 //! rules. Lowering and reflection both read these results, so they cannot disagree.
 
+pub(crate) mod calls;
 pub(crate) mod layout;
 pub(crate) mod resources;
 pub(crate) mod stage_io;

@@ -159,7 +159,7 @@ impl<'a, 'p, 'm> Lowerer<'a, 'p, 'm> {
             .then(|| self.builder.module.variables.push(variable))
     }
 
-    /// Where the target is text, notes that `value` is given to the local `id`, and returns the local's name.
+    /// Where names are kept, notes that `value` is given to the local `id`, and returns the local's name.
     pub fn name_value(&mut self, id: LocalId, value: Option<Value>) -> Option<ir::StringId> {
         if !self.context.keeps_names {
             return None;

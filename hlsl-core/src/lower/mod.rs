@@ -13,6 +13,7 @@ mod entry;
 mod expr;
 mod function;
 mod globals;
+mod host_call;
 mod inline_spirv;
 mod intrinsics;
 mod noinline;
@@ -32,6 +33,7 @@ use crate::base::stage::{Stage, StageSet};
 use crate::base::symbol::Symbols;
 use crate::front::typed::{FunctionId, Program};
 use crate::gpu::raw::ExecutionMode;
+use crate::interface::calls::HostCall;
 use crate::interface::layout::Layouts;
 use crate::interface::resources::Interface;
 use crate::interface::stage_io::EntryPoint;
@@ -47,9 +49,44 @@ pub(crate) fn lower(
     symbols: &Symbols,
     reports: &mut Reports,
 ) -> ir::Module {
+    let stages: Vec<_> = entry_points.iter().map(|entry_point| entry_point.stage).collect();
+    let (mut context, mut module) = begin(program, interface, &stages, options, symbols, reports);
+    for (declared, entry_point) in entry::declare(&mut context, &mut module, entry_points).into_iter().zip(entry_points)
+    {
+        for call in [&entry_point.call].into_iter().chain(&entry_point.patch_call) {
+            context.function(&mut module, entry::instance(program, call));
+        }
+        entry::wrap(&mut context, &mut module, declared);
+    }
+    finish(context, module)
+}
+
+/// Lowers one function, with a compute entry point through which the host calls it.
+pub(crate) fn lower_call(
+    program: &Program,
+    interface: &Interface,
+    call: &HostCall,
+    options: &Options,
+    symbols: &Symbols,
+    reports: &mut Reports,
+) -> ir::Module {
+    let (mut context, mut module) = begin(program, interface, &[Stage::Compute], options, symbols, reports);
+    host_call::wrap(&mut context, &mut module, call);
+    finish(context, module)
+}
+
+/// `stages` has the stage of each entry point.
+fn begin<'p>(
+    program: &'p Program,
+    interface: &'p Interface,
+    stages: &[Stage],
+    options: &'p Options,
+    symbols: &'p Symbols,
+    reports: &'p mut Reports,
+) -> (Context<'p>, ir::Module) {
     let (mut module, mut types) = (ir::Module::default(), TypeMap::new(&program.types));
     let mut debug = (options.debug != DebugInfo::None).then(|| Describer::new(program));
-    let mut context = Context {
+    let context = Context {
         globals: Globals::new(program, interface, options, &mut types, debug.as_mut(), &mut module),
         debug,
         program,
@@ -58,22 +95,19 @@ pub(crate) fn lower(
         reports,
         types,
         layouts: Layouts::new(&program.types, options),
-        stages: StageSet::of(&entry_points.iter().map(|entry_point| entry_point.stage).collect::<Vec<Stage>>()),
-        has_one_entry_point: entry_points.len() == 1,
-        keeps_names: options.target_features().is_wgsl(),
+        stages: StageSet::of(stages),
+        has_one_entry_point: stages.len() == 1,
+        keeps_names: options.target_features().is_wgsl() || options.source_map,
         functions: FxHashMap::default(),
         instances: FxHashMap::default(),
         streams: FxHashMap::default(),
         asked_modes: Vec::new(),
         depth: 0,
     };
-    for (declared, entry_point) in entry::declare(&mut context, &mut module, entry_points).into_iter().zip(entry_points)
-    {
-        for call in [&entry_point.call].into_iter().chain(&entry_point.patch_call) {
-            context.function(&mut module, entry::instance(program, call));
-        }
-        entry::wrap(&mut context, &mut module, declared);
-    }
+    (context, module)
+}
+
+fn finish(mut context: Context<'_>, mut module: ir::Module) -> ir::Module {
     for entry_point in &mut module.entry_points {
         let asked: Vec<_> =
             context.asked_modes.iter().filter(|mode| !entry_point.modes.contains(mode)).cloned().collect();
@@ -98,7 +132,7 @@ struct Context<'p> {
     /// The stages of the module's entry points.
     stages: StageSet,
     has_one_entry_point: bool,
-    /// Whether the target is text, for which the names of locals are kept.
+    /// Whether the names of locals are kept, for a target that is text or for a source map.
     keeps_names: bool,
     functions: FxHashMap<Instance, ir::FunctionId>,
     instances: FxHashMap<FunctionId, Vec<ir::FunctionId>>,

@@ -13,6 +13,46 @@ pub(crate) struct HostOptions {
     /// The entry points are a whole ray pipeline, whose shader binding table lists them in order.
     pub is_ray_pipeline: bool,
     pub hit_groups: Vec<HitGroup>,
+    /// The functions that are being compiled for the host to call.
+    pub functions: Vec<FunctionRequest>,
+}
+
+/// A function that the host wants to call.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub struct FunctionRequest {
+    /// Its name, with its namespaces and any template arguments.
+    pub name: String,
+    /// The types of its parameters, if it is named by signature.
+    pub parameters: Option<Vec<String>>,
+}
+
+impl FunctionRequest {
+    /// The name of the function in the epilogue whose call shows what the request at `index` means.
+    pub(crate) fn caller(index: usize) -> String {
+        format!("__call_{index}")
+    }
+
+    /// The definition of that function, so that the checker chooses among overloads and instantiates templates.
+    fn caller_text(&self, index: usize) -> Option<String> {
+        let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
+        for (position, ty) in self.parameters.as_ref()?.iter().enumerate() {
+            let after_arguments = ty.rfind('>').unwrap_or(0);
+            let (ty, dimensions) =
+                ty.split_at(ty[after_arguments..].find('[').map_or(ty.len(), |at| after_arguments + at));
+            // The direction is no part of the choice, and an `out` here would be a variable that is never written.
+            let ty = ty.strip_prefix("out ").unwrap_or(ty);
+            parameters.push(format!("{ty} _{position}{dimensions}"));
+            arguments.push(format!("_{position}"));
+        }
+        Some(format!(
+            "void {}({}) {{ {}({}); }}\n",
+            Self::caller(index),
+            parameters.join(", "),
+            self.name,
+            arguments.join(", ")
+        ))
+    }
 }
 
 /// A macro, constant, enum or struct that reflection must list.
@@ -99,7 +139,8 @@ impl HostOptions {
     /// The namespace of the constants that [`Self::epilogue`] declares. Each is named `_` and its export's index.
     pub const EXPORTS_NAMESPACE: &str = "__exported_macros";
 
-    /// HLSL that follows the source, and declares a constant for each export that is a macro.
+    /// HLSL that follows the source, and declares a constant for each export that is a macro, and a caller for each
+    /// function that is named by signature.
     pub fn epilogue(&self) -> Option<String> {
         let mut text = String::new();
         for (index, Export { name, form }) in self.exports.iter().enumerate().filter(|(_, it)| is_name(&it.name)) {
@@ -107,6 +148,10 @@ impl HostOptions {
             let ty = ty.clone().unwrap_or_else(|| format!("__decltype(({name}))"));
             text += &format!("#ifdef {name}\nstatic const {ty} _{index} = {name};\n#endif\n");
         }
-        (!text.is_empty()).then(|| format!("namespace {} {{\n{text}}}\n", Self::EXPORTS_NAMESPACE))
+        if !text.is_empty() {
+            text = format!("namespace {} {{\n{text}}}\n", Self::EXPORTS_NAMESPACE);
+        }
+        text.extend(self.functions.iter().enumerate().filter_map(|(index, function)| function.caller_text(index)));
+        (!text.is_empty()).then_some(text)
     }
 }

@@ -15,8 +15,8 @@ use std::path::PathBuf;
 pub use self::bindings::Bindings;
 pub(crate) use self::bindings::{BindingOptions, RegisterClass, RegisterSlot, Slot};
 pub use self::flags::FlagError;
-pub use self::host::Memory;
 pub(crate) use self::host::{ExportForm, HitGroup, HostOptions};
+pub use self::host::{FunctionRequest, Memory};
 pub use self::target::Target;
 pub(crate) use self::target::{Reader, TargetFeatures};
 use crate::base::lint::Warnings;
@@ -71,6 +71,8 @@ pub struct Options {
     pub(crate) bindings: BindingOptions,
     /// Reflection lists every declared resource, used or not.
     pub(crate) keep_unused: bool,
+    /// Each module gets a table of its lines beside it.
+    pub(crate) source_map: bool,
     pub(crate) host: HostOptions,
 }
 
@@ -120,6 +122,13 @@ impl Options {
     /// Whether reflection lists every resource that is declared, and not only those that the entry points name.
     pub fn keep_unused(&mut self, keep: bool) -> &mut Self {
         self.keep_unused = keep;
+        self
+    }
+
+    /// Gives each module of SPIR-V a source map. It is for the macro's feature `cpu`.
+    #[doc(hidden)]
+    pub fn source_map(&mut self, is_wanted: bool) -> &mut Self {
+        self.source_map = is_wanted;
         self
     }
 

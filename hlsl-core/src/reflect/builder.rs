@@ -22,7 +22,7 @@ pub(crate) struct Builder {
     /// Whether all entry points share one pipeline layout, so that a disagreement is an error.
     pub(super) must_agree: bool,
     pub(super) table: StructTable,
-    bindings: BTreeMap<Slot, Binding>,
+    pub(super) bindings: Bindings,
     pub(super) constants: BTreeMap<u32, SpecializationConstant>,
     /// The result so far. Its descriptors, constants and structs are filled in by `finish`.
     pub(super) reflection: Reflection,
@@ -38,9 +38,11 @@ pub(crate) struct Builder {
     pub(super) matched: FxHashSet<String>,
 }
 
+pub(super) type Bindings = BTreeMap<Slot, Binding>;
+
 /// One binding, with the distinct uses that have been made of it.
 pub(super) struct Binding {
-    descriptor: Descriptor,
+    pub descriptor: Descriptor,
     uses: Vec<Use>,
 }
 

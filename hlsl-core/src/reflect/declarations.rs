@@ -43,6 +43,8 @@ pub(super) struct Declarations {
     pub statics: Vec<Declared>,
     pub enums: Vec<DeclaredEnum>,
     pub structs: Vec<Declared>,
+    /// The definitions of functions and methods.
+    pub functions: Vec<Declared>,
     /// The names of the variables whose texels are `unorm` or `snorm`.
     pub normalized: Vec<Span>,
     /// How many statics and enumerators have each [`Declared::key`].
@@ -79,6 +81,10 @@ impl Walker<'_> {
         Declared { occurrence: *count - 1, ..declared }
     }
 
+    fn names_in(&self, owner: Option<&ast::Path>) -> impl Iterator<Item = String> {
+        owner.into_iter().flat_map(|owner| &owner.segments).map(|segment| self.symbols.text(segment.name.symbol).into())
+    }
+
     fn members(&mut self, owner: Option<Name>, members: &[Decl]) {
         let depth = self.path.len();
         self.path.extend(owner.map(|name| self.symbols.text(name.symbol).into()));
@@ -95,6 +101,11 @@ impl Walker<'_> {
                 Decl::Alias { name, ty, .. } if self.is_normalized(&ty.spec) => {
                     self.normalized_aliases.insert(name.symbol);
                 }
+                Decl::Function(function) if function.body.is_some() => {
+                    let mut declared = self.declared(function.name.name);
+                    declared.path.extend(self.names_in(function.owner.as_ref()));
+                    self.found.functions.push(declared);
+                }
                 Decl::Buffer(buffer) => self.members(None, &buffer.members),
                 Decl::Namespace { name, members, .. } => self.members(*name, members),
                 _ => {}
@@ -108,8 +119,7 @@ impl Walker<'_> {
         for declarator in &variables.declarators {
             if variables.spec.modifiers.has(Modifier::Static) || declarator.owner.is_some() {
                 let mut declared = self.value(declarator.name);
-                let owners = declarator.owner.iter().flat_map(|owner| &owner.segments);
-                declared.path.extend(owners.map(|segment| self.symbols.text(segment.name.symbol).into()));
+                declared.path.extend(self.names_in(declarator.owner.as_deref()));
                 self.found.statics.push(declared);
             } else if self.is_normalized(&variables.spec) {
                 self.found.normalized.push(declarator.name.span);

@@ -9,6 +9,7 @@ mod data;
 mod declarations;
 mod descriptors;
 mod exports;
+mod functions;
 mod merge;
 mod outline;
 mod rays;
@@ -23,6 +24,8 @@ mod values;
 pub(crate) use self::builder::Builder;
 pub use self::data::{BitField, Data, DataKind, Member, Pointee, Scalar, Struct, Unbound};
 pub use self::descriptors::{Access, Contents, Count, Descriptor, Dimension, Image, Resource};
+pub(crate) use self::functions::find_functions;
+pub use self::functions::{Argument, Function};
 pub use self::rays::{HitGroup, RayTable};
 pub use self::requirements::Requirements;
 pub(crate) use self::unit::Input;
@@ -59,6 +62,9 @@ pub struct Reflection {
     pub enums: Vec<Enum>,
     /// The groups of the entry points, if they were declared to be a ray pipeline.
     pub ray_table: Option<RayTable>,
+    /// The functions that the host asked to call, in that order.
+    #[doc(hidden)]
+    pub functions: Vec<Function>,
     /// The exports and storage images that the options name, but that no source has.
     #[doc(hidden)]
     pub unmatched: Vec<String>,

@@ -13,6 +13,7 @@ use crate::front::syntax::ast;
 use crate::front::typed::{GlobalKind, Program, Reach};
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::resource::DescriptorPlace;
+use crate::interface::calls::HostCall;
 use crate::interface::layout::Rule;
 use crate::interface::resources::{self, Interface};
 use crate::interface::stage_io::{EntryPoint, Flow, Place};
@@ -109,6 +110,17 @@ impl<'a> UnitReflector<'a> {
         let Builder { table, matched, .. } = self.builder;
         let mut describer = Describer::new(self.program, self.sources, table, &mut self.types);
         describer.add_exported(&self.declarations, &self.options.host, matched);
+        describer.add_accessed(&self.reach);
+        describer.describe_pointees();
+    }
+
+    /// Adds functions that the host calls, in place of entry points, and ends the unit.
+    pub fn add_functions(mut self, calls: &[HostCall], reports: &mut Reports) {
+        let Builder { table, bindings, reflection, .. } = self.builder;
+        let mut describer = Describer::new(self.program, self.sources, table, &mut self.types);
+        reflection
+            .functions
+            .extend(calls.iter().map(|call| describer.function(call, self.interface, bindings, reports)));
         describer.add_accessed(&self.reach);
         describer.describe_pointees();
     }

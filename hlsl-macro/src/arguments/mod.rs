@@ -3,12 +3,14 @@
 //! An argument that `hlslc` has a flag for becomes that flag, so the macro and the command line cannot differ. Parsing
 //! goes on after a mistake, so that one build reports them all.
 
+mod functions;
 mod lists;
 mod values;
 
 use hlsl_core::{Options, Stage, Target};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
+pub(crate) use self::functions::Function;
 pub(crate) use self::lists::NO_RUST_CONSTANTS;
 pub(crate) use self::values::Spanned;
 use self::values::{Item, Named, expect_string, place_of};
@@ -46,6 +48,7 @@ const MODULE_ARGUMENTS: &[&str] = &[
     "hit_groups",
     "dir",
     "exclude",
+    "functions",
 ];
 const TARGETS: &[&str] = &["vulkan1_0", "vulkan1_1", "vulkan1_2", "vulkan1_3", "vulkan1_4", "wgpu", "wgsl", "web"];
 
@@ -66,6 +69,7 @@ pub(crate) struct Arguments {
     /// The names in `export`, and those in `image_formats`. The rest of each is in `flags`.
     pub exports: Vec<Spanned<String>>,
     pub images: Vec<Spanned<String>>,
+    pub functions: Vec<Function>,
     /// The path of each derive macro.
     pub derives: Vec<Vec<TokenTree>>,
     /// Names in HLSL, each with the name to use in its place.
@@ -251,6 +255,7 @@ impl Parser<'_> {
                 flags.push("--ray-pipeline".into());
                 self.each(argument, "mesh(closest_hit, any_hit)", Self::hit_group);
             }
+            "functions" => self.functions(argument),
             "shared" => self.each_item(argument, "frame::Set0", Self::shared),
             "export" => self.each_item(argument, "TILE, Light = storage", Self::export),
             "image_formats" => self.each_item(argument, "target = rgba8unorm", Self::image_format),
@@ -352,6 +357,8 @@ impl Parser<'_> {
             ["dir", "entries"],
             ["dir", "stage"],
             ["dir", "hit_groups"],
+            ["dir", "functions"],
+            ["files", "functions"],
         ];
         let given = |name: &str| self.names.iter().find(|known| known.value == name).map(|known| known.span);
         for [first, second] in EXCLUSIVE {

@@ -184,7 +184,12 @@ fn permuted(facade: &Facade, variants: &[&Shader]) -> TokenStream {
 fn description(facade: &Facade, shader: &Shader, code: TokenStream, requires: TokenStream) -> TokenStream {
     let workgroup_size = optional(shader.entry_points[0].workgroup_size.map(|size| quote!([#(#size),*])));
     let constructor = ident(if shader.wgsl.is_some() { "wgsl_shader" } else { "shader" });
-    quote!(#facade::#constructor(#code, ENTRY_POINT, STAGE, #workgroup_size, #requires))
+    let plain = quote!(#facade::#constructor(#code, ENTRY_POINT, STAGE, #workgroup_size, #requires));
+    if shader.source_map.lines.is_empty() || shader.entry_points[0].stage != Stage::Compute {
+        return plain;
+    }
+    let map = facade.source_map(&shader.source_map);
+    quote!(#facade::with_source_map(#plain, #map))
 }
 
 /// An expression for what these shaders need together.

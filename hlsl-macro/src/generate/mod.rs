@@ -9,6 +9,7 @@ mod constants;
 mod entries;
 mod fields;
 mod formats;
+mod functions;
 mod layout;
 mod names;
 mod pipeline;
@@ -26,7 +27,7 @@ mod vertex;
 
 use std::path::Path;
 
-use hlsl_core::{Pipeline, Stage};
+use hlsl_core::{Pipeline, SourceMap, Stage};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -113,6 +114,12 @@ impl Facade {
 
     fn words(&self, words: &[u32]) -> TokenStream {
         self.bytes_as_words(&bytes_of(words))
+    }
+
+    /// The files, lines and locals of a source map, as three arguments.
+    fn source_map(&self, SourceMap { files, lines, locals }: &SourceMap) -> TokenStream {
+        let (lines, locals) = (self.words(lines.as_flattened()), locals.iter().map(|(id, name)| quote!((#id, #name))));
+        quote!(&[#(#files),*], &const { #lines }, &[#(#locals),*])
     }
 
     fn stage(&self, stage: Stage) -> TokenStream {
@@ -203,6 +210,7 @@ pub(crate) fn items(compiled: &Pipeline, call: &Call, problems: &mut Problems) -
     structs.name_unbound(&mut types);
     let marker = types.claim("Pipeline");
     let rays = reflection.ray_table.as_ref().map(|it| rays::items(facade, reflection, it, &types.claim("hit_groups")));
+    let functions = functions::plan(pipeline, &arguments.functions, &mut structs, &mut types);
 
     let mut shared: Vec<_> =
         arguments.shared.iter().filter(|item| !sets.iter().any(|set| set.name == item.name)).collect();
@@ -218,11 +226,13 @@ pub(crate) fn items(compiled: &Pipeline, call: &Call, problems: &mut Problems) -
         let alias = values.claim_type("Constants");
         quote!(#[doc = "The contents of `cbuffer _`."] pub type #alias = #name;)
     });
+    let functions =
+        functions::Generator { facade, reflection, structs: &structs, values: &mut values }.items(&functions);
 
     let definitions = structs.definitions(&|index| values.enum_path(index, 0), values.value_names());
     let sets = sets.iter().map(|set| set.definition(facade, reflection, &structs));
     let (key, values) = (key.as_ref().map(VariantKey::items), values.items());
     let generic = pipeline::items(facade, &marker, compiled, call);
-    quote!(#entries #key #definitions #alias #(#sets)* #layout #specialization #values #rays #generic #unused)
-        .to_string()
+    let data = quote!(#definitions #alias #(#sets)* #layout #specialization #values);
+    quote!(#entries #key #data #rays #generic #functions #unused).to_string()
 }

@@ -22,6 +22,8 @@ pub(super) struct Structs<'a> {
     pub signatures: Signatures<'a>,
     /// A plan for each of the reflection's structs, in the same order.
     plans: Vec<Plan<'a>>,
+    /// What the functions of `functions(...)` take and give.
+    arguments: Vec<Data>,
 }
 
 #[derive(Clone, Default)]
@@ -37,7 +39,8 @@ impl<'a> Structs<'a> {
     /// Names the structs of the descriptors, push constants and shader records.
     pub fn new(facade: &'a Facade, reflection: &'a Reflection, sets: &[Set], types: &mut Namespace) -> Self {
         let plans = vec![Plan::default(); reflection.structs.len()];
-        let mut structs = Self { facade, reflection, signatures: Signatures::new(reflection), plans };
+        let mut structs =
+            Self { facade, reflection, signatures: Signatures::new(reflection), plans, arguments: Vec::new() };
         // Where a type has two layouts, the one in a uniform buffer keeps its name.
         for (is_uniform, suffix) in [(true, ""), (false, "Storage")] {
             for is_shared in [false, true] {
@@ -64,13 +67,24 @@ impl<'a> Structs<'a> {
         }
     }
 
+    /// Names the struct that a function takes or gives, unless it has a name already.
+    pub fn add_argument(&mut self, data: &Data, suffix: &str, types: &mut Namespace) {
+        self.name(data, suffix, types);
+        self.arguments.push(data.clone());
+    }
+
+    pub fn has_name(&self, index: usize) -> bool {
+        self.plans[index].name.is_some()
+    }
+
     /// Decides which structs this module defines. It must follow every call of [`Self::share`].
     pub fn define_all(&mut self, sets: &[Set]) {
-        let reflection = self.reflection;
+        let (reflection, arguments) = (self.reflection, std::mem::take(&mut self.arguments));
         let own =
             sets.iter().filter(|set| set.shared.is_none()).flat_map(|set| &set.descriptors).flat_map(|it| contents(it));
         own.chain(blocks(reflection))
             .chain(reflection.unbound.iter().map(|it| &it.data))
+            .chain(&arguments)
             .for_each(|data| self.define(data));
     }
 

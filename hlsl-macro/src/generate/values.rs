@@ -110,6 +110,11 @@ impl<'a> Values<'a> {
         self.root.types.claim(name)
     }
 
+    /// Claims a further name among the generated module's values.
+    pub fn claim_value(&mut self, name: &str) -> Ident {
+        self.root.values.claim(name)
+    }
+
     /// Takes the enum that `item` names from its module. Returns false if this module has no such enum.
     pub fn share(&mut self, item: &'a Shared) -> bool {
         let index = self.enum_paths.iter().position(|path| path.last() == Some(&item.name));

@@ -11,6 +11,7 @@ mod layouts;
 mod opcodes;
 mod raw;
 mod requirements;
+mod source_map;
 mod tables;
 mod types;
 mod variables;
@@ -24,6 +25,7 @@ use spirv::{AddressingModel, Capability, MemoryModel, Op};
 use self::debug::Debug;
 pub(crate) use self::disassembly::disassemble;
 use self::requirements::{Requirements, Version};
+pub use self::source_map::SourceMap;
 use self::types::Declarations;
 use self::variables::Variables;
 use crate::base::diagnostic::Reports;
@@ -40,6 +42,8 @@ pub(crate) struct Emitted {
     pub target: Target,
     pub capabilities: Vec<spirv::Capability>,
     pub extensions: Vec<String>,
+    /// It is empty unless the options ask for it.
+    pub source_map: SourceMap,
 }
 
 /// Emits a module that has been through the passes. It gives `None` after an error.
@@ -69,7 +73,7 @@ pub(crate) fn emit(
         out.requirements.check(options, &mut attempt);
         check_limits(&out, &mut attempt);
         reports.append(&attempt);
-        return (!attempt.has_errors()).then(|| assemble(out, options));
+        return (!attempt.has_errors()).then(|| assemble(out, sources, options));
     }
 }
 
@@ -125,7 +129,11 @@ fn check_limits(out: &Declarations, reports: &mut Reports) {
     }
 }
 
-fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options: &Options) -> Emitted {
+fn assemble(
+    Declarations { mut writer, requirements, provenance, .. }: Declarations,
+    sources: &Sources,
+    options: &Options,
+) -> Emitted {
     let Requirements { version, mut capabilities, unknown_capabilities, extensions, .. } = requirements;
     capabilities.retain(|&capability| options.target_features().native_spirv || !wgpu::is_implied(capability));
     let extensions: Vec<_> = extensions.into_iter().map(|extension| extension.name).collect();
@@ -157,5 +165,5 @@ fn assemble(Declarations { mut writer, requirements, .. }: Declarations, options
     let target = options.target.unwrap_or(version.oldest_target());
     let words = writer.module.assemble();
     let words = if writer.has_unknown_opcodes { raw::restore_unknown_opcodes(&words) } else { words };
-    Emitted { words, module: writer.module, target, capabilities, extensions }
+    Emitted { words, module: writer.module, target, capabilities, extensions, source_map: provenance.finish(sources) }
 }

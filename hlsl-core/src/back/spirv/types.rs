@@ -7,6 +7,7 @@ use spirv::{Capability, Dim, ImageFormat, Op, StorageClass, Word};
 use super::layouts::Layouts;
 use super::raw::RawTypes;
 use super::requirements::Requirements;
+use super::source_map::Provenance;
 use super::tables;
 use super::writer::{Writer, ids};
 use crate::gpu::number::{Number, NumberKind};
@@ -24,6 +25,7 @@ pub(super) struct Declarations<'m> {
     pub requirements: Requirements,
     pub layouts: Layouts,
     pub raw: RawTypes,
+    pub provenance: Provenance,
     /// The id of each, which is 0 until it is declared.
     types: Vec<Word>,
     constants: Vec<Word>,
@@ -41,6 +43,7 @@ impl<'m> Declarations<'m> {
             requirements,
             layouts: Layouts::default(),
             raw: RawTypes::default(),
+            provenance: Provenance::default(),
             types: vec![0; ir.types.len()],
             constants: vec![0; ir.constants.list.len()],
             small_numbers: [0; 16],

@@ -14,7 +14,7 @@ use crate::ir::Origin;
 pub(super) struct Code {
     pub variables: Vec<dr::Instruction>,
     pub instructions: Vec<dr::Instruction>,
-    /// The origin of the next instruction. With debug information, that of each earlier one is kept too.
+    /// The origin of the next instruction. Where lines are wanted, that of each earlier one is kept too.
     pub origin: Origin,
     origins: Option<Vec<Origin>>,
     /// For each id that an instruction here defines, its place counted from 1.
@@ -71,7 +71,13 @@ impl Code {
         self.decorations.push((id, decoration));
     }
 
-    pub fn finish(mut self, out: &mut Declarations, mut debug: Option<&mut Debug>) -> Vec<dr::Block> {
+    /// If `spans` is given, it receives one for each instruction of the blocks.
+    pub fn finish(
+        mut self,
+        out: &mut Declarations,
+        mut debug: Option<&mut Debug>,
+        mut spans: Option<&mut Vec<Span>>,
+    ) -> Vec<dr::Block> {
         let is_dead = self.find_dead(out.writer.bound());
         self.decorations.sort_unstable_by_key(|(id, decoration)| (*id, *decoration as u32));
         self.decorations.dedup();
@@ -87,8 +93,9 @@ impl Code {
         for instruction in self.instructions {
             let op = instruction.class.opcode;
             let is_dead = matches!(instruction.result_id, Some(id) if is_dead.as_slice()[id as usize]);
+            let (origin, before) = (origins.next(), block.instructions.len());
             if let Some(debug) = &mut debug {
-                match (origins.next(), op) {
+                match (origin, op) {
                     (_, Op::Label) => debug.begin_block(),
                     // Nothing may stand before a phi, or between a merge and its branch.
                     _ if is_dead || op == Op::Phi || matches!(previous, Op::SelectionMerge | Op::LoopMerge) => {}
@@ -102,6 +109,11 @@ impl Code {
                 blocks.push(std::mem::replace(&mut block, next));
             } else if !is_dead {
                 block.instructions.push(instruction);
+            }
+            if let (Some(spans), Some(origin)) = (&mut spans, origin) {
+                let added =
+                    if op == Op::Label { 1 + block.instructions.len() } else { block.instructions.len() - before };
+                spans.resize(spans.len() + added, origin.span);
             }
         }
         blocks.push(block);

@@ -69,7 +69,7 @@ pub(super) fn emit<'m>(
         reports,
         stage: entry.stage,
         function,
-        code: Code::new(debug.is_some()),
+        code: Code::new(debug.is_some() || options.source_map),
         debug,
         flow: Flow::new(function, options.target_features().native_spirv),
         slots: table(Slot::Id(0), function.insts.len()),
@@ -83,7 +83,9 @@ pub(super) fn emit<'m>(
     };
     emitter.body(definition);
     let Emitter { code, debug, out, .. } = emitter;
-    let blocks = code.finish(out, debug);
+    let mut spans = options.source_map.then(|| vec![function.span; 1 + parameter_ids.len()]);
+    let blocks = code.finish(out, debug, spans.as_mut());
+    out.provenance.spans.extend(spans.into_iter().flat_map(|spans| spans.into_iter().chain([function.span])));
     let control = if is_entry { FunctionControl::NONE } else { FunctionControl::DONT_INLINE };
     let operands = vec![Operand::FunctionControl(control), Operand::IdRef(signature)];
     let def = Some(out.writer.instruction(Core::Function, Some(types[0]), Some(id), operands));
@@ -315,6 +317,9 @@ impl Emitter<'_, '_> {
             let operands = vec![Operand::StorageClass(StorageClass::Function)];
             self.code.variables.push(self.out.writer.instruction(Core::Variable, Some(pointer), Some(id), operands));
             self.locals[local.0 as usize] = id;
+            if let Some(name) = self.function.locals[local].name.filter(|_| self.options.source_map) {
+                self.out.provenance.locals.push((id, self.out.ir.strings[name].clone()));
+            }
         }
         self.locals[local.0 as usize]
     }
