@@ -25,5 +25,5 @@ jobs:
       - run: cargo check --locked --workspace --all-targets --all-features
       - run: cargo run --locked --example first
       - run: cargo test --locked -p hlsl-core -p hlsl-macro -p hlsl-cli -p hlsl-rs
-      - run: cargo test --locked -p hlsl-ui-tests
+      - run: cargo test --locked -p hlsl-ui-tests -p hlsl-cpu -p hlsl-cpu-tests
       - run: cargo test --locked -p hlsl-examples --all-features --doc
