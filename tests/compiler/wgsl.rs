@@ -153,6 +153,7 @@ fn waves_have_what_wgsl_lacks_spelled_out() {
     let body = "results[id] = WaveIsFirstLane() + 10 * WavePrefixCountBits(id != 1) + 100 * WaveActiveCountBits(id > 0)
         + 1000 * WaveActiveAllEqual(id / 4) + 10000 * WaveGetLaneIndex();";
     computes("", "2, 2, 1", "", body, &[1301, 11310, 21310, 31320]);
+    computes("-enable-16bit-types", "2, 1, 1", "", "results[id] = WaveActiveBitXor(int16_t(id - 1));", &[u32::MAX; 2]);
     let wave = source("4, 1, 1", "", "results[0] = WaveActiveSum(id);");
     assert_has(
         &text("-T cs_6_0 -fspv-target-env=web", &wave),

@@ -153,6 +153,8 @@ fn write_wgsl(session: &mut Session, module: &ir::Module, shader: &mut Shader) -
     let written = crate::back::wgsl::write(module, session.options, &mut session.reports)?;
     shader.entry_points.iter_mut().zip(written.entry_names).for_each(|(entry, name)| entry.name = name);
     shader.wgsl = Some(written.text);
+    // It asks nothing of Vulkan, since wgpu makes the device.
+    shader.requires.vulkan = [1, 0];
     Some(())
 }
 

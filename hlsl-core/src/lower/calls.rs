@@ -134,6 +134,10 @@ impl Lowerer<'_, '_, '_> {
                     place = base;
                     continue;
                 }
+                ExprKind::Convert(base) if self.context.program.corner_of(place).is_some() => {
+                    place = base;
+                    continue;
+                }
                 ExprKind::Local(local) => return Root { residence: self.residence(local), local: Some(local) },
                 ExprKind::Global(global) => match self.context.program.globals[global].kind {
                     GlobalKind::Static { .. } => Residence::Static,

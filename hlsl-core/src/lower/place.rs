@@ -28,7 +28,12 @@ pub(super) enum Place {
         ty: ir::Type,
     },
     Texel(Texel),
-    /// A part of a texel or of a swizzle, neither of which has a pointer.
+    /// The upper left corner of a matrix, which has the type `ty`.
+    Corner {
+        rows: Rc<[Place]>,
+        ty: ir::Type,
+    },
+    /// A part of a texel, a swizzle or a corner, none of which has a pointer.
     Part {
         base: Rc<Place>,
         index: Value,
@@ -74,6 +79,12 @@ impl Lowerer<'_, '_, '_> {
                 self.swizzled(base, shape, picks)
             }
             ExprKind::Bits { word, bits } => Place::Bits { word: self.place(word).into(), bits, ty: self.ty(expr.ty) },
+            ExprKind::Convert(base) if self.context.program.corner_of(id).is_some() => {
+                let (whole, matrix) = (self.ty(self.expr(base).ty), self.place(base));
+                self.builder.span = expr.span;
+                let ty = self.ty(expr.ty);
+                Place::Corner { rows: self.rows_of_corner(&matrix, whole, ty), ty }
+            }
             ExprKind::Contents(buffer) => {
                 let buffer = self.value(buffer);
                 Place::Memory { pointer: self.builder.contents(buffer), is_private: false }
@@ -129,6 +140,9 @@ impl Lowerer<'_, '_, '_> {
                 Place::Memory { pointer: self.builder.access(pointer, index), is_private }
             }
             (Place::Value(value), _) => Place::Value(self.part_of_value(value, index)),
+            (Place::Corner { rows, .. }, Some(known)) if known.bits < rows.len() as u64 => {
+                rows[known.bits as usize].clone()
+            }
             (Place::Swizzle { base, shape, picks }, Some(known)) if known.bits < picks.as_slice().len() as u64 => {
                 self.component(Place::clone(&base), shape, picks.as_slice()[known.bits as usize])
             }
@@ -174,6 +188,19 @@ impl Lowerer<'_, '_, '_> {
         }
     }
 
+    fn rows_of_corner(&mut self, matrix: &Place, whole: ir::Type, corner: ir::Type) -> Rc<[Place]> {
+        let types = &self.builder.module.types;
+        let width = types.part(whole, 0).lane_count();
+        let (rows, columns) = (types.part_count(corner), types.part(corner, 0).lane_count());
+        let picks = (0..columns).try_fold(Picks::default(), Picks::with).unwrap_or_default();
+        let row = |index| {
+            let index = self.builder.u32(index);
+            let whole = self.part(matrix.clone(), index);
+            self.swizzled(whole, Shape::Vector(width), picks)
+        };
+        (0..rows).map(row).collect()
+    }
+
     pub fn load(&mut self, place: &Place) -> Value {
         match place {
             Place::Value(value) => *value,
@@ -197,6 +224,10 @@ impl Lowerer<'_, '_, '_> {
                 ty.lanes().map_or(value, |lanes| self.builder.convert(value, lanes.kind))
             }
             Place::Texel(texel) => self.load_texel(*texel),
+            Place::Corner { rows, ty } => {
+                let rows: Vec<_> = rows.iter().map(|row| self.load(row)).collect();
+                self.builder.construct(*ty, &rows)
+            }
             Place::Part { base, index } => {
                 let whole = self.load(base);
                 self.part_of_value(whole, *index)
@@ -216,6 +247,12 @@ impl Lowerer<'_, '_, '_> {
                 self.store(word, new);
             }
             Place::Texel(texel) => self.store_texel(*texel, value),
+            Place::Corner { rows, .. } => {
+                for (row, index) in rows.iter().zip(0..) {
+                    let part = self.builder.extract(value, index);
+                    self.store(row, part);
+                }
+            }
             Place::Part { base, index } => {
                 let whole = self.load(base);
                 let ty = self.builder.type_of(whole);

@@ -1,5 +1,7 @@
 //! Operators, literals, casts, swizzles and initializers.
 
+use hlsl_tests::Run;
+
 use super::{evaluates, puts};
 
 #[test]
@@ -100,4 +102,19 @@ fn sixteen_bit_types_wrap_and_round() {
         "uint16_t small = 65535 * one; half h = 2048 * one;",
         &[("small + uint16_t(2)", 1.0), ("small + 2u", 65537.0), ("h + 1", 2048.0), ("sizeof(min16float3)", 6.0)],
     );
+}
+
+#[test]
+fn the_corner_of_a_matrix_can_be_assigned_to() {
+    let source = "
+        RWStructuredBuffer<int> results : register(u0);
+        void twice(inout int2x2 m) { m *= 2; }
+        [numthreads(1, 1, 1)] void main() {
+            int3x3 m = { 1, 2, 3, 4, 5, 6, 7, 8, 9 };
+            (int2x3)m += 10;
+            twice((int2x2)m);
+            ((int3x2)m)[results[0]] = int2(-1, -2);
+            for (int i = 0; i < 9; i++) results[i] = m[i / 3][i % 3];
+        }";
+    Run::compute("-T cs_6_0", source).buffer(0, &[2; 9]).expect(0, &[22, 24, 13, 28, 30, 16, -1, -2, 9]);
 }

@@ -22,8 +22,7 @@ pub(crate) use crate::language::attributes::{Domain, EntryAttributes, Extent, Ou
 use crate::language::attributes::{Spanned, VariableAttributes};
 pub(crate) use crate::language::ids::{FunctionId, GlobalId};
 use crate::language::intrinsics::{Intrinsic, Slot};
-use crate::language::types::Direction;
-use crate::language::types::{Type, Types};
+use crate::language::types::{Direction, Shape, Type, Types};
 
 handle!(LocalId);
 
@@ -230,6 +229,15 @@ pub(crate) struct Reach {
 }
 
 impl Program {
+    /// The matrix that `expr` is the upper left corner of, as `m` is for `(float3x3)m`.
+    pub fn corner_of(&self, expr: ExprId) -> Option<ExprId> {
+        let ExprKind::Convert(base) = self.exprs[expr].kind else { return None };
+        let (whole, part) = (self.exprs[base].ty.numeric()?, self.exprs[expr].ty.numeric()?);
+        let is_inside = matches!((whole.shape, part.shape),
+            (Shape::Matrix { rows, columns }, Shape::Matrix { rows: height, columns: width }) if height <= rows && width <= columns);
+        (whole.scalar == part.scalar && is_inside && part.shape.is_true_matrix()).then_some(base)
+    }
+
     /// Puts `globals`, which are in the order of their handles, into the order in which they are initialized.
     pub fn initialization_order(&self, globals: &[GlobalId]) -> Vec<GlobalId> {
         reach::initialization_order(self, globals)

@@ -293,7 +293,7 @@ impl<'a> BodyChecker<'_, 'a> {
         );
         let is_swizzle = match self.cx.program.exprs[argument].kind {
             ExprKind::Swizzle { picks, .. } => picks.as_slice().len() > 1,
-            ExprKind::Bits { .. } => true,
+            ExprKind::Bits { .. } | ExprKind::Convert(_) => true,
             _ => false,
         };
         if (self.try_mark_written(argument) || is_variable) && !is_swizzle && self.type_of(argument) == ty {

@@ -58,6 +58,7 @@ impl BodyChecker<'_, '_> {
                 | ExprKind::Index { base, .. }
                 | ExprKind::Swizzle { base, .. }
                 | ExprKind::Bits { word: base, .. } => *base,
+                ExprKind::Convert(base) if self.cx.program.corner_of(place).is_some() => *base,
                 ExprKind::Local(local) if self.locals[*local].is_const => {
                     let local = &self.locals[*local];
                     return Err(constant(local.name.map_or("this", |name| self.cx.text(name)), local.span));

@@ -4,7 +4,7 @@ use spirv::BuiltIn;
 
 use crate::base::diagnostic::Lint;
 use crate::gpu::number::{BinaryOp, NumberKind};
-use crate::gpu::operation::{Math, Scan, Wave};
+use crate::gpu::operation::{Combiner, Math, Scan, Wave};
 use crate::ir::{Builder, Edit, InstId, Op, Type, Value, edit};
 use crate::passes::target::expansions::{expand, through_integers, widen_texel, with_integer};
 use crate::passes::{Context, Outcome};
@@ -60,6 +60,12 @@ fn wave(builder: &mut Builder, inst: InstId, op: Wave) -> Option<Value> {
             builder.emit(Op::Wave(Wave::All), Type::BOOL, &[is_equal])
         }
         Wave::CountBits(scan) => count_bits(builder, builder.function.operand(inst, 0), scan),
+        // naga has no bitwise wave operation on 16 bits.
+        Wave::Combine(Combiner::And | Combiner::Or | Combiner::Xor, Scan::Whole) if ty.lane_kind().bits() == 16 => {
+            let wide = builder.convert(builder.function.operand(inst, 0), NumberKind::U32);
+            let combined = builder.emit(Op::Wave(op), Type::vector(NumberKind::U32, ty.lane_count()), &[wide]);
+            builder.convert(combined, ty.lane_kind())
+        }
         Wave::ReadFirst | Wave::ReadLane | Wave::QuadReadLane | Wave::QuadReadAcross(_)
             if ty.lane_kind() == NumberKind::Bool =>
         {
