@@ -61,7 +61,7 @@ fn checked(dispatch: Dispatch, groups: [u32; 3]) -> Result<(Duration, usize)> {
 }
 
 /// Gives the time to make the pipeline and dispatch once, the time of a later dispatch, and the pixels.
-fn on_vulkan() -> Result<(Duration, Duration, Vec<u8>)> {
+fn on_vulkan() -> Result<(Duration, Duration, Vec<[u8; 4]>)> {
     let (gpu, format) = (Gpu::new()?, vk::Format::R8G8B8A8_UNORM);
     let (source, blurred) = (gpu.texture(format, [WIDTH; 2], &pixels(WIDTH))?, gpu.image(format, [WIDTH; 2])?);
     let set = blur::Set0 {
@@ -103,7 +103,13 @@ fn main() -> Result {
             checked(Dispatch::new(&blur::SHADER).set(&set), [WIDTH / blur::WORKGROUP_SIZE[0], height, 1])?;
         println!("blur of 33 taps, 256 by {height}: {time:.1?}, {:.1} MB", bytes as f64 / 1e6);
         if height == WIDTH {
-            assert!(blurred.to_vec::<u8>().iter().zip(&expected).all(|(ours, theirs)| ours.abs_diff(*theirs) <= 1));
+            assert!(
+                blurred
+                    .to_vec::<u8>()
+                    .iter()
+                    .zip(expected.as_flattened())
+                    .all(|(ours, theirs)| ours.abs_diff(*theirs) <= 1)
+            );
             println!("  {:.0} times Vulkan's dispatch", time.div_duration_f64(later));
         }
     }

@@ -143,6 +143,7 @@ impl Races {
         }
     }
 
+    #[inline(always)]
     fn is_ordered(&self, earlier: &Access, later: &Access, space: Space) -> bool {
         if earlier.time == 0 {
             return true;

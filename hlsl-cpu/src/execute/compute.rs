@@ -15,8 +15,16 @@ pub(super) fn compute(lanes: &mut Lanes, checks: &Checks, step: &Compute) -> Out
         _ => false,
     };
     let cells = &mut *lanes.cells;
+    // Much of a shader is the same in every lane, so the last defined result is kept with its operands.
+    let mut last: Option<(u64, u64, u64, u64)> = None;
     for_each_lane!(lane in lanes => {
         let (a, b, c) = (&cells[a + lane], &cells[b + lane], &cells[c + lane]);
+        if let Some((x, y, z, bits)) = last
+            && (a.bits ^ x) | (b.bits ^ y) | (c.bits ^ z) | a.mark | b.mark | c.mark == 0
+        {
+            cells[out + lane] = Cell { bits, mark: 0 };
+            continue;
+        }
         let bits = match flushes {
             true => flushed(function(flushed(a.bits), flushed(b.bits), flushed(c.bits))),
             false => function(a.bits, b.bits, c.bits),
@@ -34,6 +42,9 @@ pub(super) fn compute(lanes: &mut Lanes, checks: &Checks, step: &Compute) -> Out
                 Guard::Float(width) if float(bits, width).is_nan() => mark = checks.mark(Check::Nan, invocation, 0),
                 _ => {}
             }
+        }
+        if a.mark | b.mark | c.mark | mark == 0 {
+            last = Some((a.bits, b.bits, c.bits, bits));
         }
         cells[out + lane] = Cell { bits, mark };
     });

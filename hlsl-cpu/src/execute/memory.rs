@@ -26,6 +26,7 @@ enum Slot {
     Nowhere,
 }
 
+#[inline(always)]
 fn find(machine: &mut Machine, lanes: &Lanes, lane: usize, step: &Transfer, part: &Part) -> Outcome<Slot> {
     let (base, invocation) = (lanes.get(step.offset, lane), lanes.first + lane);
     if base.mark != 0 {
@@ -60,6 +61,7 @@ fn find(machine: &mut Machine, lanes: &Lanes, lane: usize, step: &Transfer, part
     machine.checks.raise(invocation, fault).map(|()| Slot::Nowhere)
 }
 
+#[inline(always)]
 fn read(machine: &Machine, lanes: &Lanes, lane: usize, slot: Slot) -> Cell {
     let (cell, offset) = match slot {
         Slot::Local { index, offset } => (lanes.locals[index], offset),
@@ -98,6 +100,7 @@ struct Touch {
     changes: bool,
 }
 
+#[inline(always)]
 fn watch(machine: &mut Machine, lanes: &Lanes, target: Target, Touch { lane, slot, kind, changes }: Touch) -> Outcome {
     let (Machine { checks, shared, bound, .. }, invocation) = (machine, lanes.first + lane);
     let at = checks.event(invocation);

@@ -143,3 +143,21 @@ fn a_function_that_cannot_be_called_is_explained() {
         assert!(text.contains(words), "{text}");
     }
 }
+
+hlsl::hlsl!(mod common, header = "shaders/common.hlsli");
+hlsl::hlsl!(mod pixel, stage = fragment, target = wgpu, shared(common::Set0), permutations(POWER = [2, 3]),
+    functions(exposed, nothing), {
+    #include "shaders/common.hlsli"
+    struct Empty {};
+    [noinline] float raised(float x) { return pow(x, POWER); }
+    float exposed(float x, Empty) { return raised(x) * exposure + raised(1) + ddx(x); }
+    void nothing() {}
+    float4 main(float x : X) : SV_Target { return exposed(x, (Empty)0); }
+});
+
+#[test]
+fn a_function_of_a_pixel_shader_for_wgpu_takes_a_shared_set() {
+    let set = common::Set0 { Frame: uniform(common::Frame::new(0.5)) };
+    assert_eq!(pixel::exposed(&set, 4.0, pixel::Empty::default()), 9.0);
+    pixel::nothing();
+}

@@ -1,0 +1,1 @@
+cbuffer Frame { float exposure; };
