@@ -337,3 +337,13 @@ fn a_table_may_be_longer_than_a_constructor() {
     let copied = source("1, 1, 1", &table, "uint copy[4100] = table; copy[id] = 1; results[0] = copy[counting[id]];");
     expect_error("-T cs_6_0 -wgsl", &copied, "list of more than 2047 elements");
 }
+
+#[test]
+fn small_structs_of_direct3ds_layout_fill_their_registers() {
+    let declarations = "struct One { uint value; }; struct Two { One first, second; };
+        cbuffer Nested : register(b2) { Two two; One list[2]; One last; };";
+    let body = "results[0] = two.second.value; results[1] = list[id + 1].value; results[2] = last.value;";
+    let flags = format!("-T cs_6_6 -fspv-target-env=web -fvk-use-dx-layout {SAME_NUMBERS}");
+    let run = Run::compute(&flags, &source("1, 1, 1", declarations, body));
+    run.uniform(2, &(0..20).collect::<Vec<u32>>()).expect(0, &[4_u32, 12, 16]);
+}

@@ -33,6 +33,8 @@ pub(super) struct WgslForms {
     pub has_matrices: bool,
     /// By layout, which the module keeps alive, and where it lies.
     known: FxHashMap<(*const Layout, Memory), Rc<Stored>>,
+    /// The structs of uniform buffers that are padded to the end of their last register.
+    filled: FxHashMap<*const Layout, Rc<Stored>>,
 }
 
 impl WgslForms {
@@ -67,7 +69,7 @@ impl WgslForms {
                 }
             }
             LayoutKind::Array { ref element, length, stride } => {
-                let element = self.of(types, element, memory)?;
+                let element = self.followed(types, element, memory)?;
                 Declarer { types, memory }.array(element, length, stride, Shape::Array)?
             }
             LayoutKind::Struct { ref name, ref members } => {
@@ -77,6 +79,22 @@ impl WgslForms {
         };
         let stored = Rc::new(stored);
         self.known.insert((layout, memory), stored.clone());
+        Ok(stored)
+    }
+
+    /// The form of a part that something follows. In a uniform buffer, not even padding may lie in a struct's last
+    /// register, so the struct must fill that itself.
+    fn followed(&mut self, types: &mut Types, layout: &Layout, memory: Memory) -> Result<Rc<Stored>, Misplaced> {
+        let (LayoutKind::Struct { name, members }, Memory::Uniform, 1..) =
+            (&layout.kind, memory, layout.size % REGISTER)
+        else {
+            return self.of(types, layout, memory);
+        };
+        if let Some(known) = self.filled.get(&std::ptr::from_ref(layout)) {
+            return Ok(known.clone());
+        }
+        let stored = Rc::new(self.structure(types, name, members, layout.size.next_multiple_of(REGISTER), memory)?);
+        self.filled.insert(layout, stored.clone());
         Ok(stored)
     }
 
@@ -93,7 +111,9 @@ impl WgslForms {
         let (mut parts, mut places) = (Parts::default(), members.iter().map(|_| None).collect::<Vec<_>>());
         for (position, &index) in order.iter().enumerate() {
             let Member { name, offset, layout, .. } = &members[index];
-            let stored = self.of(types, layout, memory)?;
+            let is_followed = offset + layout.size < size;
+            let stored =
+                if is_followed { self.followed(types, layout, memory) } else { self.of(types, layout, memory) }?;
             let next = order.get(position + 1).map_or(u32::MAX, |&next| members[next].offset);
             // In a uniform buffer, a struct takes the whole of its last register.
             let is_struct = matches!(layout.kind, LayoutKind::Struct { .. });
