@@ -42,8 +42,8 @@ const FACADE: Layers = Layers {
     folder: "src",
     order: &[
         "data", "dimension", "format", "lines", "shader", "specialize", "vertex", "usage", "rays", "layout", "targets",
-        "glue", "backend", "resources",
-        "ash_0_38", "vulkano_0_35", "wgpu_31", "cpu", "reload", "pipeline", "private",
+        "glue", "backend", "resources", "reload", "pipeline",
+        "ash_0_38", "vulkano_0_35", "wgpu_30", "wgpu_31", "cpu", "private",
     ],
     hidden_from: &[],
 };
@@ -235,7 +235,12 @@ fn files_in(folder: &str) -> Vec<File> {
             let relative = path.strip_prefix(&root).unwrap().with_extension("");
             let names = relative.iter().map(|name| name.to_str().unwrap());
             let names: Vec<_> = names.filter(|name| !matches!(*name, "mod" | "lib")).collect();
-            files.push(File::new(names.join("::"), &fs::read_to_string(&path).unwrap()));
+            // Each version of wgpu includes this folder by its path.
+            let module = match &names[..] {
+                ["wgpu", inner @ ..] => [&["wgpu_31", "glue"], inner].concat().join("::"),
+                _ => names.join("::"),
+            };
+            files.push(File::new(module, &fs::read_to_string(&path).unwrap()));
         }
     }
     files
