@@ -347,3 +347,10 @@ fn small_structs_of_direct3ds_layout_fill_their_registers() {
     let run = Run::compute(&flags, &source("1, 1, 1", declarations, body));
     run.uniform(2, &(0..20).collect::<Vec<u32>>()).expect(0, &[4_u32, 12, 16]);
 }
+
+#[test]
+fn long_vectors_shift_by_constants() {
+    let body = "int64_t2 wide = int64_t(counting[1]) << 40; results[0] = (wide >> 38).y; results[1] = (wide >> int64_t2(39, 37)).y;";
+    let run = Run::compute(&format!("-T cs_6_6 -wgsl {SAME_NUMBERS}"), &source("1, 1, 1", "", body));
+    run.buffer(1, &[0_u32, 1]).expect(0, &[4_u32, 8]);
+}

@@ -143,9 +143,15 @@ impl Writer<'_, '_> {
         }
         let mut sides = self.arguments(&[left, right]);
         if op.is_shift() && kind != NumberKind::U32 {
-            sides[1] = match self.out.ir.constants.as_number(right) {
-                Some(count) => self.out.number(count.convert(NumberKind::U32)),
-                None => Expression::call(&self.out.ty(ty.with_kind(NumberKind::U32)), &sides[1..]),
+            let counts = self.out.ty(ty.with_kind(NumberKind::U32));
+            sides[1] = match self.out.ir.constants.splat(right).map(|it| self.out.number(it.convert(NumberKind::U32))) {
+                Some(count) if !ty.is_vector() => count,
+                Some(count) => Expression::constant_call(&counts, &[count]),
+                // naga cannot narrow a constant expression of 64 bits.
+                None if kind.bits() == 64 && sides[1].is_constant => {
+                    Expression::call(&counts, &[self.out.call_helper(Helper::AtRunTime(ty), &sides[1..])])
+                }
+                None => Expression::call(&counts, &sides[1..]),
             };
         }
         let operator = match (op, ty) {
