@@ -354,3 +354,9 @@ fn long_vectors_shift_by_constants() {
     let run = Run::compute(&format!("-T cs_6_6 -wgsl {SAME_NUMBERS}"), &source("1, 1, 1", "", body));
     run.buffer(1, &[0_u32, 1]).expect(0, &[4_u32, 8]);
 }
+
+#[test]
+fn a_divisor_may_have_a_zero_in_a_lane_that_is_not_used() {
+    let body = "int3 quotient = int(counting[12]) / int3(counting[3], counting[4], 0); results[0] = quotient[id];";
+    computes("", "1, 1, 1", "", body, &[4]);
+}

@@ -1,5 +1,7 @@
 //! Spells the instructions that compute a value from others.
 
+use rustc_hash::FxHashSet;
+
 use super::Writer;
 use crate::back::wgsl::expression::Expression;
 use crate::back::wgsl::helpers::Helper;
@@ -129,7 +131,7 @@ impl Writer<'_, '_> {
                 return self
                     .out
                     .call_helper(if op == Divide { Helper::Divide(ty) } else { Helper::Remainder(ty) }, &arguments);
-            } else if may_be_zero && matches!(right, Value::Constant(_)) {
+            } else if may_be_zero && self.shows_a_zero(right) {
                 return Expression::infix(&self.value(left), op.spelling(), &self.at_run_time(right));
             }
         }
@@ -161,6 +163,21 @@ impl Writer<'_, '_> {
             _ => op.spelling(),
         };
         Expression::infix(&sides[0], operator, &sides[1])
+    }
+
+    /// Whether `value` is, or is put together from, a constant with a zero in it. naga refuses such a divisor.
+    fn shows_a_zero(&self, value: Value) -> bool {
+        let (mut pending, mut seen) = (vec![value], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            match self.function.definition(value) {
+                Some((Op::Construct | Op::Shuffle(_) | Op::Insert(_) | Op::Copy, inst)) if seen.insert(inst) => {
+                    pending.extend(self.function.operands(inst).iter().filter(|&&part| self.type_of(part).has_lanes()));
+                }
+                _ if self.lanes(value).is_some_and(|lanes| lanes.iter().any(|lane| lane.bits == 0)) => return true,
+                _ => {}
+            }
+        }
+        false
     }
 
     /// A vector from scalars and from lanes of other vectors. Neighbouring lanes of one vector make one swizzle.
