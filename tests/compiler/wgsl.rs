@@ -320,6 +320,8 @@ fn what_naga_would_refuse_of_an_entry_point_is_an_error() {
     let wide = source("1, 1, 1", "Texture2D<uint64_t> wide;", "results[0] = wide[id.xx];");
     expect_error("-T cs_6_6 -wgsl", &wide, "64-bit textures but writable ones");
     expect_error("-T as_6_6 -wgsl", "[numthreads(1, 1, 1)] void main() {}", "without a payload");
+    let blocks = source("1, 1, 1", "struct S { uint x; }; ConstantBuffer<S> all[2];", "results[0] = all[1].x;");
+    expect_error("-T cs_6_6 -wgsl", &blocks, "arrays of constant buffers");
     for (second, body) in [("0), vk::index(1)]] out float4", "b = 1;"), ("0), vk::index(1)]] out uint", "a = b = 1;")] {
         let source = format!(
             "void main([[vk::location(0), vk::index(0)]] out float4 a : SV_Target0,

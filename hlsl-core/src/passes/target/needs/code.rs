@@ -7,7 +7,7 @@ use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::gpu::number::NumberKind;
 use crate::gpu::operation::{Combiner, Command, ImageQuery, RayQueryOp, Scan, Wave};
-use crate::gpu::resource::{Access, BufferKind, Dimension};
+use crate::gpu::resource::{Access, Dimension};
 use crate::ir::{
     AtomicOp, ConstantId, ConstantKind, Function, GlobalId, Handle, ImageOp, ImageOpKind, ImageOperand, InstId, Module,
     Op, Type, TypeKind, Value,
@@ -108,7 +108,6 @@ impl Survey<'_> {
                 Some(Handle::Image { kind, .. }) if kind.access != Access::Read => {
                     optional("STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING")
                 }
-                Some(Handle::Buffer { kind: BufferKind::Constant, .. }) => optional("UNIFORM_BUFFER_BINDING_ARRAYS"),
                 _ => optional("SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING"),
             }),
             Op::Barrier(_) if matches!(self.stage, Stage::Vertex | Stage::Fragment) => {

@@ -140,6 +140,10 @@ fn of_resource(module: &Module, stage: Stage, global: &Global, descriptor: &Desc
         let is_buffer = matches!(handle, Handle::Buffer { .. });
         needs.push(
             match is_buffer {
+                // naga accepts these, but makes invalid SPIR-V of them, on which a driver can crash.
+                true if matches!(handle, Handle::Buffer { kind: BufferKind::Constant, .. }) => {
+                    lacked_by(ALL, "arrays of constant buffers")
+                }
                 true => lacked_by(SPIRV_AND_BROWSERS, "arrays of buffers").feature("BUFFER_BINDING_ARRAY"),
                 false => lacked_by(BROWSERS, "arrays of textures or samplers").feature("TEXTURE_BINDING_ARRAY"),
             }
