@@ -1,6 +1,6 @@
 //! Links `hlslc` at a fixed address and without `libgcc_s`, because loading it takes as long as compiling a small shader.
 //!
-//! In a debug build this saves 10% of the CPU time over the 118 small shaders of `docs/performance.md`.
+//! In a debug build this saves 10% of the CPU time over the 117 small shaders of `docs/performance.md`.
 
 use std::env;
 
