@@ -88,6 +88,13 @@ def shader_files(base: CodeBase, clone: Path) -> list[Path]:
     ]
 
 
+def code_base_of(clone: Path) -> CodeBase | None:
+    """The code base that `clone` is named after, if it has that one's shaders."""
+    names = ((base, base.repository.split("/")[1]) for base in CODE_BASES)
+    base = next((base for base, name in names if re.search(rf"(^|[^\w-]){name}$", clone.resolve().name)), None)
+    return base if base and shader_files(base, clone) else None
+
+
 def flags_of(base: CodeBase, path: Path) -> list[str]:
     flags = [base.flags, *(flags for glob, flags in base.more_flags.items() if path.match(glob))]
     if stage := STAGE_IN_NAME.search(path.stem):
@@ -131,9 +138,8 @@ def main() -> int:
     compiled = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
         for clone in arguments.clones:
-            names = ((base, base.repository.split("/")[1]) for base in CODE_BASES)
-            base = next((base for base, name in names if re.search(rf"(^|[^\w-]){name}$", clone.resolve().name)), None)
-            if base is None or not shader_files(base, clone):
+            base = code_base_of(clone)
+            if base is None:
                 parser.error(f"{clone} is not a clone of one of the code bases that --help lists")
             tally = compile_all(base, clone, arguments.hlslc.resolve(), Path(scratch, "out.spv"), arguments.validate)
             for failure in tally.failures:
