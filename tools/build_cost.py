@@ -82,11 +82,12 @@ class Bench:
         return min(measure(run) for run in range(1, self.runs + 1))
 
     def after_edit(self, crate: Crate, calls: list[str], moves: bool) -> float:
-        """The time of a check after a function below the calls has changed, or after a line is added above them."""
+        """The time of a check after a function below the calls has changed, or one above them has grown by a line."""
 
         def check(run: int) -> float:
-            above, value = (run, 0) if moves else (0, run)
-            crate.write([*["// A comment."] * above, *calls, f"pub fn edited() -> u32 {{ {value} }}"])
+            above, below = (run, 0) if moves else (0, run)
+            grown = ["pub fn above() {", *["    let _ = 0;"] * above, "}"]
+            crate.write([*grown, *calls, f"pub fn below() -> u32 {{ {below} }}"])
             return crate.cargo("check")
 
         check(0)
