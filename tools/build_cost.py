@@ -61,8 +61,8 @@ class Crate:
 
     def forget(self) -> None:
         """Removes what the macro and rustc remember of earlier checks."""
-        for pattern in ["debug/build/hlsl-macro-*/out/hlsl-cache", f"debug/incremental/{self.folder.name}-*"]:
-            for folder in self.target.glob(pattern):
+        for pattern in ["debug/**/hlsl-cache", f"debug/incremental/{self.folder.name}-*"]:
+            for folder in list(self.target.glob(pattern)):
                 shutil.rmtree(folder)
 
 
