@@ -15,7 +15,10 @@ handle!(
 /// The lexer looks up every name here. With `FxHashMap` in its place, a debug build takes 6% longer over the real
 /// shaders of `docs/performance.md`, and the macro always runs as a debug build.
 pub(crate) struct Symbols {
-    texts: Vec<Box<str>>,
+    /// The texts of all symbols, one after another.
+    text: String,
+    /// Where each symbol's text starts, and then where the last one ends.
+    bounds: Vec<u32>,
     /// The hash table. Its length is a power of two, and it is at most half full.
     slots: Box<[Slot]>,
 }
@@ -28,19 +31,45 @@ struct Slot {
 
 const VACANT: Slot = Slot { hash: 0, symbol: u32::MAX };
 
-impl Default for Symbols {
-    fn default() -> Self {
-        let mut symbols = Self { texts: Vec::with_capacity(1024), slots: table(VACANT, 2048).into() };
-        for text in word::ALL {
-            symbols.intern(text);
-        }
-        symbols
+/// The tables of an interner that has only the [`word`]s.
+struct Seed {
+    bounds: [u32; word::ALL.len() + 1],
+    slots: [Slot; 2048],
+}
+
+static SEED: Seed = {
+    let (mut seed, mut symbol) = (Seed { bounds: [0; word::ALL.len() + 1], slots: [VACANT; 2048] }, 0);
+    while symbol < word::ALL.len() {
+        let text = word::ALL[symbol].as_bytes();
+        seed.bounds[symbol + 1] = seed.bounds[symbol] + text.len() as u32;
+        insert(&mut seed.slots, Slot { hash: hash(text, 0, text.len()), symbol: symbol as u32 });
+        symbol += 1;
     }
+    seed
+};
+
+const fn hash(bytes: &[u8], mut at: usize, end: usize) -> u32 {
+    let mut state = 0x811c_9dc5_u64;
+    while at < end {
+        state = ((state ^ bytes[at] as u64) * 0x0100_0193) & 0xffff_ffff;
+        at += 1;
+    }
+    (state ^ (state >> 16)) as u32
+}
+
+/// Puts `slot` into a table that does not have its text yet.
+const fn insert(slots: &mut [Slot], slot: Slot) {
+    let mask = slots.len() - 1;
+    let mut index = slot.hash as usize & mask;
+    while slots[index].symbol != VACANT.symbol {
+        index = (index + 1) & mask;
+    }
+    slots[index] = slot;
 }
 
 impl Symbols {
     pub fn new() -> Self {
-        Self::default()
+        Self { text: word::JOINED.into(), bounds: SEED.bounds.to_vec(), slots: SEED.slots.as_slice().into() }
     }
 
     pub fn intern(&mut self, text: &str) -> Symbol {
@@ -53,10 +82,11 @@ impl Symbols {
         if found.symbol != VACANT.symbol {
             return Symbol(found.symbol);
         }
-        let symbol = self.texts.len() as u32;
-        self.texts.push(text[start..end].into());
+        let symbol = self.len() as u32;
+        self.text.push_str(&text[start..end]);
+        self.bounds.push(self.text.len() as u32);
         self.slots[index] = Slot { hash: found.hash, symbol };
-        if self.texts.len() * 2 > self.slots.len() {
+        if self.bounds.len() * 2 > self.slots.len() {
             self.grow();
         }
         Symbol(symbol)
@@ -69,22 +99,18 @@ impl Symbols {
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
-        &self.texts.as_slice()[symbol.0 as usize]
+        let bounds = self.bounds.as_slice();
+        &self.text[bounds[symbol.0 as usize] as usize..bounds[symbol.0 as usize + 1] as usize]
     }
 
     pub fn len(&self) -> usize {
-        self.texts.len()
+        self.bounds.len() - 1
     }
 
     /// Finds the slot that holds `bytes[start..end]`, or the vacant one where it belongs. The slot that is returned has
     /// the text's hash either way.
     fn find(&self, bytes: &[u8], start: usize, end: usize) -> (usize, Slot) {
-        let (mut state, mut at) = (0x811c_9dc5_u64, start);
-        while at < end {
-            state = ((state ^ bytes[at] as u64) * 0x0100_0193) & 0xffff_ffff;
-            at += 1;
-        }
-        let hash = (state ^ (state >> 16)) as u32;
+        let hash = hash(bytes, start, end);
         let mask = self.slots.len() - 1;
         let mut index = hash as usize & mask;
         loop {
@@ -93,11 +119,12 @@ impl Symbols {
                 return (index, Slot { hash, ..slot });
             }
             if slot.hash == hash {
-                let known = self.text(Symbol(slot.symbol)).as_bytes();
-                if known.len() == end - start {
-                    at = start;
-                    while at < end && bytes[at] == known[at - start] {
+                let (known, bounds) = (self.text.as_bytes(), self.bounds.as_slice());
+                let (mut at, mut known_at) = (start, bounds[slot.symbol as usize] as usize);
+                if bounds[slot.symbol as usize + 1] as usize - known_at == end - start {
+                    while at < end && bytes[at] == known[known_at] {
                         at += 1;
+                        known_at += 1;
                     }
                     if at == end {
                         return (index, slot);
@@ -110,14 +137,9 @@ impl Symbols {
 
     fn grow(&mut self) {
         let mut slots: Box<[Slot]> = table(VACANT, self.slots.len() * 4).into();
-        let mask = slots.len() - 1;
-        for slot in &self.slots {
+        for &slot in &self.slots {
             if slot.symbol != VACANT.symbol {
-                let mut index = slot.hash as usize & mask;
-                while slots[index].symbol != VACANT.symbol {
-                    index = (index + 1) & mask;
-                }
-                slots[index] = *slot;
+                insert(&mut slots, slot);
             }
         }
         self.slots = slots;
@@ -130,8 +152,13 @@ pub(crate) mod word {
     use super::Symbol;
 
     macro_rules! words {
-        (reserved { $($reserved:ident = $reserved_text:literal,)* } others { $($other:ident = $text:literal,)* }) => {
-            pub(super) const ALL: &[&str] = &[$($reserved_text,)* $($text,)*];
+        (
+            reserved { $($reserved:ident = $reserved_text:literal,)* }
+            others { $($other:ident = $text:literal,)* }
+            operators { $($operator:literal)* }
+        ) => {
+            pub(super) const ALL: &[&str] = &[$($reserved_text,)* $($text,)* $(concat!("operator", $operator),)*];
+            pub(super) const JOINED: &str = concat!($($reserved_text,)* $($text,)* $("operator", $operator,)*);
             const RESERVED_COUNT: u32 = [$($reserved_text),*].len() as u32;
             $(pub(crate) const $reserved: Symbol = symbol_of($reserved_text);)*
             $(pub(crate) const $other: Symbol = symbol_of($text);)*
@@ -188,6 +215,11 @@ pub(crate) mod word {
             WARNING = "warning", PRAGMA = "pragma", DEFINED = "defined", HAS_INCLUDE = "__has_include",
             INCLUDE_NEXT = "include_next",
             VA_ARGS = "__VA_ARGS__", VA_OPT = "__VA_OPT__",
+        }
+        // An overloaded operator is a function with a name such as `operator+`, which no token spells.
+        operators {
+            "()" "[]" "~" "!" "++" "--" "+" "-" "*" "/" "%" "&" "|" "^" "<<" ">>" "&&" "||" "<" ">" "<=" ">=" "==" "!="
+            "=" "+=" "-=" "*=" "/=" "%=" "&=" "|=" "^=" "<<=" ">>="
         }
     }
 }

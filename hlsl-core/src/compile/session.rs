@@ -122,8 +122,7 @@ impl<'a> Session<'a> {
     }
 
     fn parse(&mut self, preprocessed: &Preprocessed) -> Option<Vec<ast::Decl>> {
-        let declarations =
-            syntax::parse(preprocessed, self.options, &self.sources, &mut self.symbols, &mut self.reports);
+        let declarations = syntax::parse(preprocessed, self.options, &self.sources, &self.symbols, &mut self.reports);
         self.proceed(declarations)
     }
 

@@ -27,8 +27,10 @@ pub(crate) struct RawRequirements {
 
 impl RawRequirements {
     pub fn extend(&mut self, other: &Self) {
-        self.capabilities.extend_from_slice(&other.capabilities);
-        self.extensions.extend_from_slice(&other.extensions);
+        if !other.capabilities.is_empty() || !other.extensions.is_empty() {
+            self.capabilities.extend_from_slice(&other.capabilities);
+            self.extensions.extend_from_slice(&other.extensions);
+        }
     }
 }
 

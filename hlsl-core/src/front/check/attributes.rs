@@ -48,6 +48,7 @@ pub(super) fn of_variable<'a>(
 
 pub(super) fn of_function<'a>(cx: &mut Context<'a>, function: &'a ast::Function) -> FunctionAttributes {
     let mut found = FunctionAttributes::default();
+    found.result.is_bare = function.attributes.is_empty() && function.annotations.is_empty();
     annotate(cx, &mut found.result.attributes, function.result.spec.modifiers, &function.annotations);
     for attribute in &function.attributes {
         match evaluate(cx, attribute, Site::Function) {
@@ -275,15 +276,17 @@ fn annotate(
     modifiers: Modifiers,
     annotations: &[ast::Annotation],
 ) {
-    attributes.precise = modifiers.has(Modifier::Precise);
-    attributes.globally_coherent = modifiers.has(Modifier::GloballyCoherent);
-    attributes.interpolation = Interpolation {
-        linear: modifiers.has(Modifier::Linear),
-        flat: modifiers.has(Modifier::NoInterpolation),
-        no_perspective: modifiers.has(Modifier::NoPerspective),
-        centroid: modifiers.has(Modifier::Centroid),
-        sample: modifiers.has(Modifier::Sample),
-    };
+    if modifiers != Modifiers::NONE {
+        attributes.precise = modifiers.has(Modifier::Precise);
+        attributes.globally_coherent = modifiers.has(Modifier::GloballyCoherent);
+        attributes.interpolation = Interpolation {
+            linear: modifiers.has(Modifier::Linear),
+            flat: modifiers.has(Modifier::NoInterpolation),
+            no_perspective: modifiers.has(Modifier::NoPerspective),
+            centroid: modifiers.has(Modifier::Centroid),
+            sample: modifiers.has(Modifier::Sample),
+        };
+    }
     for annotation in annotations {
         match *annotation {
             ast::Annotation::Semantic(name) => attributes.semantic = Some(semantic(cx.text(name.symbol), name.span)),

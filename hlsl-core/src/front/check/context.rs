@@ -22,7 +22,7 @@ pub(super) struct Context<'a> {
     pub program: Program,
     pub reporter: Reporter<'a>,
     pub scopes: Scopes,
-    pub builtins: Builtins,
+    pub builtins: Builtins<'a>,
     pub declarations: Declarations<'a>,
     pub templates: Templates<'a>,
     pub attribute_rows: AttributeRows,
@@ -32,7 +32,7 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(
-        tokens: &[Token],
+        tokens: &'a [Token],
         options: &'a Options,
         sources: &'a Sources,
         symbols: &'a Symbols,

@@ -44,7 +44,9 @@ pub(super) fn check(
     }
     let mut reads = EarlyReads { program, unwritten: vec![false; body.locals.len()], watched: 0, found: Vec::new() };
     reads.statements(&body.block.statements);
-    report_early_reads(&reads.found, body, symbols, reports);
+    if !reads.found.is_empty() {
+        report_early_reads(&reads.found, body, symbols, reports);
+    }
 }
 
 fn report_early_reads(found: &[(LocalId, Span)], body: &Body, symbols: &Symbols, reports: &mut Reports) {

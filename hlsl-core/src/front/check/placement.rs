@@ -104,6 +104,16 @@ impl Holder {
         }
     }
 
+    fn is_among(self, mut holders: &[Self]) -> bool {
+        while let [first, rest @ ..] = holders {
+            if *first as u8 == self as u8 {
+                return true;
+            }
+            holders = rest;
+        }
+        false
+    }
+
     fn description(self) -> &'static str {
         match self {
             Local => "a local variable",
@@ -123,35 +133,64 @@ impl Holder {
 }
 
 pub(super) fn check(cx: &mut Context, holder: Holder, written: Written) {
-    let Written { markings, modifiers, span, ty } = written;
-    if ty == Type::ERROR || (markings.is_bare && modifiers == Modifiers::NONE) {
+    if written.ty == Type::ERROR {
         return;
     }
+    if !are_everyday_modifiers(holder, written.modifiers) {
+        check_modifiers(cx, holder, &written);
+    }
+    if !written.markings.is_bare {
+        check_markings(cx, holder, &written);
+    }
+}
+
+/// Whether these are only modifiers that most code has, and where it has them. That spares the search of the table.
+fn are_everyday_modifiers(holder: Holder, modifiers: Modifiers) -> bool {
+    const ANYWHERE: Modifiers = Modifiers::NONE.with(Modifier::Const).with(Modifier::Inline);
+    modifiers.is_within(match holder {
+        StageParameter | Parameter => ANYWHERE.with(Modifier::In).with(Modifier::Out),
+        Function | Static => ANYWHERE.with(Modifier::Static),
+        _ => ANYWHERE,
+    })
+}
+
+fn warn_of_ignored(cx: &mut Context, holder: Holder, place: Span, what: &str) {
+    let report = cx.warn(Lint::IgnoredAttributes, place, format!("{what} is ignored on {}", holder.description()));
+    if what == LOCATION && holder == Resource {
+        report.help("it places an entry point's input or output; for a resource, write `vk::binding`");
+    }
+}
+
+fn check_modifiers(cx: &mut Context, holder: Holder, &Written { modifiers, span, .. }: &Written) {
+    for (modifier, name, holders) in MODIFIERS {
+        if modifiers.has(*modifier) && !holder.is_among(holders) {
+            warn_of_ignored(cx, holder, span, &format!("`{name}`"));
+        }
+    }
+    if (modifiers.has(Modifier::RowMajor) || modifiers.has(Modifier::ColumnMajor)) && holder == Block {
+        warn_of_ignored(cx, holder, span, "a matrix order");
+    }
+    // On a variable a direction is an error.
+    let has_direction = modifiers.has(Modifier::In) || modifiers.has(Modifier::Out);
+    if has_direction && holder.is_among(&[Function, Field, Block, Alias]) {
+        warn_of_ignored(cx, holder, span, "a direction");
+    }
+    if modifiers.has(Modifier::Precise) && holder == Alias {
+        warn_of_ignored(cx, holder, span, "`precise`");
+    }
+}
+
+fn check_markings(cx: &mut Context, holder: Holder, &Written { markings, span, ty, .. }: &Written) {
     let (it, object) = (&markings.attributes, cx.types().as_object(cx.types().innermost(ty)));
     let is_loose_data = holder == UniformParameter && !cx.types().summary(ty).has_resource;
     let may_be_stage_variable = may_be_stage_variable(cx, markings, ty);
     let mut suits = |place: Option<Span>, what: &str, is_suitable: bool| {
-        if let Some(place) = place.filter(|_| !is_suitable) {
-            let report =
-                cx.warn(Lint::IgnoredAttributes, place, format!("{what} is ignored on {}", holder.description()));
-            if what == LOCATION && holder == Resource {
-                report.help("it places an entry point's input or output; for a resource, write `vk::binding`");
-            }
+        if let (Some(place), false) = (place, is_suitable) {
+            warn_of_ignored(cx, holder, place, what);
         }
     };
-    let among = |holders: &[Holder]| holders.contains(&holder);
+    let among = |holders: &[Holder]| holder.is_among(holders);
 
-    if modifiers != Modifiers::NONE {
-        for (_, name, holders) in MODIFIERS.iter().filter(|row| modifiers.has(row.0)) {
-            suits(Some(span), &format!("`{name}`"), among(holders));
-        }
-        let has_order = modifiers.has(Modifier::RowMajor) || modifiers.has(Modifier::ColumnMajor);
-        suits(has_order.then_some(span), "a matrix order", holder != Block);
-        // On a variable a direction is an error.
-        let has_direction = modifiers.has(Modifier::In) || modifiers.has(Modifier::Out);
-        suits(has_direction.then_some(span), "a direction", !among(&[Function, Field, Block, Alias]));
-        suits(modifiers.has(Modifier::Precise).then_some(span), "`precise`", holder != Alias);
-    }
     suits(markings.order.map(|_| span), "a matrix order", !among(&[Block, Alias]));
     suits(markings.passing.map(|_| span), "a way of passing", among(PARAMETERS));
     if let Some(storage) = markings.storage.filter(|_| among(PARAMETERS) || holder == Function) {

@@ -69,8 +69,6 @@ macro_rules! token_kinds {
         }
 
         impl TokenKind {
-            pub const ALL: &[TokenKind] = &[$(Self::$kind),*];
-
             /// The spelling of a punctuator.
             pub fn text(self) -> &'static str {
                 match self {

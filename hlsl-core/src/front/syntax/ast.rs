@@ -85,8 +85,12 @@ impl Modifiers {
         self.0 & (1 << modifier as u8) != 0
     }
 
-    pub fn with(self, modifier: Modifier) -> Self {
+    pub const fn with(self, modifier: Modifier) -> Self {
         Self(self.0 | 1 << modifier as u8)
+    }
+
+    pub fn is_within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
     }
 
     pub fn union(self, other: Self) -> Self {

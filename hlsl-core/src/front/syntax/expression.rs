@@ -36,6 +36,9 @@ pub(super) fn expression(start: Input<'_>) -> Parsed<'_, Expr> {
 }
 
 fn assignment(start: Input<'_>) -> Parsed<'_, Expr> {
+    if ends_expression(start.next()) && (start.is(TokenKind::Number) || start.is_name()) {
+        return primary(start);
+    }
     let result = chain(start, 1, false);
     let Ok((input, _)) = result else { return result };
     let op = match input.kind() {
@@ -56,6 +59,12 @@ fn assignment(start: Input<'_>) -> Parsed<'_, Expr> {
     let target = Box::new(result?.1);
     let (rest, value) = input.next().nested(initializer)?;
     spanned(rest, start.span(), ExprKind::Assign { op, target, value: Box::new(value) })
+}
+
+/// Whether no expression goes on with this token. Many are one token long, and need none of the rules for operators.
+fn ends_expression(input: Input<'_>) -> bool {
+    use TokenKind::*;
+    matches!(input.kind(), Comma | Semicolon | CloseParen | CloseBracket)
 }
 
 /// Parses an expression that has no assignment or comma at its top level.

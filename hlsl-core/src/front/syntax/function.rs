@@ -12,36 +12,22 @@ use super::path::split_owner;
 use super::scopes::{Meaning, Scopes};
 use super::statement::block;
 use super::types::{Prefix, dimensions, modifiers, type_after, type_spec};
-use crate::base::symbol::{Symbol, Symbols, word};
+use crate::base::symbol::word;
 use crate::front::preprocess::TokenKind;
 use crate::options::LanguageVersion;
-
-/// The symbols `operator+`, `operator[]` and so on, indexed by the kind of the operator's first token.
-pub(super) struct OperatorNames(Vec<Option<Symbol>>);
-
-impl OperatorNames {
-    pub fn new(symbols: &mut Symbols) -> Self {
-        use TokenKind::*;
-        let name = |&kind: &TokenKind| {
-            let operator = match kind {
-                OpenParen => "()",
-                OpenBracket => "[]",
-                Tilde | Bang | PlusPlus | MinusMinus => kind.text(),
-                _ if kind.precedence() > 0 || kind.text().ends_with('=') => kind.text(),
-                _ => return None,
-            };
-            Some(symbols.intern(&["operator", operator].concat()))
-        };
-        Self(TokenKind::ALL.iter().map(name).collect())
-    }
-}
 
 pub(super) fn operator_name(start: Input<'_>) -> Parsed<'_, Name> {
     if start.context.version < LanguageVersion::V2021 {
         return start.refuse(start.span(), "overloaded operators need HLSL 2021: compile with `-HV 2021`");
     }
     let input = start.next();
-    let Some(symbol) = input.context.operator_names.0[input.kind() as usize] else {
+    let spelling = match input.kind() {
+        TokenKind::OpenParen => "()",
+        TokenKind::OpenBracket => "[]",
+        kind => kind.text(),
+    };
+    let Some(symbol) = input.context.symbols.get(&format!("operator{spelling}")).filter(|&it| it != word::OPERATOR)
+    else {
         return input.expected(Expected::Operator);
     };
     let rest = match input.kind() {

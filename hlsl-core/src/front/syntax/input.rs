@@ -11,7 +11,6 @@ use nom::{IResult, Needed};
 
 use super::ast::Name;
 use super::error::{Error, Expected};
-use super::function::OperatorNames;
 use super::scopes::Scopes;
 use crate::base::diagnostic::Reports;
 use crate::base::limits;
@@ -31,7 +30,6 @@ pub(super) struct Context<'a> {
     pub version: LanguageVersion,
     pub sources: &'a Sources,
     pub symbols: &'a Symbols,
-    pub operator_names: OperatorNames,
     pub scopes: Scopes<'a>,
     reports: RefCell<Reports>,
     /// The greatest depth of the tree since `Input::start_measuring`.
@@ -45,17 +43,15 @@ impl<'a> Context<'a> {
         preprocessed: &'a Preprocessed,
         version: LanguageVersion,
         sources: &'a Sources,
-        symbols: &'a mut Symbols,
+        symbols: &'a Symbols,
         reports: Reports,
     ) -> Self {
-        let operator_names = OperatorNames::new(symbols);
         Self {
             tokens: &preprocessed.tokens,
             matrix_orders: &preprocessed.matrix_orders,
             version,
             sources,
             symbols,
-            operator_names,
             scopes: Scopes::new(symbols),
             reports: RefCell::new(reports),
             deepest: Cell::new(0),

@@ -40,7 +40,7 @@ pub(crate) fn parse(
     preprocessed: &Preprocessed,
     options: &Options,
     sources: &Sources,
-    symbols: &mut Symbols,
+    symbols: &Symbols,
     reports: &mut Reports,
 ) -> Vec<ast::Decl> {
     if reports.has_errors() {

@@ -144,7 +144,7 @@ pub(crate) struct Markings {
     pub passing: Option<Passing>,
     /// The order that glslang's `layout(row_major)` asks for.
     pub order: Option<MatrixOrder>,
-    /// It is a variable with no attribute and no annotation, as most are.
+    /// The declaration has no attribute and no annotation, as most have none.
     pub is_bare: bool,
 }
 

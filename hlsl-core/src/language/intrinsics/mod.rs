@@ -4,11 +4,13 @@
 //! intrinsic, add a row; only a new kind of action needs code in `lower/intrinsics/`.
 
 mod action;
+mod index;
 mod math;
 mod methods;
 mod signature;
 mod system;
 
+pub(crate) use self::index::{all, named};
 pub(crate) use self::math::{Formula, VectorFormula};
 pub(crate) use self::{action::*, signature::*};
 use crate::base::stage::StageSet;
@@ -28,10 +30,6 @@ pub(crate) struct Intrinsic {
     pub result: Slot,
     pub stages: StageSet,
     pub action: Action,
-}
-
-pub(crate) fn all() -> impl Iterator<Item = &'static Intrinsic> {
-    [math::ROWS, system::ROWS, methods::ROWS].into_iter().flatten()
 }
 
 /// The row of `select`, which the `?:` of vectors shares.

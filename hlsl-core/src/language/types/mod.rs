@@ -20,13 +20,24 @@ use crate::gpu::resource::BufferKind;
 use crate::language::attributes::VariableAttributes;
 
 handle!(
-    /// A numeric type's handle is computed from its scalar and shape, so it needs no table.
+    /// A numeric type's handle is computed from its scalar and shape, so it is never interned.
     Type
 );
 handle!(StructId);
 handle!(EnumId);
 
 const NUMERIC_TYPES: u32 = Scalar::ALL.len() as u32 * Shape::COUNT;
+
+/// The numeric types, by handle.
+static NUMERICS: [Numeric; NUMERIC_TYPES as usize] = {
+    let (mut all, mut index) = ([Numeric { scalar: Scalar::Bool, shape: Shape::Scalar }; NUMERIC_TYPES as usize], 0);
+    while index < NUMERIC_TYPES {
+        let scalar = Scalar::ALL[(index / Shape::COUNT) as usize];
+        all[index as usize] = Numeric { scalar, shape: Shape::from_ordinal(index % Shape::COUNT) };
+        index += 1;
+    }
+    all
+};
 
 impl Type {
     /// The type of what has been reported already. It converts to and from everything, so no error follows on.
@@ -51,11 +62,7 @@ impl Type {
     }
 
     pub const fn numeric(self) -> Option<Numeric> {
-        if self.0 >= NUMERIC_TYPES {
-            return None;
-        }
-        let scalar = Scalar::ALL[(self.0 / Shape::COUNT) as usize];
-        Some(Numeric { scalar, shape: Shape::from_ordinal(self.0 % Shape::COUNT) })
+        if self.0 < NUMERIC_TYPES { Some(NUMERICS[self.0 as usize]) } else { None }
     }
 }
 
@@ -92,7 +99,7 @@ pub(crate) struct Struct {
 }
 
 /// What a type holds at any depth, kept so that no question about it walks a struct twice.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Summary {
     /// The number of scalars and objects that an initializer list must give. The count saturates.
     pub leaves: u64,
@@ -115,6 +122,22 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
+    const EMPTY: Self = Self {
+        leaves: 0,
+        parts: 0,
+        depth: 0,
+        has_precise: false,
+        has_padding: false,
+        has_ray_query: false,
+        has_resource: false,
+        has_object: false,
+        has_data: false,
+        has_pointer: false,
+        has_spirv: false,
+        has_opaque: false,
+        packed: Packed { size: 0, alignment: 0 },
+    };
+
     /// Whether every leaf is a number.
     pub fn is_numbers(self) -> bool {
         !self.has_object && !self.has_pointer && !self.has_spirv
@@ -122,7 +145,7 @@ impl Summary {
 }
 
 /// The size and alignment in bytes with every scalar at its own alignment, as in C. `sizeof` counts this size.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Packed {
     pub size: u64,
     pub alignment: u64,
@@ -175,7 +198,8 @@ pub(crate) struct Enum {
 }
 
 pub(crate) struct Types {
-    kinds: Arena<Type, TypeKind>,
+    /// The types that follow the numeric ones, in the order of their handles.
+    kinds: Vec<TypeKind>,
     interned: FxHashMap<TypeKind, Type>,
     pub structs: Arena<StructId, Struct>,
     pub enums: Arena<EnumId, Enum>,
@@ -188,15 +212,8 @@ pub(crate) struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let mut kinds = Arena::default();
-        for index in 0..NUMERIC_TYPES {
-            kinds.push(Type(index).numeric().map_or(TypeKind::Error, TypeKind::Numeric));
-        }
-        for kind in [TypeKind::Error, TypeKind::Void, TypeKind::String] {
-            kinds.push(kind);
-        }
         Self {
-            kinds,
+            kinds: vec![TypeKind::Error, TypeKind::Void, TypeKind::String],
             interned: FxHashMap::default(),
             structs: Arena::default(),
             enums: Arena::default(),
@@ -209,11 +226,14 @@ impl Default for Types {
 
 impl Types {
     pub fn kind(&self, ty: Type) -> TypeKind {
-        self.kinds[ty]
+        match ty.0 {
+            ..NUMERIC_TYPES => TypeKind::Numeric(NUMERICS[ty.0 as usize]),
+            _ => self.kinds.as_slice()[(ty.0 - NUMERIC_TYPES) as usize],
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.kinds.len()
+        NUMERIC_TYPES as usize + self.kinds.len()
     }
 
     pub fn array(&mut self, element: Type, length: Option<u32>) -> Type {
@@ -261,13 +281,13 @@ impl Types {
             fields: Vec::new(),
             is_complete: false,
             is_interface: false,
-            summary: Summary::default(),
+            summary: Summary::EMPTY,
         });
         (id, self.intern(TypeKind::Struct(id)))
     }
 
     pub fn complete_struct(&mut self, id: StructId) {
-        let mut summary = Summary::default();
+        let mut summary = Summary::EMPTY;
         for field in &self.structs[id].fields {
             let inner = self.summary(field.ty);
             let leaves = if let FieldKind::Bits(parts) = &field.kind { parts.len() as u64 } else { inner.leaves };
@@ -299,7 +319,10 @@ impl Types {
     }
 
     fn intern(&mut self, kind: TypeKind) -> Type {
-        *self.interned.entry(kind).or_insert_with(|| self.kinds.push(kind))
+        *self.interned.entry(kind).or_insert_with(|| {
+            self.kinds.push(kind);
+            Type(NUMERIC_TYPES + self.kinds.len() as u32 - 1)
+        })
     }
 
     pub fn of_struct(&self, id: StructId) -> Option<Type> {
@@ -316,8 +339,10 @@ impl Types {
 
     /// Like [`Type::numeric`], but an enum counts as its underlying integer.
     pub fn arithmetic(&self, ty: Type) -> Option<Numeric> {
+        if ty.0 < NUMERIC_TYPES {
+            return Some(NUMERICS[ty.0 as usize]);
+        }
         match self.kind(ty) {
-            TypeKind::Numeric(numeric) => Some(numeric),
             TypeKind::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
             _ => None,
         }
@@ -359,13 +384,8 @@ impl Types {
 
     pub fn summary(&self, ty: Type) -> Summary {
         let data = |Numeric { scalar, shape }| {
-            let (leaves, alignment) = (u64::from(shape.components()), u64::from(scalar.kind().bytes()));
-            Summary {
-                leaves,
-                has_data: true,
-                packed: Packed { size: leaves * alignment, alignment },
-                ..Summary::default()
-            }
+            let (leaves, alignment) = (shape.components() as u64, scalar.kind().bytes() as u64);
+            Summary { leaves, has_data: true, packed: Packed { size: leaves * alignment, alignment }, ..Summary::EMPTY }
         };
         let one = |scalar| data(Numeric { scalar, shape: Shape::Scalar });
         match self.kind(ty) {
@@ -373,9 +393,9 @@ impl Types {
             TypeKind::Error => one(Scalar::Int),
             TypeKind::Enum(id) => one(self.enums[id].underlying),
             TypeKind::Object(Object::BufferPointer { .. }) => Summary { has_pointer: true, ..one(Scalar::Uint64) },
-            TypeKind::Void => Summary::default(),
+            TypeKind::Void => Summary::EMPTY,
             TypeKind::Spirv(_) => self.spirv_summary(ty),
-            TypeKind::String => Summary { leaves: 1, has_object: true, ..Summary::default() },
+            TypeKind::String => Summary { leaves: 1, has_object: true, ..Summary::EMPTY },
             TypeKind::Struct(id) => self.structs[id].summary,
             TypeKind::Array { element, length } => {
                 let inner = self.summary(element);
@@ -391,7 +411,7 @@ impl Types {
                     has_ray_query,
                     has_resource: object.is_resource(),
                     has_object: true,
-                    ..Summary::default()
+                    ..Summary::EMPTY
                 }
             }
         }

@@ -148,9 +148,9 @@ impl Types {
             }
             // DXC lays it out as a struct of one `int`.
             (SpirvTemplate::Numbered, _) => Packed { size: 4, alignment: 4 },
-            _ => return Summary { leaves: 1, depth, has_spirv: true, has_opaque: true, ..Summary::default() },
+            _ => return Summary { leaves: 1, depth, has_spirv: true, has_opaque: true, ..Summary::EMPTY },
         };
-        Summary { leaves: 1, depth, has_spirv: true, has_data: true, packed, ..Summary::default() }
+        Summary { leaves: 1, depth, has_spirv: true, has_data: true, packed, ..Summary::EMPTY }
     }
 
     /// `instance` as HLSL spells it. Operands that are such types themselves are cut short, which bounds the length.

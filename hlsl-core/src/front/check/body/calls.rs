@@ -69,8 +69,7 @@ impl<'a> BodyChecker<'_, 'a> {
 
     /// Argument-dependent lookup: adds the functions of the namespaces that the arguments' types are declared in.
     fn add_associated(&mut self, callable: &mut Callable, arguments: &[ExprId]) {
-        let types: Vec<_> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
-        let found = templates::associated_overloads(self.cx, callable.name, &types);
+        let found = templates::associated_overloads(self.cx, callable.name, arguments);
         if !found.is_empty() && !self.are_methods(callable) {
             callable.extend(found);
         }
@@ -140,8 +139,7 @@ impl<'a> BodyChecker<'_, 'a> {
         for namespace in scopes.outwards().filter(|&scope| scopes.owner(scope).is_none()) {
             callable.extend(scopes.overloads_in(namespace, name.symbol, scopes.horizon()));
         }
-        let types: Vec<_> = operands.iter().map(|&operand| self.type_of(operand)).collect();
-        callable.extend(templates::associated_overloads(self.cx, name, &types));
+        callable.extend(templates::associated_overloads(self.cx, name, operands));
         (!callable.overloads.is_empty())
             .then(|| self.resolve_call(&callable, Call { receiver: None, arguments: operands.to_vec(), span }))
     }

@@ -25,15 +25,16 @@ impl<'a> BodyChecker<'_, 'a> {
 
     pub(super) fn call_intrinsic(&mut self, row: &'static Intrinsic, signature: Signature, call: Call) -> ExprId {
         self.uses.has_side_effects |= row.action.has_side_effects();
-        let Call { receiver, arguments: given, span } = call;
+        let Call { receiver, mut arguments, span } = call;
         let errors = self.cx.reporter.error_count();
-        let mut arguments = Vec::with_capacity(given.len() + 1);
-        arguments.extend(receiver);
-        for (index, &argument) in given.iter().enumerate() {
+        for (argument, &formal) in arguments.iter_mut().zip(&signature.parameters) {
             // Only the first wrong argument is reported, since the next is usually part of the same mistake.
             if self.cx.reporter.error_count() == errors {
-                arguments.push(self.pass_argument(argument, signature.parameters[index]));
+                *argument = self.pass_argument(*argument, formal);
             }
+        }
+        if let Some(receiver) = receiver {
+            arguments.insert(0, receiver);
         }
         if self.cx.reporter.error_count() > errors || !self.check_operands(row, signature.generic, &arguments, span) {
             return self.error_expr(span);
@@ -91,11 +92,8 @@ impl<'a> BodyChecker<'_, 'a> {
             }
             _ => {}
         }
-        let moves_data = row
-            .parameters
-            .iter()
-            .chain([&row.result])
-            .any(|slot| matches!(slot, Slot::Anything | Slot::Explicit | Slot::Target));
+        let is_data = |slot: &Slot| matches!(slot, Slot::Anything | Slot::Explicit | Slot::Target);
+        let moves_data = is_data(&row.result) || row.parameters.iter().any(is_data);
         if moves_data && row.action != Action::Memory(MemoryAction::BarrierByFlags) {
             let ty = require::sized(self.cx, generic, span);
             let summary = self.types().summary(ty);

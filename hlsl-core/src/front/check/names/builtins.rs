@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::scopes::ScopeId;
-use crate::base::handle::Handle;
+use crate::base::handle::{Arena, Handle, handle, table};
 use crate::base::source::Span;
 use crate::base::symbol::{Symbol, Symbols};
 use crate::front::preprocess::Token;
@@ -40,17 +40,27 @@ pub(in crate::front::check) enum Builtin {
     Heap(Heap),
 }
 
+handle!(IntrinsicsId);
+
+impl IntrinsicsId {
+    /// The entry with no rows, which most names have.
+    const NONE: Self = Self(0);
+}
+
 /// The rows of the intrinsic tables that share one name.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Intrinsics {
-    root: Rc<Vec<&'static Intrinsic>>,
-    vk: Rc<Vec<&'static Intrinsic>>,
+    root: Option<Rc<[&'static Intrinsic]>>,
+    vk: Option<Rc<[&'static Intrinsic]>>,
     methods: Vec<&'static Intrinsic>,
 }
 
-/// The tables are indexed by symbol, so they hold only the names that the source spells.
-pub(in crate::front::check) struct Builtins {
-    intrinsics: Vec<Option<Box<Intrinsics>>>,
+/// The tables are indexed by symbol, and filled as names are looked up.
+pub(in crate::front::check) struct Builtins<'a> {
+    symbols: &'a Symbols,
+    tokens: &'a [Token],
+    intrinsics: Arena<IntrinsicsId, Intrinsics>,
+    intrinsics_by_name: Vec<Option<IntrinsicsId>>,
     /// What each name means outside `vk`, once it has been looked up.
     meanings: Vec<Option<Option<Builtin>>>,
     pub ray_desc: Type,
@@ -59,38 +69,20 @@ pub(in crate::front::check) struct Builtins {
     pub mips: Option<Symbol>,
     /// The operators that HLSL does not let a shader overload.
     pub fixed_operators: [Option<Symbol>; 3],
-    samples_with_functions: bool,
-    samples_with_methods: bool,
 }
 
-impl Builtins {
-    pub fn new(tokens: &[Token], symbols: &Symbols, types: &mut Types) -> Self {
-        let mut by_name: Vec<Option<Box<Intrinsics>>> = vec![None; symbols.len()];
-        let (mut functions, mut methods) = (Vec::new(), Vec::new());
-        for row in intrinsics::all() {
-            let name_in_vk = row.name.strip_prefix("vk::");
-            let Some(symbol) = symbols.get(name_in_vk.unwrap_or(row.name)) else { continue };
-            let rows = by_name[symbol.index()].get_or_insert_default();
-            match (row.receiver, name_in_vk) {
-                (Receiver::None, None) => Rc::make_mut(&mut rows.root).push(row),
-                (Receiver::None, Some(_)) => Rc::make_mut(&mut rows.vk).push(row),
-                _ => rows.methods.push(row),
-            }
-            match row.parameters {
-                [Slot::Combined(_), ..] if !functions.contains(&symbol) => functions.push(symbol),
-                [Slot::Sampler { .. }, ..] if !methods.contains(&symbol) => methods.push(symbol),
-                _ => {}
-            }
-        }
-        // A name may have a symbol only because a macro that is never used mentions it.
-        let is_used = |names: &[Symbol]| !names.is_empty() && tokens.iter().any(|token| names.contains(&token.symbol));
-        let samples_with_functions = is_used(&functions);
-        let samples_with_methods = samples_with_functions && is_used(&methods);
+impl<'a> Builtins<'a> {
+    pub fn new(tokens: &'a [Token], symbols: &'a Symbols, types: &mut Types) -> Self {
+        let mut intrinsics = Arena::default();
+        intrinsics.push(Intrinsics::default());
         let (float2, float3) = (Type::vector(Scalar::Float, 2), Type::vector(Scalar::Float, 3));
         let ray = [("Origin", float3), ("TMin", Type::FLOAT), ("Direction", float3), ("TMax", Type::FLOAT)];
         Self {
-            intrinsics: by_name,
-            meanings: vec![None; symbols.len()],
+            symbols,
+            tokens,
+            intrinsics,
+            intrinsics_by_name: table(None, symbols.len()),
+            meanings: table(None, symbols.len()),
             ray_desc: plain_struct(types, "RayDesc", &ray),
             triangle_attributes: plain_struct(
                 types,
@@ -99,24 +91,23 @@ impl Builtins {
             ),
             mips: symbols.get("mips"),
             fixed_operators: ["operator=", "operator++", "operator--"].map(|name| symbols.get(name)),
-            samples_with_functions,
-            samples_with_methods,
         }
     }
 
-    pub fn find(&mut self, namespace: Namespace, name: Symbol, symbols: &Symbols) -> Option<Builtin> {
+    pub fn find(&mut self, namespace: Namespace, name: Symbol) -> Option<Builtin> {
         if matches!(namespace, Namespace::Vk) {
-            return self.search(namespace, name, symbols.text(name));
+            return self.search(namespace, name);
         }
         if let Some(known) = self.meanings.as_slice()[name.index()] {
             return known;
         }
-        let found = self.search(namespace, name, symbols.text(name));
+        let found = self.search(namespace, name);
         self.meanings[name.index()] = Some(found);
         found
     }
 
-    fn search(&self, namespace: Namespace, name: Symbol, text: &str) -> Option<Builtin> {
+    fn search(&mut self, namespace: Namespace, name: Symbol) -> Option<Builtin> {
+        let text = self.symbols.text(name);
         let (ty, constants) = match namespace {
             Namespace::Root => (self.type_in_dialect(text), CONSTANTS),
             Namespace::Vk => (BuiltinType::named_in_vk(text), VK_CONSTANTS),
@@ -126,28 +117,37 @@ impl Builtins {
             _ if self.is_function(name, namespace) => Some(Builtin::Function),
             (_, "ResourceDescriptorHeap") => Some(Builtin::Heap(Heap::Resource)),
             (_, "SamplerDescriptorHeap") => Some(Builtin::Heap(Heap::Sampler)),
+            _ if !matches!(text.as_bytes(), [b'A'..=b'Z', ..]) => None,
             _ => constants.iter().find(|(name, _)| *name == text).map(|&(_, value)| Builtin::Constant(value)),
         }
     }
 
-    /// The intrinsic functions of this name, if there are any.
-    pub fn functions(&self, name: Symbol, namespace: Namespace) -> Option<&Rc<Vec<&'static Intrinsic>>> {
-        let rows = self.intrinsics.as_slice()[name.index()].as_ref()?;
-        let functions = match namespace {
-            Namespace::Root => &rows.root,
-            Namespace::Vk => &rows.vk,
-        };
-        (!functions.is_empty()).then_some(functions)
+    fn intrinsics(&mut self, name: Symbol) -> &Intrinsics {
+        let known = &mut self.intrinsics_by_name.as_mut_slice()[name.index()];
+        if let Some(id) = *known {
+            return &self.intrinsics[id];
+        }
+        let rows = intrinsics::named(self.symbols.text(name));
+        let id = if rows.is_empty() { IntrinsicsId::NONE } else { self.intrinsics.push(Intrinsics::new(rows)) };
+        *known = Some(id);
+        &self.intrinsics[id]
     }
 
-    pub fn is_function(&self, name: Symbol, namespace: Namespace) -> bool {
+    /// The intrinsic functions of this name, if there are any.
+    pub fn functions(&mut self, name: Symbol, namespace: Namespace) -> &Option<Rc<[&'static Intrinsic]>> {
+        match namespace {
+            Namespace::Root => &self.intrinsics(name).root,
+            Namespace::Vk => &self.intrinsics(name).vk,
+        }
+    }
+
+    pub fn is_function(&mut self, name: Symbol, namespace: Namespace) -> bool {
         self.functions(name, namespace).is_some()
     }
 
     /// The methods of this name that `object` has.
-    pub fn methods(&self, name: Symbol, object: Object) -> Vec<&'static Intrinsic> {
-        let Some(rows) = &self.intrinsics[name.index()] else { return Vec::new() };
-        rows.methods.iter().copied().filter(|row| row.receiver.accepts(object)).collect()
+    pub fn methods(&mut self, name: Symbol, object: Object) -> Vec<&'static Intrinsic> {
+        self.intrinsics(name).methods.iter().copied().filter(|row| row.receiver.accepts(object)).collect()
     }
 
     /// The names of the intrinsic functions and constants outside `vk`, for suggestions.
@@ -158,15 +158,41 @@ impl Builtins {
 
     /// glslang has two meanings for Direct3D 9's sampler types, and a flag to choose. We go by how the shader samples.
     fn type_in_dialect(&self, name: &str) -> Option<BuiltinType> {
+        let samples_with_functions = || self.uses_intrinsic(|first| matches!(first, Slot::Combined(_)));
+        let samples_with_methods = || self.uses_intrinsic(|first| matches!(first, Slot::Sampler { .. }));
         match BuiltinType::named(name)? {
-            BuiltinType::Texture(kind) if kind.combined && !self.samples_with_functions => {
+            BuiltinType::Texture(kind) if kind.combined && !samples_with_functions() => {
                 Some(BuiltinType::Sampler { comparison: false })
             }
-            _ if name == "sampler" && self.samples_with_functions && !self.samples_with_methods => {
+            _ if name == "sampler" && samples_with_functions() && !samples_with_methods() => {
                 Some(BuiltinType::Texture(Texture::combined(Dimension::D2).kind))
             }
             other => Some(other),
         }
+    }
+
+    /// Whether the source names an intrinsic whose first parameter `is_wanted`. A name's symbol is no proof, since it
+    /// may come from a macro that is never used.
+    fn uses_intrinsic(&self, is_wanted: fn(&Slot) -> bool) -> bool {
+        let rows = intrinsics::all().filter(|row| row.parameters.first().is_some_and(is_wanted));
+        let mut names: Vec<_> = rows.filter_map(|row| self.symbols.get(row.name)).collect();
+        names.dedup();
+        !names.is_empty() && self.tokens.iter().any(|token| names.contains(&token.symbol))
+    }
+}
+
+impl Intrinsics {
+    fn new(rows: Vec<&'static Intrinsic>) -> Self {
+        let (mut root, mut vk, mut methods) = (Vec::new(), Vec::new(), Vec::new());
+        for row in rows {
+            match row.receiver {
+                Receiver::None if row.name.starts_with("vk::") => vk.push(row),
+                Receiver::None => root.push(row),
+                _ => methods.push(row),
+            }
+        }
+        let shared = |rows: Vec<_>| (!rows.is_empty()).then(|| rows.into());
+        Self { root: shared(root), vk: shared(vk), methods }
     }
 }
 

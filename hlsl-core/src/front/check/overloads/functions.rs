@@ -4,7 +4,7 @@ use super::ranking::Rank;
 use super::{Call, Search, index, intrinsics, messages, ranking};
 use crate::base::source::Span;
 use crate::front::check::context::Context;
-use crate::front::check::names::Overload;
+use crate::front::check::names::{Overload, OverloadSet};
 use crate::front::check::resolve::Callable;
 use crate::front::check::templates;
 use crate::front::check::templates::{TemplateId, Unfit};
@@ -32,26 +32,30 @@ pub(in crate::front::check) fn choose<'a>(
     callable: &Callable<'a>,
     call: &Call,
 ) -> Option<Choice> {
+    let rows = callable.intrinsics.and_then(|namespace| cx.builtins.functions(callable.name.symbol, namespace).clone());
+    if let (Some(rows), []) = (&rows, callable.overloads.as_slice()) {
+        let chosen = intrinsics::choose_intrinsic(cx, rows, callable.name, callable.template_arguments, call, true)?;
+        return Some(Choice::Intrinsic(chosen.row, chosen.signature));
+    }
     let types = call.argument_types(&cx.program)?;
+    if let (None, Some(only)) = (&rows, only_function(cx, callable))
+        && function_cost(cx, only, &types).is_ok()
+    {
+        return Some(Choice::Function(only));
+    }
     let search = if callable.template_arguments.is_some() { Search::TemplateCall } else { Search::Call };
     let mut likely = Vec::new();
     for &set in &callable.overloads {
         likely.append(&mut index::likely_candidates(cx, set, &types, search));
     }
     let (fitting, mut misfits) = try_all(cx, &likely, callable, &types, call.span)?;
-    let rows =
-        callable.intrinsics.and_then(|namespace| cx.builtins.functions(callable.name.symbol, namespace)).cloned();
     if let Some(rows) = rows
         && fitting.first().is_none_or(|best| best.rank.cost != Cost::FREE)
+        && let Some(chosen) =
+            intrinsics::choose_intrinsic(cx, &rows, callable.name, callable.template_arguments, call, false)
+        && fitting.first().is_none_or(|best| chosen.cost < best.rank.cost)
     {
-        let must_fit = callable.overloads.is_empty();
-        match intrinsics::choose_intrinsic(cx, &rows, callable.name, callable.template_arguments, call, must_fit) {
-            Some(chosen) if fitting.first().is_none_or(|best| chosen.cost < best.rank.cost) => {
-                return Some(Choice::Intrinsic(chosen.row, chosen.signature));
-            }
-            None if must_fit => return None,
-            _ => {}
-        }
+        return Some(Choice::Intrinsic(chosen.row, chosen.signature));
     }
     let is_better = |first: usize, second: usize| match (fitting[first].template, fitting[second].template) {
         (Some(first), Some(second)) => templates::is_more_specialized_function(cx, first, second, types.len()),
@@ -73,6 +77,17 @@ pub(in crate::front::check) fn choose<'a>(
             messages::report_ambiguity(cx, callable, &types, tied);
             None
         }
+    }
+}
+
+/// The function that `callable` names, if it has no overloads, as most have none.
+fn only_function(cx: &Context, callable: &Callable) -> Option<FunctionId> {
+    match (callable.overloads.as_slice(), callable.template_arguments) {
+        (&[OverloadSet { id, count: 1 }], None) => match cx.scopes.overloads(id)[0] {
+            Overload::Function(function) => Some(function),
+            Overload::Template(_) => None,
+        },
+        _ => None,
     }
 }
 

@@ -20,7 +20,6 @@ pub(in crate::front::check) struct Chosen {
 pub(in crate::front::check) fn choose_intrinsic<'a>(
     cx: &mut Context<'a>,
     rows: &[&'static Intrinsic],
-
     name: ast::Name,
     template_arguments: TemplateArguments<'a>,
     call: &Call,

@@ -33,9 +33,12 @@ impl Call {
     fn argument_types(&self, program: &Program) -> Option<Vec<Type>> {
         let mut types = Vec::with_capacity(self.arguments.len());
         for &argument in &self.arguments {
-            types.push(program.exprs[argument].ty);
+            match program.exprs[argument].ty {
+                Type::ERROR => return None,
+                ty => types.push(ty),
+            }
         }
-        (!types.contains(&Type::ERROR)).then_some(types)
+        Some(types)
     }
 }
 

@@ -136,7 +136,7 @@ pub(in crate::front::check) fn find_template<'a>(
         Some(Entity::Template(id)) => Some(TemplateName::Declared(id)),
         Some(Entity::BuiltinTemplate(builtin)) => Some(TemplateName::Builtin(builtin)),
         Some(_) => None,
-        None => match namespaces.into_iter().find_map(|it| cx.builtins.find(it?, name.symbol, cx.symbols))? {
+        None => match namespaces.into_iter().find_map(|it| cx.builtins.find(it?, name.symbol))? {
             Builtin::Type(builtin) if builtin.is_template() => Some(TemplateName::Builtin(builtin)),
             _ => None,
         },
@@ -225,7 +225,7 @@ fn find_builtin<'a>(
     arguments: TemplateArguments<'a>,
     wanted: Wanted,
 ) -> Option<Found<'a>> {
-    Some(match cx.builtins.find(namespace, name.symbol, cx.symbols)? {
+    Some(match cx.builtins.find(namespace, name.symbol)? {
         Builtin::Type(builtin) => {
             Found::Entity(Entity::Type(Declared::plain(builtin_types::builtin_type(cx, builtin, name, arguments))))
         }

@@ -186,5 +186,5 @@ pub(in crate::front::check) fn argument_as_template<'a>(
 
 pub(in crate::front::check) fn is_auto(cx: &mut Context, spec: &ast::TypeSpec) -> bool {
     let ast::TypeSpecKind::Name(name) = spec.kind else { return false };
-    matches!(cx.builtins.find(Namespace::Root, name.symbol, cx.symbols), Some(Builtin::Type(BuiltinType::Auto)))
+    matches!(cx.builtins.find(Namespace::Root, name.symbol), Some(Builtin::Type(BuiltinType::Auto)))
 }

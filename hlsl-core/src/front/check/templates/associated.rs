@@ -8,13 +8,18 @@ use crate::base::limits;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Moment, OverloadSet, ScopeId};
 use crate::front::syntax::ast;
+use crate::front::typed::ExprId;
 use crate::language::types::{Type, TypeKind, rules};
 
-/// The functions called `name` in the namespaces that `types` are associated with.
-pub(in crate::front::check) fn associated_overloads(cx: &Context, name: ast::Name, types: &[Type]) -> Vec<OverloadSet> {
+/// The functions called `name` in the namespaces that the types of `arguments` are associated with.
+pub(in crate::front::check) fn associated_overloads(
+    cx: &Context,
+    name: ast::Name,
+    arguments: &[ExprId],
+) -> Vec<OverloadSet> {
     let mut search = Search { cx, seen: Vec::new(), namespaces: Vec::new() };
-    for &ty in types {
-        search.add_type(ty);
+    for &argument in arguments {
+        search.add_type(cx.type_of(argument));
     }
     if search.namespaces.is_empty() {
         return Vec::new();

@@ -1,6 +1,6 @@
 //! Finds what a name means, qualified or not, as seen from the current position.
 
-use super::{Moment, ScopeId, Scopes, Wanted};
+use super::{Moment, Position, ScopeId, Scopes, Wanted};
 use crate::base::handle::Handle;
 use crate::base::symbol::Symbol;
 use crate::front::check::names::{Binding, Entity, OverloadSet};
@@ -11,7 +11,12 @@ impl Scopes {
         if let Some(binding) = self.on_stack(name, wanted, self.position.visible_from) {
             return Some((binding.entity, None));
         }
-        let (mut next, mut imported, horizon) = (Some(self.position.scope), Vec::new(), self.position.horizon);
+        let Position { scope, horizon, .. } = self.position;
+        // Most code stands in no struct, and uses no namespace.
+        if scope.0 == ScopeId::ROOT.0 && self.scopes[scope].imports.is_empty() {
+            return Some((self.own_until(scope, name, wanted, horizon)?.entity, Some(scope)));
+        }
+        let (mut next, mut imported) = (Some(scope), Vec::new());
         while let Some(scope) = next {
             if let Some(binding) = self.own_until(scope, name, wanted, horizon) {
                 return Some((binding.entity, Some(scope)));
@@ -61,7 +66,15 @@ impl Scopes {
 
     /// Whether a `using namespace` brings the names of `namespace` into sight.
     pub fn sees(&self, namespace: ScopeId) -> bool {
-        self.outwards().any(|scope| self.with_imports(scope).contains(&namespace))
+        let mut next = Some(self.position.scope);
+        while let Some(scope) = next {
+            let has_imports = !self.scopes[scope].imports.is_empty();
+            if scope.0 == namespace.0 || (has_imports && self.with_imports(scope).contains(&namespace)) {
+                return true;
+            }
+            next = self.scopes[scope].parent;
+        }
+        false
     }
 
     /// The functions called `name` that `namespace` and all that it imports declare up to `horizon`.

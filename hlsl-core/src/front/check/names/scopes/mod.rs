@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub(in crate::front::check) use self::listing::Hidden;
 use super::entities::{Binding, Entity, Overload};
 use super::overloads::{OverloadSet, OverloadTable, OverloadsId};
-use crate::base::handle::{Arena, Handle, handle};
+use crate::base::handle::{Arena, Handle, handle, table};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::symbol::{Symbol, word};
@@ -129,7 +129,7 @@ impl Scopes {
         let mut scopes = Arena::default();
         scopes.push(Scope { namespace: Some(word::NONE), ..Scope::new(None, None, Moment::END) });
         let position = Position { scope: ScopeId::ROOT, visible_from: 0, horizon: Moment::END, block: None };
-        let (root, innermost) = (vec![Slot::default(); symbols], vec![None; symbols]);
+        let (root, innermost) = (table(Slot::default(), symbols), table(None, symbols));
         let (overloads, now) = (OverloadTable::default(), Moment::START);
         let mut this = Self { scopes, overloads, now, bindings: 0, root, stack: Vec::new(), innermost, position };
         let vk = this.add_namespace(word::VK);

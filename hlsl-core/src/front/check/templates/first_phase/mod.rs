@@ -183,9 +183,9 @@ impl<'c, 'a> Walker<'c, 'a> {
             return Meaning::Outer(entity);
         }
         let is_builtin = name.symbol == word::DECLTYPE
-            || cx.builtins.find(Namespace::Root, name.symbol, cx.symbols).is_some()
+            || cx.builtins.find(Namespace::Root, name.symbol).is_some()
             || ((imports.contains(&ScopeId::VK) || cx.scopes.sees(ScopeId::VK))
-                && cx.builtins.find(Namespace::Vk, name.symbol, cx.symbols).is_some());
+                && cx.builtins.find(Namespace::Vk, name.symbol).is_some());
         match (is_builtin, self.surroundings.has_unlisted_names) {
             (true, _) => Meaning::Own(false),
             (false, true) => Meaning::Own(true),
@@ -251,7 +251,7 @@ impl<'c, 'a> Walker<'c, 'a> {
         let cx = &mut *self.cx;
         match cx.scopes.member(namespace, name.symbol, wanted) {
             Some(Binding { entity, .. }) => Meaning::Outer(entity),
-            None => match Namespace::of(namespace).and_then(|it| cx.builtins.find(it, name.symbol, cx.symbols)) {
+            None => match Namespace::of(namespace).and_then(|it| cx.builtins.find(it, name.symbol)) {
                 Some(_) => Meaning::Own(false),
                 None => Meaning::Unknown,
             },
