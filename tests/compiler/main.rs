@@ -1,6 +1,7 @@
 //! The compiler's integration tests, a file for each topic.
 mod architecture;
 mod bindings;
+mod combining;
 mod debug_info;
 mod diagnostics;
 mod emitter;

@@ -15,54 +15,75 @@ pub(crate) enum Edit {
 
 /// Calls `change` on every instruction in [`Function::order`], once its operands have been replaced.
 pub(crate) fn edit(module: &mut Module, function: &mut Function, change: &mut dyn FnMut(&mut Builder, InstId) -> Edit) {
-    let body = std::mem::take(&mut function.body);
-    let replacements = table(None, function.insts.len());
-    let mut editor = Editor { builder: Builder::new(module, std::mem::take(function)), replacements, change };
-    let body = editor.region(body);
+    let mut body = std::mem::take(&mut function.body);
+    let builder = Builder::new(module, std::mem::take(function));
+    let mut editor = Editor { old_count: builder.function.insts.len(), builder, replacements: Vec::new(), change };
+    editor.region(&mut body);
     *function = Function { body, ..editor.builder.function };
 }
 
 struct Editor<'e> {
     builder: Builder<'e>,
+    old_count: usize,
+    /// It is empty until the first instruction is replaced.
     replacements: Vec<Option<Value>>,
     change: &'e mut dyn FnMut(&mut Builder, InstId) -> Edit,
 }
 
 impl Editor<'_> {
-    fn region(&mut self, region: Region) -> Region {
-        let outer = std::mem::take(&mut self.builder.region);
-        self.builder.region.insts.reserve(region.len());
-        let mut region = region.as_slice();
-        while let [inst, rest @ ..] = region {
-            region = rest;
-            self.instruction(*inst);
+    /// Most instructions stay, so they are copied in runs, and only if the region changes.
+    fn region(&mut self, region: &mut Region) {
+        let (old, mut new) = (region.as_slice(), Vec::new());
+        let (mut copied, mut position) = (0, 0);
+        while position < old.len() {
+            let (inst, count) = (old[position], self.builder.function.insts.len());
+            let stays = self.instruction(inst);
+            if !stays || self.builder.function.insts.len() > count {
+                new.extend_from_slice(&old[copied..position]);
+                new.append(&mut self.builder.region.insts);
+                self.builder.region.has_ended = false;
+                copied = if stays { position } else { position + 1 };
+            }
+            position += 1;
+            if stays && let Some(label) = self.builder.function.insts[inst].op.construct() {
+                let mut regions = std::mem::take(&mut self.builder.function.constructs[label].regions);
+                regions.iter_mut().for_each(|inner| self.region(inner));
+                self.builder.function.constructs[label].regions = regions;
+            }
         }
-        std::mem::replace(&mut self.builder.region, outer).insts
+        if copied > 0 || !new.is_empty() {
+            new.extend_from_slice(&old[copied..]);
+            *region = new;
+        }
     }
 
-    fn instruction(&mut self, inst: InstId) {
+    /// Returns whether the instruction stays.
+    fn instruction(&mut self, inst: InstId) -> bool {
         let builder = &mut self.builder;
-        let (mut operands, replacements) = (builder.function.operands_mut(inst), self.replacements.as_slice());
-        while let [operand, rest @ ..] = operands {
-            operands = rest;
-            if let Value::Inst(used) = *operand
-                && let Some(replacement) = replacements[used.0 as usize]
-            {
-                *operand = replacement;
+        if let replacements @ [_, ..] = self.replacements.as_slice() {
+            let mut operands = builder.function.operands_mut(inst);
+            while let [operand, rest @ ..] = operands {
+                operands = rest;
+                if let Value::Inst(used) = *operand
+                    && let Some(replacement) = replacements[used.0 as usize]
+                {
+                    *operand = replacement;
+                }
             }
         }
         Origin { span: builder.span, scope: builder.scope, inlined_at: builder.inlined_at } =
             builder.function.insts[inst].origin;
         match (self.change)(builder, inst) {
-            Edit::Keep => builder.region.insts.push(inst),
-            Edit::Remove => return,
-            Edit::Replace(value) => return self.replacements[inst.0 as usize] = Some(value),
+            Edit::Keep => return true,
+            Edit::Remove => {}
+            Edit::Replace(value) => {
+                if self.replacements.is_empty() {
+                    self.replacements = table(None, self.old_count);
+                }
+                self.replacements[inst.0 as usize] = Some(value);
+            }
         }
-        if let Some(label) = builder.function.insts[inst].op.construct() {
-            let regions = std::mem::take(&mut builder.function.constructs[label].regions);
-            let regions = regions.into_iter().map(|region| self.region(region)).collect();
-            self.builder.function.constructs[label].regions = regions;
-        }
+        false
     }
 }
 

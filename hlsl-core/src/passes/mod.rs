@@ -6,7 +6,8 @@
 //!
 //! - The `legalize` passes remove what no target can express, and report what cannot be removed. They run at every `-O`
 //!   level, so whether a shader compiles does not depend on it.
-//! - The `optimize` passes make the code smaller. Legalization depends on all of them but `fast_math`.
+//! - The `optimize` passes make the code smaller. Legalization depends on all of them but `fast_math` and
+//!   `combine`.
 //! - The `debug` passes keep source variables visible to a debugger.
 //! - The `target` passes adapt the code to what the target has. They run last, because `simplify` would undo their
 //!   work.
@@ -64,6 +65,7 @@ const OPTIMIZE: &[Step] = &[
     pass("dead_code", optimize::dead_code::run, |it| it.pending.simplify),
     fixed_point(|it| it.wants_fast_math(), &[SCALAR_REPLACEMENT, FAST_MATH, DEAD_CODE]),
     CLEAN_UP,
+    pass("combine", optimize::combine::run, |it| !it.options.unoptimized && !FOR_WGPU(it)),
 ];
 
 const ADAPT_TO_TARGET: &[Step] = &[
@@ -147,6 +149,7 @@ mod legalize {
 }
 
 mod optimize {
+    pub mod combine;
     pub mod dead_code;
     pub mod fast_math;
     pub mod scalar_replacement;

@@ -6,15 +6,11 @@ use crate::ir::{InstId, Op, Precision, Type, Value};
 
 impl Folder<'_> {
     /// Whether a fold may be done that changes a float's value in corners: rounding, NaNs and the sign of zero.
-    fn may_be_inexact(&mut self) -> bool {
-        match self.inexact {
-            _ if matches!(self.precision, Precision::Precise) => false,
-            Inexact::Allowed => true,
-            _ => {
-                self.inexact = Inexact::Missed;
-                false
-            }
-        }
+    fn may_be_inexact(&mut self, needed: Inexact) -> bool {
+        let (is_precise, is_allowed) =
+            (matches!(self.precision, Precision::Precise), self.inexact as u8 >= needed as u8);
+        self.has_missed_fold |= !is_precise && !is_allowed;
+        !is_precise && is_allowed
     }
 
     /// The instruction that gives `value`, if it is `op`.
@@ -59,11 +55,20 @@ impl Folder<'_> {
             (left, right) = (right, left);
         }
         let is_float = operand_type.lane_kind().is_float();
+        // SPIR-V scales a constant vector in one instruction.
+        if ty.is_vector()
+            && !(is_float && matches!((op, right), (BinaryOp::Multiply, Value::Constant(_))))
+            && let Some(left) = self.splatted(left)
+            && let Some(right) = self.splatted(right)
+        {
+            let scalar = self.binary(op, left, right);
+            return self.splat(scalar, ty);
+        }
         let folded = match (left, right) {
             (_, Value::Constant(_)) if is_float => self.with_float(op, left, right),
             (_, Value::Constant(_)) => self.with_integer(op, left, right),
-            (Value::Constant(_), _) if op == BinaryOp::Subtract => self.subtract_from_constant(left, right),
             _ if !is_float && left == right => self.with_itself(op, left, ty),
+            _ if matches!(op, BinaryOp::Add | BinaryOp::Subtract) => self.sum(op, left, right),
             _ => None,
         };
         match folded {
@@ -73,18 +78,43 @@ impl Folder<'_> {
     }
 
     fn with_float(&mut self, op: BinaryOp, x: Value, constant: Value) -> Option<Value> {
-        let number = self.module.constants.splat(constant)?.as_f64();
-        match op {
-            BinaryOp::Multiply | BinaryOp::Divide if number == 1.0 && self.may_be_inexact() => Some(x),
-            BinaryOp::Add | BinaryOp::Subtract if number == 0.0 && self.may_be_inexact() => Some(x),
-            BinaryOp::Multiply if number == 0.0 && self.may_be_inexact() => Some(constant),
+        use BinaryOp::*;
+        if let Some(number) = self.module.constants.splat(constant) {
+            match (op, number.as_f64()) {
+                (Multiply | Divide, 1.0) | (Add | Subtract, 0.0) if self.may_be_inexact(Inexact::Identities) => {
+                    return Some(x);
+                }
+                (Multiply, 0.0) if self.may_be_inexact(Inexact::All) => return Some(constant),
+                _ => {}
+            }
+        }
+        let (inner_op, inner) = self.function.definition(x)?;
+        match (inner_op, op) {
+            (Op::Unary(UnaryOp::Negate), Multiply | Divide) => {
+                let negative = self.evaluate(inner_op, self.type_of(x), &[constant])?;
+                Some(self.binary(op, self.function.operand(inner, 0), negative))
+            }
+            (Op::Unary(UnaryOp::Negate), Add) => self.sum(op, x, constant),
             _ => None,
         }
     }
 
-    fn subtract_from_constant(&mut self, constant: Value, x: Value) -> Option<Value> {
-        let number = self.module.constants.splat(constant)?;
-        (number.bits == 0 && !number.kind.is_float()).then(|| self.unary(UnaryOp::Negate, x))
+    /// Takes a negation into the sum or difference that uses it.
+    fn sum(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        use BinaryOp::{Add, Subtract};
+        if let Some((Op::Unary(UnaryOp::Negate), negation)) = self.function.definition(right) {
+            return Some(self.binary(if op == Add { Subtract } else { Add }, left, self.function.operand(negation, 0)));
+        }
+        match (op, self.function.definition(left)) {
+            (Add, Some((Op::Unary(UnaryOp::Negate), negation))) => {
+                Some(self.binary(Subtract, right, self.function.operand(negation, 0)))
+            }
+            (Subtract, None) => {
+                let number = self.module.constants.splat(left)?;
+                (number.bits == 0 && !number.kind.is_float()).then(|| self.unary(UnaryOp::Negate, right))
+            }
+            _ => None,
+        }
     }
 
     /// These identities hold only for integers and booleans.
@@ -102,7 +132,9 @@ impl Folder<'_> {
             Multiply | Divide if bits == 1 => x,
             Multiply | And if bits == 0 => constant,
             And if is_full => x,
+            And if kind.is_unsigned() && self.possible_bits(x)? & !bits == 0 => x,
             Or if is_full => constant,
+            ShiftRight if kind.is_unsigned() => return self.shift_back(x, Number { kind, bits }),
             Remainder if bits == 1 => self.filled(self.type_of(x), Number::zero(kind)),
             Equal | NotEqual if is_bool && is_full == (op == Equal) => x,
             Equal | NotEqual if is_bool => self.unary(UnaryOp::Not, x),
@@ -115,6 +147,26 @@ impl Folder<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// `y * 4 >> 2` as a mask, and likewise for other powers. A byte address becomes the index of a word in this way.
+    fn shift_back(&mut self, x: Value, count: Number) -> Option<Value> {
+        let (Op::Binary(op), inner) = self.function.definition(x)? else { return None };
+        match (op, self.module.constants.splat(self.function.operand(inner, 1))?.bits) {
+            (BinaryOp::Multiply, factor) if factor.is_power_of_two() && u64::from(factor.ilog2()) == count.bits => {}
+            (BinaryOp::ShiftLeft, up) if up == count.bits => {}
+            _ => return None,
+        }
+        let mask = Number::from_bits(count.kind, Number::int(count.kind, -1).bits.checked_shr(count.bits as u32)?);
+        let mask = self.filled(self.type_of(x), mask);
+        Some(self.binary(BinaryOp::And, self.function.operand(inner, 0), mask))
+    }
+
+    /// The bits that the unsigned `x` can have, if it is shifted down.
+    fn possible_bits(&self, x: Value) -> Option<u64> {
+        let shift = self.made_by(x, Op::Binary(BinaryOp::ShiftRight))?;
+        let count = self.module.constants.splat(self.function.operand(shift, 1))?;
+        Number::int(count.kind, -1).bits.checked_shr(count.bits as u32)
     }
 
     /// `(y op a) op b` as `y op (a op b)`, for constant integers `a` and `b`.

@@ -31,6 +31,8 @@ pub(super) struct Writes {
     some_shared: u32,
     all_shared: u32,
     all_locals: u32,
+    /// The stores to shared memory, in order.
+    stores: Vec<InstId>,
 }
 
 impl Writes {
@@ -113,6 +115,35 @@ impl Folder<'_> {
         inst.0 >= self.writes.last(self.memory(self.function.operand(inst, 0)))
     }
 
+    /// Whether only a few stores have changed shared memory since `inst`, and all of them went to other places.
+    fn is_spared(&self, inst: InstId) -> bool {
+        const MOST_STORES: usize = 8;
+        let pointer = self.function.operand(inst, 0);
+        let memory @ (Memory::Global(_) | Memory::Buffers) = self.memory(pointer) else { return false };
+        let stores = &self.writes.stores;
+        let since = &stores[stores.partition_point(|store| store.0 <= inst.0)..];
+        let misses = |&store: &InstId| {
+            let target = self.function.operand(store, 0);
+            match self.memory(target) {
+                Memory::Volatile => memory != Memory::Buffers,
+                other => other != memory || self.are_siblings(pointer, target),
+            }
+        };
+        inst.0 >= self.writes.all_shared && since.len() <= MOST_STORES && since.iter().all(misses)
+    }
+
+    /// Whether two pointers lead from one pointer to parts with different constant indices.
+    fn are_siblings(&self, first: Value, second: Value) -> bool {
+        let step = |pointer| match self.function.definition(pointer)? {
+            (Op::Access, access) => Some((
+                self.function.operand(access, 0),
+                self.module.constants.as_number(self.function.operand(access, 1))?.bits,
+            )),
+            _ => None,
+        };
+        matches!((step(first), step(second)), (Some((whole, a)), Some((other, b))) if whole == other && a != b)
+    }
+
     /// Whether loading `pointer` is harmless wherever it is done, and always gives the same.
     pub fn is_safe_to_load(&self, mut pointer: Value) -> bool {
         if self.memory(pointer) != Memory::Fixed {
@@ -157,7 +188,7 @@ impl Folder<'_> {
         for candidate in self.numbering.candidates(hash) {
             let op = self.function.insts[candidate].op;
             if matches!(op, Op::Load | Op::Store) && self.function.operand(candidate, 0) == pointer {
-                if !self.still_holds(candidate) {
+                if !self.still_holds(candidate) && !self.is_spared(candidate) {
                     break;
                 }
                 return if let Op::Load = op { Value::Inst(candidate) } else { self.function.operand(candidate, 1) };
@@ -170,8 +201,13 @@ impl Folder<'_> {
 
     /// Loads one part, of type `ty`, of what `load` loaded whole.
     pub(super) fn load_part(&mut self, load: InstId, index: Value, ty: Type) -> Value {
+        self.load_element(self.function.operand(load, 0), index, ty)
+    }
+
+    /// Loads one part, of type `ty`, of what `whole` points to.
+    pub(super) fn load_element(&mut self, whole: Value, index: Value, ty: Type) -> Value {
         let pointer = self.module.types.pointer(ty);
-        let part = self.access(self.function.operand(load, 0), index, pointer);
+        let part = self.access(whole, index, pointer);
         self.load(part, ty)
     }
 
@@ -193,6 +229,9 @@ impl Folder<'_> {
         self.writes.note(memory, self.now());
         let store = self.append(Op::Store, Type::VOID, &[pointer, value]);
         self.numbering.insert(hash_of_pointer(pointer), store);
+        if !matches!(memory, Memory::Local(_)) {
+            self.writes.stores.push(store);
+        }
         Value::Inst(store)
     }
 

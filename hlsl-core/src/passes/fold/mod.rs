@@ -26,20 +26,23 @@ pub(super) struct Folder<'m> {
     /// This field and the next are copied onto each new instruction.
     pub origin: Origin,
     pub precision: Precision,
-    pub inexact: Inexact,
+    inexact: Inexact,
+    /// Whether a fold has been left out that [`Inexact::All`] allows.
+    pub has_missed_fold: bool,
     numbering: Numbering,
     writes: Writes,
     /// No instruction before this one is known to run with the same invocations as the next.
     converged_since: u32,
 }
 
-/// The state of the folds that can change a float's value, such as `x * 0` to `0`.
+/// Which of the folds that can change a float's value are allowed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Inexact {
-    Forbidden,
-    /// They are forbidden, and one would have applied.
-    Missed,
-    Allowed,
+    None,
+    /// Those such as `x * 1` to `x`, which make no code dead.
+    Identities,
+    /// `x * 0` to `0` too.
+    All,
 }
 
 /// What was known before a construct.
@@ -59,6 +62,7 @@ impl<'m> Folder<'m> {
             origin: Origin::at(source.span),
             precision: Precision::Default,
             inexact,
+            has_missed_fold: false,
             numbering: Numbering::with_room_for(source.insts.len()),
             converged_since: 0,
         }

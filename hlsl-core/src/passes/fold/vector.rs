@@ -1,13 +1,15 @@
 //! Folds the building and taking apart of vectors. Each lane is traced to where it is computed, and then the lanes are
 //! gathered in one step.
 
-use super::Folder;
-use crate::gpu::number::BinaryOp;
+use super::{Folder, evaluate_lane};
+use crate::gpu::number::{BinaryOp, Number};
 use crate::gpu::operation::Math;
 use crate::ir::{Op, Type, Value};
 
 /// How many shuffles and inserts a lane is traced through.
 const LONGEST_TRACE: u32 = 16;
+/// How many operations a lane is traced through, to see if it is a constant.
+const DEEPEST_LANE: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lane {
@@ -67,12 +69,38 @@ impl Folder<'_> {
 
     pub(super) fn extract_lane(&mut self, vector: Value, lane: u8) -> Value {
         let mut lane = self.trace(vector, lane);
+        if let Lane::Of(vector, lane) = lane
+            && self.type_of(vector).lane_kind().is_integer()
+            && let Some(number) = self.constant_lane(vector, lane, DEEPEST_LANE)
+        {
+            return Value::Constant(self.module.constants.number(number));
+        }
         if let Lane::Of(pair, 0) = lane
             && let Some(word) = self.upper_half_unpacked(pair)
         {
             lane = Lane::Of(self.numbered(Op::Math(Math::UnpackHalves), self.type_of(pair), &[word]), 1);
         }
         self.materialize(lane)
+    }
+
+    /// One lane of a computed vector, if it depends on constants alone. The level in `Load(int3(p, 0) + offset)` does.
+    fn constant_lane(&mut self, vector: Value, lane: u8, depth: u32) -> Option<Number> {
+        let (op @ (Op::Binary(_) | Op::Convert | Op::Bitcast), inst) = self.function.definition(vector)? else {
+            return None;
+        };
+        let (ty, count) = (self.function.insts[inst].ty, self.function.insts[inst].operands.count as usize);
+        let mut numbers = [Number::u32(0); 2];
+        for index in 0..count {
+            let operand = self.function.operand(inst, index);
+            if depth == 0 || self.type_of(operand).lane_count() != ty.lane_count() {
+                return None;
+            }
+            numbers[index] = match self.trace(operand, lane) {
+                Lane::Scalar(scalar) => self.module.constants.as_number(scalar)?,
+                Lane::Of(vector, lane) => self.constant_lane(vector, lane, depth - 1)?,
+            };
+        }
+        evaluate_lane(op, ty, &numbers[..count])
     }
 
     /// `x`, if `pair` is unpacked from `x >> 16`, as for `f16tof32(x >> 16)`.
@@ -96,9 +124,37 @@ impl Folder<'_> {
         for index in 0..scalars.len() {
             lanes[index] = self.trace_scalar(scalars[index]);
         }
-        match self.as_shuffle(ty, &lanes[..scalars.len()]) {
-            Some(vector) => vector,
+        let lanes = &lanes[..scalars.len()];
+        if let Some(vector) = self.as_shuffle(ty, lanes) {
+            return vector;
+        }
+        match self.as_insert(ty, lanes) {
+            Some((vector, lane)) => self.numbered(Op::Insert(lane as u32), ty, &[vector, scalars[lane]]),
             None => self.numbered(Op::Construct, ty, scalars),
+        }
+    }
+
+    /// The vector that has all of these lanes in their places but one, and which one that is.
+    fn as_insert(&self, ty: Type, lanes: &[Lane]) -> Option<(Value, usize)> {
+        let ([Lane::Of(vector, 0), ..] | [_, Lane::Of(vector, 1), ..]) = *lanes else { return None };
+        if self.type_of(vector) != ty {
+            return None;
+        }
+        let mut others = (0..lanes.len()).filter(|&lane| lanes[lane] != Lane::Of(vector, lane as u8));
+        let (only, None) = (others.next()?, others.next()) else { return None };
+        Some((vector, only))
+    }
+
+    /// The scalar that `vector` has in every lane, if it is built that way.
+    pub(super) fn splatted(&mut self, vector: Value) -> Option<Value> {
+        match vector {
+            Value::Inst(inst)
+                if matches!(self.function.insts[inst].op, Op::Construct) && self.repeats_one_part(inst) =>
+            {
+                Some(self.function.operand(inst, 0))
+            }
+            Value::Constant(_) if self.module.constants.splat(vector).is_some() => Some(self.extract(vector, 0)),
+            _ => None,
         }
     }
 
@@ -164,6 +220,10 @@ impl Folder<'_> {
                 }
             }
             rest = &rest[width.into()..];
+        }
+        if let Some((vector, lane)) = self.as_insert(ty, lanes) {
+            let scalar = self.materialize(lanes[lane]);
+            return Some(self.numbered(Op::Insert(lane as u32), ty, &[vector, scalar]));
         }
         let mut scalars = [Value::Literal(0); 4];
         for index in 0..lanes.len() {

@@ -19,11 +19,13 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         pending: Vec::new(),
         partly_used: Vec::new(),
         innermost_loop: None,
+        uses_invariant: false,
         has_coherent: module.globals.handles().any(|id| module.descriptor(id).is_some_and(|it| it.globally_coherent)),
     };
     liveness.survey(&function.body, None);
     liveness.spread();
-    let Liveness { used, partly_used, .. } = liveness;
+    let Liveness { used, partly_used, uses_invariant, .. } = liveness;
+    pending.simplify |= uses_invariant;
     pending.dead_code = false;
     let mut has_changed = false;
     for inst in partly_used {
@@ -78,6 +80,8 @@ struct Liveness<'f> {
     innermost_loop: Option<InstId>,
     /// Whether the module has any `globallycoherent` resource.
     has_coherent: bool,
+    /// Whether a live loop parameter never changes, so that `simplify` can replace it.
+    uses_invariant: bool,
 }
 
 impl Liveness<'_> {
@@ -189,7 +193,7 @@ impl Liveness<'_> {
                 }
             }
             match op {
-                Op::Phi => self.spread_from_phi(place, used),
+                Op::Phi => self.spread_from_phi(inst, place, used),
                 // Their operands live only through the phis that they are passed to.
                 Op::Exit(_) | Op::Loop(_) => {}
                 _ if !components::matter(op, function.insts[inst].ty, used) => {
@@ -213,14 +217,17 @@ impl Liveness<'_> {
         }
     }
 
-    fn spread_from_phi(&mut self, Place { owner, operand, is_parameter }: Place, lanes: u8) {
+    fn spread_from_phi(&mut self, phi: InstId, Place { owner, operand, is_parameter }: Place, lanes: u8) {
         let function = self.function;
         let head = owner.expect("a phi's construct");
         let label = function.insts[head].op.construct().expect("a construct");
         if is_parameter {
-            self.mark_value(function.operand(head, operand as usize), lanes);
+            let first = function.operand(head, operand as usize);
+            self.mark_value(first, lanes);
             if let Some(back_edge) = function.back_edge(label) {
-                self.mark_value(function.operand(back_edge, operand as usize), lanes);
+                let next = function.operand(back_edge, operand as usize);
+                self.mark_value(next, lanes);
+                self.uses_invariant |= next == first || next == Value::Inst(phi);
             }
         } else {
             for index in 0..self.exits[label.0 as usize].len() {

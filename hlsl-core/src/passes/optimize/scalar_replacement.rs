@@ -10,7 +10,8 @@ use crate::passes::{Context, Outcome};
 pub(crate) fn run(context: &mut Context) -> Outcome {
     let Context { module, function, budget, pending, promotion, .. } = context;
     let mut has_changed = false;
-    while function.locals.len() > 0 {
+    // An analysis is left only where this pass found nothing to split, and nothing has changed since.
+    while function.locals.len() > 0 && promotion.is_none() {
         let (locals, size) = (Promotion::analyze(module, function, true), function.size());
         if !split_one_level(module, function, &locals) {
             pending.simplify |= locals.any_becomes_value();

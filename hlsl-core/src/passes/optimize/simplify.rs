@@ -1,5 +1,5 @@
 //! Turns local variables into SSA values, folds constants and branches, reuses values that are already computed, and
-//! unrolls `[unroll]` loops. It changes no float's value.
+//! unrolls `[unroll]` loops. Outside `precise` code and `-Od` it also drops `* 1`, `/ 1`, `+ 0` and `- 0` of floats.
 //!
 //! These are one pass because each feeds the others, and [`rewrite`] does them all in one walk. Legalization depends on
 //! it: a resource can be traced to its global only once the variables that held it are gone.
@@ -15,5 +15,7 @@ use crate::passes::fold::Inexact;
 use crate::passes::{Context, Outcome, rewrite};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
-    rewrite::run(context, Inexact::Forbidden)
+    // Only once a function is final is it known which of its values are `precise`.
+    let is_exact = context.options.unoptimized || !context.is_final();
+    rewrite::run(context, if is_exact { Inexact::None } else { Inexact::Identities })
 }

@@ -90,10 +90,9 @@ impl Rewriter<'_> {
             merge::flatten(&mut self.folder, *shape, *value, &mut arguments);
         }
         for (parameter, argument) in parameters.iter().zip(&mut arguments) {
-            *argument = self.merger.resolve(&self.folder, *argument);
+            *argument = self.merger.resolve(*argument);
             if *argument == parameter.first || *argument == Value::Inst(parameter.phi) {
                 self.merger.note_invariant(parameter.phi, parameter.first);
-                self.is_unfinished = true;
             }
         }
         let op = Op::Continue(self.target(label).label);

@@ -1,9 +1,8 @@
 //! Joins the values that reach one place by several paths. Structs and small arrays are joined part by part, so a
 //! part that no path changes needs no phi, and a handle among them can still be traced.
 
-use rustc_hash::FxHashMap;
-
-use crate::ir::{InstId, Label, Op, Region, Type, TypeKind, Value};
+use crate::base::handle::table;
+use crate::ir::{Function, Inst, InstId, Label, Op, Region, Type, TypeKind, Value};
 use crate::passes::analysis::promotion::WIDEST_VALUE;
 use crate::passes::fold::Folder;
 
@@ -28,8 +27,8 @@ pub(super) struct Edge {
 #[derive(Default)]
 pub(super) struct Merger {
     is_open: Vec<bool>,
-    /// Loop parameters that turned out never to change, each with its first value.
-    invariants: FxHashMap<InstId, Value>,
+    /// For each loop parameter that turned out never to change, its first value.
+    invariants: Vec<Option<Value>>,
 }
 
 /// The phis of one construct, as they are made.
@@ -94,22 +93,45 @@ impl Merger {
     }
 
     pub fn note_invariant(&mut self, parameter: InstId, first: Value) {
-        self.invariants.insert(parameter, first);
+        let missing = (parameter.0 as usize + 1).saturating_sub(self.invariants.len());
+        self.invariants.extend_from_slice(&table(None, missing));
+        self.invariants[parameter.0 as usize] = Some(first);
     }
 
-    pub fn resolve(&self, folder: &Folder, mut value: Value) -> Value {
-        while let Some((Op::Phi, phi)) = folder.function.definition(value)
-            && let Some(first) = self.invariants.get(&phi)
+    pub fn resolve(&self, mut value: Value) -> Value {
+        let invariants = self.invariants.as_slice();
+        while let Value::Inst(inst) = value
+            && (inst.0 as usize) < invariants.len()
+            && let Some(first) = invariants[inst.0 as usize]
         {
-            value = *first;
+            value = first;
         }
         value
+    }
+
+    /// Makes the users of each invariant take its first value, where they are unlikely to fold with it. `dead_code` asks
+    /// for another round if any other invariant is used.
+    pub fn bypass_invariants(&self, function: &mut Function) {
+        if self.invariants.is_empty() {
+            return;
+        }
+        let mut operands = function.operand_pool.as_mut_slice();
+        while let [operand, rest @ ..] = operands {
+            operands = rest;
+            if let Value::Inst(first) = self.resolve(*operand)
+                && let Inst { op, ty, .. } = &function.insts[first]
+                && ty.has_lanes()
+                && !matches!(op, Op::Construct | Op::Shuffle(_) | Op::Insert(_))
+            {
+                *operand = Value::Inst(first);
+            }
+        }
     }
 
     /// The value after a construct, given the value on each of its edges.
     pub fn merge(&mut self, folder: &mut Folder, phis: &mut Phis, values: &mut [Value]) -> Value {
         for value in &mut *values {
-            *value = self.resolve(folder, *value);
+            *value = self.resolve(*value);
         }
         let constants = &folder.module.constants;
         let first = values.iter().copied().find(|value| !constants.is_undefined(*value)).unwrap_or(values[0]);

@@ -36,13 +36,11 @@ pub(super) fn run(context: &mut Context, inexact: Inexact) -> Outcome {
         is_unfinished: false,
     };
     rewriter.region(&source.body)?;
-    let Rewriter { folder: Folder { function, region: body, inexact, .. }, is_unfinished, .. } = rewriter;
+    let Rewriter { folder: Folder { function, region: body, has_missed_fold, .. }, merger, is_unfinished, .. } =
+        rewriter;
     *source = Function { body, ..function };
-    *pending = Pending {
-        simplify: is_unfinished,
-        dead_code: true,
-        fast_math: inexact == Inexact::Missed || (pending.fast_math && inexact == Inexact::Forbidden),
-    };
+    merger.bypass_invariants(source);
+    *pending = Pending { simplify: is_unfinished, dead_code: true, fast_math: has_missed_fold };
     Ok(true)
 }
 

@@ -73,6 +73,11 @@ impl Flow {
         self.regions.last().filter(|_| self.reuses_ids).map(|&region| Scoped { id, region })
     }
 
+    /// The current block, unless ids are not reused.
+    pub fn reusing_block(&self) -> Option<Word> {
+        self.block.filter(|_| self.reuses_ids)
+    }
+
     pub fn in_scope(&self, scoped: Option<Scoped>) -> Option<Word> {
         match scoped {
             Some(Scoped { id, region }) if self.is_open[region] => Some(id),

@@ -18,6 +18,15 @@ pub(super) struct Handle {
     pub is_non_uniform: bool,
     pointer: Option<usize>,
     loaded: Option<Scoped>,
+    joined: Option<Joined>,
+}
+
+/// The last `OpSampledImage` of an image. SPIR-V lets only its own block use it.
+#[derive(Clone, Copy)]
+struct Joined {
+    sampler: usize,
+    block: Word,
+    id: Word,
 }
 
 /// After this many passes, whatever a loop or a local carries counts as non-uniform, which is safe and ends the search.
@@ -97,7 +106,7 @@ impl Emitter<'_, '_> {
                 self.out.requirements.capability(if is_non_uniform { non_uniform } else { dynamic });
             }
         }
-        self.handles.push(Handle { global, index, is_non_uniform, pointer: None, loaded: None });
+        self.handles.push(Handle { global, index, is_non_uniform, pointer: None, loaded: None, joined: None });
         self.handles.len() - 1
     }
 
@@ -168,20 +177,26 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Joins an image and a sampler. That is done anew for each use, because SPIR-V wants it in the same block.
+    /// Joins an image and a sampler.
     pub(super) fn sampled_image(&mut self, image: usize, sampler: Option<usize>) -> Word {
-        let Handle { global, index, .. } = self.handles[image];
+        let Handle { global, index, joined, .. } = self.handles[image];
         let is_own = |sampler: &usize| {
             let sampler = self.handles[*sampler];
             self.out.ir.descriptor(sampler.global).is_some_and(|descriptor| descriptor.combined_with == Some(global))
                 && (sampler.index == index || sampler.index.is_none())
         };
         let Some(sampler) = sampler.filter(|sampler| !is_own(sampler)) else { return self.load_descriptor(image) };
+        let block = self.flow.reusing_block();
+        if let Some(known) = joined.filter(|it| it.sampler == sampler && Some(it.block) == block) {
+            return known.id;
+        }
         let operands = [self.handle_id(image), self.handle_id(sampler)];
         let image_type = self.variables.get(self.out, global).image.expect("an image");
         let ty = self.out.writer.intern(Core::TypeSampledImage, None, &[image_type]);
         let decisive = if self.handles[sampler].is_non_uniform { sampler } else { image };
-        self.compute_for(decisive, Core::SampledImage, ty, &operands)
+        let id = self.compute_for(decisive, Core::SampledImage, ty, &operands);
+        self.handles[image].joined = block.map(|block| Joined { sampler, block, id });
+        id
     }
 
     pub(super) fn buffer_contents(&mut self, handle: usize) -> usize {
