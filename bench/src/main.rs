@@ -15,7 +15,7 @@ use peak_alloc::PeakAlloc;
 static HEAP: PeakAlloc = PeakAlloc;
 
 const USAGE: &str = "usage: hlsl-bench FOLDER [hlslc flags]   compiles each shader under FOLDER
-       hlsl-bench --growth               compiles inputs of two sizes, one ten times the other";
+       hlsl-bench --growth [DIRECTION]   compiles inputs of two sizes, one ten times the other";
 
 /// The least of this many runs is taken, since other work only ever adds time.
 const RUNS: usize = 3;
@@ -52,7 +52,8 @@ impl Measurement {
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let result = match arguments.as_slice() {
-        [only] if only == "--growth" => growth::report(),
+        [only] if only == "--growth" => growth::report(""),
+        [first, direction] if first == "--growth" => growth::report(direction),
         [folder, flags @ ..] if !folder.starts_with('-') => folder::report(Path::new(folder), flags),
         _ => Err(USAGE.into()),
     };
