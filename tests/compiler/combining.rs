@@ -35,6 +35,7 @@ fn lanes_that_are_thrown_away_are_not_computed() {
     vectors("o[0].xy = (a * float4(3, 5, 7, 9)).wy;", [36.0, 10.0, 3.0, 4.0]);
     vectors("o[0].x = floor(float4(a.x / 3, b.y / 3, 7, 9)).y;", [6.0, 2.0, 3.0, 4.0])
         .assert_lacks("OpCompositeConstruct");
+    vectors("o[0].zw = (float4(a.wz + b.xy, b.z * 3, a.x * 3) * 3).xy;", [1.0, 2.0, 42.0, 69.0]);
     vectors("o[0] = (a.x * b.y).xxxx + 1;", [21.0; 4]).assert_has("OpFAdd %float");
     vectors("o[0] = float4(a.xy, b.x * a.y, a.w);", [1.0, 2.0, 20.0, 4.0]).assert_has("OpCompositeInsert");
 }
@@ -110,6 +111,8 @@ fn a_vertex_is_read_from_the_inputs_with_no_copy() {
         }";
     let module = compile("-T gs_6_0", source);
     assert_eq!((module.count("Function"), module.count("OpLoad")), (0, 2));
+    let unused = source.replace("o.Append(v[i]);", "{ V copy = { v[i].p, 0, 0, 0 }; o.Append(copy); }");
+    compile("-T gs_6_0", &unused).assert_has("%in_var_N");
 }
 
 #[test]

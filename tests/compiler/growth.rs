@@ -76,6 +76,34 @@ fn a_field_is_taken_from_a_struct_of_resources_without_the_rest() {
     assert!(words(&shader(&format!("struct All {{ struct {{ {fields} }} inner; }} all;"), &uses)) > 3000);
 }
 
+/// A struct of `count` fields goes through as many functions, each of which changes one.
+fn through_functions(count: usize, parameter: &str, call: impl Fn(usize) -> String) -> String {
+    let fields = repeated(count, |n| format!("uint m{n};"));
+    let functions = repeated(count, |n| {
+        format!("S f{n}({parameter} S s, uint x) {{ s.m{n} += s.m{} + x; return s; }}\n", (n + count - 1) % count)
+    });
+    let body = format!("S s = (S)x; {} y = s.m{} + s.m0;", repeated(count, call), count - 1);
+    shader(&format!("struct S {{ {fields} }}; {functions}"), &body)
+}
+
+#[test]
+fn a_wide_struct_is_not_copied_for_each_function() {
+    let calls: [(&str, fn(usize) -> String); 3] = [
+        ("in", |n| format!("s = f{n}(s, 1);")),
+        ("inout", |n| format!("f{n}(s, 1);")),
+        ("in", |n| format!("for (uint i{n} = 0; i{n} < x; i{n}++) if (i{n} == 1) s = f{n}(s, 1);")),
+    ];
+    for (parameter, call) in calls {
+        assert!(words(&through_functions(2000, parameter, call)) < 2000 * 120);
+    }
+    // The first is split into its fields, and the second stays whole.
+    for count in [130, 300] {
+        let call = |n| format!("{} s = f{n}(s, 1);", if n % 100 == 50 { "[branch] if (x > 1)" } else { "" });
+        let run = Run::compute("", &through_functions(count, "in", call));
+        run.buffer(0, &[2_u32, 0]).expect(0, &[2, 3 * count as u32 + 7]);
+    }
+}
+
 #[test]
 fn unrolling_runs_out_of_fuel() {
     expect_warning(

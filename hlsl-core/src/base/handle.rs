@@ -60,6 +60,10 @@ impl<H: Handle, T> Arena<H, T> {
         self.items.len()
     }
 
+    pub fn as_slice(&self) -> &[T] {
+        self.items.as_slice()
+    }
+
     pub fn handles(&self) -> impl DoubleEndedIterator<Item = H> + use<H, T> {
         (0..self.items.len()).map(H::from_index)
     }

@@ -1,8 +1,8 @@
 //! Appends instructions to a function: a new one for lowering, or one that a pass edits.
 
 use super::{
-    CallSiteId, Case, Constant, ConstantKind, Construct, ConstructKind, Function, FunctionId, Global, InstId, Label,
-    Local, Module, Op, Origin, Precision, Region, ScopeId, Space, StageVariable, Type, TypeKind, Value,
+    CallSiteId, Case, ConstantKind, Construct, ConstructKind, Function, FunctionId, Global, InstId, Label, Local,
+    Module, Op, Origin, Precision, Region, ScopeId, Space, StageVariable, Type, TypeKind, Value,
 };
 use crate::base::source::Span;
 use crate::gpu::hints::{BranchHint, LoopHint};
@@ -73,8 +73,7 @@ impl<'m> Builder<'m> {
 
     fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
         let origin = Origin { span: self.span, scope: self.scope, inlined_at: self.inlined_at };
-        let inst = self.function.add(op, ty, operands, origin);
-        self.function.insts[inst].precision = self.precision;
+        let inst = self.function.add_with(op, ty, operands, origin, self.precision);
         if !self.region.has_ended {
             self.region.insts.push(inst);
             self.region.has_ended = op.ends_region();
@@ -110,11 +109,7 @@ impl Builder<'_> {
     }
 
     pub fn undefined(&mut self, ty: Type) -> Value {
-        self.constant(ty, ConstantKind::Undefined)
-    }
-
-    fn constant(&mut self, ty: Type, kind: ConstantKind) -> Value {
-        Value::Constant(self.module.constants.intern(Constant { ty, kind }))
+        Value::Constant(self.module.constants.undefined(ty))
     }
 
     pub fn as_number(&self, value: Value) -> Option<Number> {
@@ -140,11 +135,17 @@ impl Builder<'_> {
         let is_it = |global: &Global| {
             global.ty == ty && matches!(&global.space, Space::Input(input) if input.builtin == Some(builtin))
         };
-        let known = self.module.globals.iter().find(|(_, global)| is_it(global)).map(|(id, _)| id);
-        Value::Global(known.unwrap_or_else(|| {
+        let Module { globals, builtin_inputs, .. } = self.module;
+        if let Some(&known) = builtin_inputs.iter().find(|&&id| is_it(&globals[id])) {
+            return Value::Global(known);
+        }
+        let declared = globals.handles().find(|&id| is_it(&globals[id]));
+        let input = declared.unwrap_or_else(|| {
             let space = Space::Input(StageVariable { builtin: Some(builtin), ..Default::default() });
-            self.module.globals.push(Global::new(format!("{builtin:?}"), self.span, ty, space))
-        }))
+            globals.push(Global::new(format!("{builtin:?}"), self.span, ty, space))
+        });
+        builtin_inputs.push(input);
+        Value::Global(input)
     }
 }
 
@@ -181,9 +182,8 @@ impl Builder<'_> {
 
     /// Builds a composite, which is a constant if every part is one.
     pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
-        let constant = |part: &Value| if let Value::Constant(constant) = part { Some(*constant) } else { None };
-        match parts.iter().map(constant).collect() {
-            Some(parts) => self.constant(ty, ConstantKind::Composite(parts)),
+        match self.module.constants.of_parts(ty, parts) {
+            Some(constant) => Value::Constant(constant),
             None => self.emit(Op::Construct, ty, parts),
         }
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Type, TypeKind, Types, Value};
 use crate::base::handle::{Arena, handle};
-use crate::gpu::number::{Number, NumberKind};
+use crate::gpu::number::Number;
 
 handle!(ConstantId);
 
@@ -28,14 +28,21 @@ pub(crate) enum ConstantKind {
 pub(crate) struct Constants {
     pub list: Arena<ConstantId, Constant>,
     interned: FxHashMap<Constant, ConstantId>,
-    /// A shortcut past the hash table for the smallest `u32`s, which most indices are.
-    small: [Option<ConstantId>; 32],
+    /// A shortcut past the hash table: the last constant that was asked for with each [`digest`].
+    recent: [Option<ConstantId>; RECENT],
+}
+
+const RECENT: usize = 512;
+
+/// A cheap hash of two numbers that tell constants apart, as an index of [`Constants::recent`].
+fn digest(ty: Type, bits: u64) -> usize {
+    ((bits ^ (ty.0 as u64) << 16).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55) as usize
 }
 
 impl Default for Constants {
     fn default() -> Self {
         let interned = FxHashMap::with_capacity_and_hasher(100, Default::default());
-        Self { list: Arena::default(), interned, small: [None; 32] }
+        Self { list: Arena::default(), interned, recent: [None; RECENT] }
     }
 }
 
@@ -44,24 +51,52 @@ impl Constants {
         *self.interned.entry(constant).or_insert_with_key(|constant| self.list.push(constant.clone()))
     }
 
-    pub fn number(&mut self, number: Number) -> ConstantId {
-        let is_small = matches!(number, Number { kind: NumberKind::U32, bits: 0..32 });
-        if is_small && let Some(known) = self.small[number.bits as usize] {
-            return known;
-        }
-        let id = self.intern(Constant { ty: Type::scalar(number.kind), kind: ConstantKind::Number(number) });
-        if is_small {
-            self.small[number.bits as usize] = Some(id);
-        }
+    /// The constant that last had this digest, if its type is `ty`.
+    fn recall(&self, slot: usize, ty: Type) -> Option<(ConstantId, &ConstantKind)> {
+        let Some(id) = self.recent[slot] else { return None };
+        let constant = &self.list[id];
+        if constant.ty.0 == ty.0 { Some((id, &constant.kind)) } else { None }
+    }
+
+    fn remember(&mut self, slot: usize, ty: Type, kind: ConstantKind) -> ConstantId {
+        let id = self.intern(Constant { ty, kind });
+        self.recent[slot] = Some(id);
         id
     }
 
+    pub fn number(&mut self, number: Number) -> ConstantId {
+        let ty = Type::scalar(number.kind);
+        let slot = digest(ty, number.bits);
+        match self.recall(slot, ty) {
+            Some((id, ConstantKind::Number(known))) if known.bits == number.bits => id,
+            _ => self.remember(slot, ty, ConstantKind::Number(number)),
+        }
+    }
+
     pub fn undefined(&mut self, ty: Type) -> ConstantId {
-        self.intern(Constant { ty, kind: ConstantKind::Undefined })
+        let slot = digest(ty, u64::MAX);
+        match self.recall(slot, ty) {
+            Some((id, ConstantKind::Undefined)) => id,
+            _ => self.remember(slot, ty, ConstantKind::Undefined),
+        }
     }
 
     pub fn composite(&mut self, ty: Type, parts: &[ConstantId]) -> ConstantId {
-        self.intern(Constant { ty, kind: ConstantKind::Composite(parts.into()) })
+        let slot = digest(ty, if let [first, .., last] = parts { (first.0 as u64) << 32 | last.0 as u64 } else { 0 });
+        match self.recall(slot, ty) {
+            Some((id, ConstantKind::Composite(known))) if **known == *parts => id,
+            _ => self.remember(slot, ty, ConstantKind::Composite(parts.into())),
+        }
+    }
+
+    /// The composite of `parts`, if they are all constants.
+    pub fn of_parts(&mut self, ty: Type, mut parts: &[Value]) -> Option<ConstantId> {
+        let mut constants = Vec::new();
+        while let [Value::Constant(part), rest @ ..] = parts {
+            constants.push(*part);
+            parts = rest;
+        }
+        if parts.is_empty() { Some(self.composite(ty, &constants)) } else { None }
     }
 
     /// The scalar or vector of these lanes.

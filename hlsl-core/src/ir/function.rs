@@ -196,8 +196,12 @@ impl Function {
 
     /// A new instruction, which is in no region yet.
     pub fn add(&mut self, op: Op, ty: Type, operands: &[Value], origin: Origin) -> InstId {
+        self.add_with(op, ty, operands, origin, Precision::Default)
+    }
+
+    pub fn add_with(&mut self, op: Op, ty: Type, operands: &[Value], origin: Origin, precision: Precision) -> InstId {
         let operands = self.pool(operands);
-        self.insts.push(Inst { op, ty, operands, precision: Precision::Default, origin })
+        self.insts.push(Inst { op, ty, operands, precision, origin })
     }
 
     fn pool(&mut self, operands: &[Value]) -> Operands {
@@ -304,33 +308,47 @@ impl Function {
 
     /// Whether some instruction passes `test`. It may be one that is in no region any more.
     pub fn may_hold(&self, test: &dyn Fn(&Inst) -> bool) -> bool {
-        let mut index = 0;
-        while index < self.insts.len() as u32 && !test(&self.insts[InstId(index)]) {
-            index += 1;
+        let mut insts = self.insts.as_slice();
+        while let [inst, rest @ ..] = insts {
+            if test(inst) {
+                return true;
+            }
+            insts = rest;
         }
-        index < self.insts.len() as u32
+        false
     }
 
     /// Whether some instruction that is in a region is `op`.
     pub fn holds(&self, op: Op) -> bool {
-        self.may_hold(&|inst| inst.op == op) && self.order().into_iter().any(|inst| self.insts[inst].op == op)
+        self.may_hold(&|inst| inst.op == op) && !self.select(&|inst| inst.op == op).is_empty()
     }
 
     /// Every instruction that is in a region. A construct comes before its contents.
     pub fn order(&self) -> Vec<InstId> {
-        let mut order = Vec::with_capacity(self.insts.len());
-        self.list(&self.body, &mut order);
-        order
+        self.select(&|_| true)
     }
 
-    /// Appends `region`'s share of [`Self::order`].
-    pub fn list(&self, mut region: &[InstId], order: &mut Vec<InstId>) {
+    /// The instructions of [`Self::order`] that pass `test`.
+    pub fn select(&self, test: &dyn Fn(&Inst) -> bool) -> Vec<InstId> {
+        let mut selected = Vec::new();
+        self.list(&self.body, test, &mut selected);
+        selected
+    }
+
+    /// Appends `region`'s share of [`Self::select`].
+    pub fn list(&self, mut region: &[InstId], test: &dyn Fn(&Inst) -> bool, selected: &mut Vec<InstId>) {
+        let insts = self.insts.as_slice();
         while let [inst, rest @ ..] = region {
             region = rest;
-            order.push(*inst);
-            if let Some(label) = self.insts[*inst].op.construct() {
-                for inner in &self.constructs[label].regions {
-                    self.list(inner, order);
+            let data = &insts[inst.0 as usize];
+            if test(data) {
+                selected.push(*inst);
+            }
+            if let Op::If(label) | Op::Switch(label) | Op::Loop(label) | Op::Block(label) = data.op {
+                let mut regions = self.constructs[label].regions.as_slice();
+                while let [inner, rest @ ..] = regions {
+                    regions = rest;
+                    self.list(inner, test, selected);
                 }
             }
         }

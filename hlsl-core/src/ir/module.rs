@@ -27,6 +27,8 @@ pub(crate) struct Module {
     pub types: Types,
     pub constants: Constants,
     pub globals: Arena<GlobalId, Global>,
+    /// The globals that [`super::Builder::builtin_input`] has given.
+    pub builtin_inputs: Vec<GlobalId>,
     /// Each function comes after those that it calls, so there is no recursion.
     pub functions: Arena<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,

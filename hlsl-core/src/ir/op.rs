@@ -137,6 +137,24 @@ impl Op {
         }
     }
 
+    /// Whether it only computes a value from values, as most instructions do. This is quicker to ask than its signature.
+    pub fn is_arithmetic(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Unary(_)
+                | Binary(_)
+                | Convert
+                | Bitcast
+                | Select
+                | Math(_)
+                | Construct
+                | Extract(_)
+                | Insert(_)
+                | Shuffle(_)
+        )
+    }
+
     pub fn ends_region(self) -> bool {
         matches!(self, Self::Exit(_) | Self::Continue(_) | Self::Return | Self::Terminate(_) | Self::Unreachable)
     }

@@ -147,7 +147,7 @@ impl Op {
     }
 
     pub fn takes_derivatives(self) -> bool {
-        matches!(self.signature().convergence, Convergence::Derivative)
+        !self.is_arithmetic() && matches!(self.signature().convergence, Convergence::Derivative)
     }
 
     /// Whether each lane of the result depends only on the same lane of each operand.
@@ -161,6 +161,9 @@ impl Op {
 
     /// Whether an operand may be the handle of a resource, which the operation uses.
     pub fn uses_handles(self) -> bool {
+        if self.is_arithmetic() {
+            return false;
+        }
         match self.signature().typing {
             Typing::Patterns(operands, _) => operands.iter().any(|pattern| pattern.is_handle()),
             _ => matches!(self, Op::Image(_) | Op::Inline(_)),

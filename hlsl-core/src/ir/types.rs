@@ -156,6 +156,8 @@ pub(crate) struct Types {
     atomics: Vec<Type>,
     interned: FxHashMap<TypeKind, Type>,
     pub structs: Arena<StructId, Struct>,
+    /// The most members of any struct.
+    pub most_members: usize,
 }
 
 impl Default for Types {
@@ -170,7 +172,7 @@ impl Default for Types {
         kinds.push(TypeKind::Void);
         let (summaries, pointers) = (vec![Summary::LEAF; kinds.len()], vec![None; kinds.len()]);
         let (pairs, atomics, interned, structs) = Default::default();
-        Self { kinds, summaries, pointers, pairs, atomics, interned, structs }
+        Self { kinds, summaries, pointers, pairs, atomics, interned, structs, most_members: 0 }
     }
 }
 
@@ -208,6 +210,7 @@ impl Types {
 
     /// Declares a new struct type at each call.
     pub fn structure(&mut self, definition: Struct) -> Type {
+        self.most_members = self.most_members.max(definition.members.len());
         let id = self.structs.push(definition);
         self.push(TypeKind::Struct(id))
     }

@@ -6,7 +6,7 @@ use super::analysis::promotion::Promotion;
 use crate::base::diagnostic::Reports;
 use crate::base::source::Span;
 use crate::base::stage::Stage;
-use crate::ir::{EntryPoint, Function, Module};
+use crate::ir::{EntryPoint, Function, Module, Space};
 use crate::options::{Options, TargetFeatures};
 
 /// Whether a pass changed the IR. `false` is a promise, which `--dump=passes` checks. A pass that rebuilds the function
@@ -25,11 +25,31 @@ pub(crate) struct Context<'c> {
     pub options: &'c Options,
     pub target: TargetFeatures,
     pub reports: &'c mut Reports,
+    pub facts: Facts,
     pub budget: Budget,
     pub pending: Pending,
     /// The analysis of `function`'s locals, if a pass has left it for the next. The runner drops it after any change.
     pub promotion: Option<Promotion>,
     pub state: PassState,
+}
+
+/// What lowering has settled about a module's globals. It spares each function a search through all of them.
+pub(crate) struct Facts {
+    pub has_coherent: bool,
+    pub has_precise: bool,
+    pub has_static: bool,
+}
+
+impl Facts {
+    pub fn of(module: &Module) -> Self {
+        let mut facts = Self { has_coherent: false, has_precise: false, has_static: false };
+        for global in module.globals.as_slice() {
+            facts.has_coherent |= matches!(&global.space, Space::Resource(descriptor) if descriptor.globally_coherent);
+            facts.has_precise |= global.precise;
+            facts.has_static |= matches!(global.space, Space::Private);
+        }
+        facts
+    }
 }
 
 /// What the passes are working on.

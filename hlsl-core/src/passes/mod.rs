@@ -6,8 +6,8 @@
 //!
 //! - The `legalize` passes remove what no target can express, and report what cannot be removed. They run at every `-O`
 //!   level, so whether a shader compiles does not depend on it.
-//! - The `optimize` passes make the code smaller. Legalization depends on all of them but `fast_math` and
-//!   `combine`.
+//! - The `optimize` passes make the code smaller. Legalization depends on `simplify`, `scalar_replacement` and
+//!   `dead_code`.
 //! - The `debug` passes keep source variables visible to a debugger.
 //! - The `target` passes adapt the code to what the target has. They run last, because `simplify` would undo their
 //!   work.
@@ -43,7 +43,7 @@ const LEGALIZE: &[Step] = &[
     pass("inline", legalize::inline::run, ALWAYS),
     pass("shadow_variables", debug::shadow_variables::run, |it| it.shows_all_variables()),
     pass("name_values", debug::name_values::run, |it| !it.shows_all_variables()),
-    pass("localize_statics", legalize::localize_statics::run, ALWAYS),
+    pass("localize_statics", legalize::localize_statics::run, |it| it.facts.has_static),
     pass("propagate_precise", legalize::propagate_precise::run, ALWAYS),
     CLEAN_UP,
     fixed_point(ALWAYS, &[pass("switch_on_resources", legalize::switch_on_resources::run, ALWAYS), CLEAN_UP]),
@@ -62,6 +62,10 @@ const LEGALIZE: &[Step] = &[
 ];
 
 const OPTIMIZE: &[Step] = &[
+    pass("index_inputs", optimize::index_inputs::run, |it| {
+        !it.options.unoptimized
+            && [Stage::Hull, Stage::Domain, Stage::Geometry].iter().any(|&stage| it.is_entry_of(stage))
+    }),
     pass("dead_code", optimize::dead_code::run, |it| it.pending.simplify),
     fixed_point(|it| it.wants_fast_math(), &[SCALAR_REPLACEMENT, FAST_MATH, DEAD_CODE]),
     CLEAN_UP,
@@ -152,6 +156,7 @@ mod optimize {
     pub mod combine;
     pub mod dead_code;
     pub mod fast_math;
+    pub mod index_inputs;
     pub mod scalar_replacement;
     pub mod simplify;
 }
@@ -198,6 +203,7 @@ mod analysis {
     pub mod promotion;
     #[cfg(feature = "wgsl")]
     pub mod uniformity;
+    pub mod wide_structs;
 }
 
 mod context;

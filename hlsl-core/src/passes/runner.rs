@@ -8,7 +8,7 @@ use std::fmt::Write;
 use std::mem::take;
 
 use super::analysis::call_graph::{self, calls};
-use super::context::{PassState, Pending, Subject};
+use super::context::{Facts, PassState, Pending, Subject};
 use super::{Budget, Context, EACH_ENTRY_POINT, EACH_FUNCTION, LimitExceeded, Outcome, WHOLE_MODULE};
 use crate::base::diagnostic::Reports;
 use crate::base::handle::Arena;
@@ -59,6 +59,7 @@ fn run_all(module: &mut Module, options: &Options, reports: &mut Reports, dump: 
     let source_size: usize = module.functions.iter().map(|(_, function)| function.size()).sum();
     let instructions = (limits::GROWTH + limits::GROWTH_FACTOR * source_size).min(limits::MOST_GROWTH);
     let context = Context {
+        facts: Facts::of(module),
         module,
         function: Function::default(),
         subject: Subject::Module,

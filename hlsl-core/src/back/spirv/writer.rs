@@ -20,8 +20,8 @@ pub(super) struct Writer {
     next_id: Word,
     /// rspirv's description of each instruction, by opcode.
     classes: Vec<Option<&'static grammar::Instruction<'static>>>,
-    /// The ids of the types and constants, by opcode, result type, stride and operands.
-    declared: FxHashMap<Vec<Word>, Word>,
+    /// The ids of the types and constants.
+    declared: FxHashMap<Key, Word>,
     imports: FxHashMap<String, Word>,
     strings: FxHashMap<String, Word>,
     /// The opcode of an instruction that has turned out longer than SPIR-V allows, if any has.
@@ -29,9 +29,25 @@ pub(super) struct Writer {
     pub has_unknown_opcodes: bool,
 }
 
-pub(super) fn ids(words: &[Word]) -> Vec<Operand> {
-    let mut operands = Vec::with_capacity(words.len() + 1);
-    let mut words = words;
+/// The opcode, result type, stride and operands of a type or constant. Most have few operands, and need no allocation.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Short(u128, u128),
+    Long(Vec<Word>),
+}
+
+impl Key {
+    fn short([op, ty, stride]: [Word; 3], count: Word, operands: [Word; 4]) -> Self {
+        let join = |[a, b, c, d]: [Word; 4]| (a as u128) << 96 | (b as u128) << 64 | (c as u128) << 32 | d as u128;
+        Self::Short(join([op, ty, stride, count]), join(operands))
+    }
+}
+
+pub(super) fn ids(mut words: &[Word]) -> Vec<Operand> {
+    if let [only] = *words {
+        return vec![Operand::IdRef(only)];
+    }
+    let mut operands = Vec::with_capacity(words.len());
     while let [word, rest @ ..] = words {
         words = rest;
         operands.push(Operand::IdRef(*word));
@@ -124,8 +140,14 @@ impl Writer {
         operands: &[Word],
         stride: Option<u32>,
     ) -> Word {
-        let mut key = vec![op as Word, result_type.unwrap_or(0), stride.unwrap_or(u32::MAX)];
-        key.extend_from_slice(operands);
+        let head = [op as Word, result_type.unwrap_or(0), stride.unwrap_or(u32::MAX)];
+        let key = match *operands {
+            [first] => Key::short(head, 1, [first, 0, 0, 0]),
+            [first, second] => Key::short(head, 2, [first, second, 0, 0]),
+            [first, second, third] => Key::short(head, 3, [first, second, third, 0]),
+            [first, second, third, fourth] => Key::short(head, 4, [first, second, third, fourth]),
+            _ => Key::Long([&head[..], operands].concat()),
+        };
         if let Some(known) = self.declared.get(&key) {
             return *known;
         }

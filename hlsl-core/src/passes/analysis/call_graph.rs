@@ -4,25 +4,18 @@ use std::collections::BTreeSet;
 
 use crate::ir::{Function, FunctionId, InstId, Module, Op};
 
-/// The longest chain of calls that is inlined in one go. It bounds the inliner's recursion.
-const LONGEST_CHAIN: u32 = 256;
-
 /// For each function, whether to inline its calls and simplify it before it is itself inlined.
 ///
-/// That pays where it has several callers, because the work is done once. It is also done where the chain of calls
-/// below it would otherwise grow too long, and where its own calls may stay.
+/// That pays where it has several callers, because the work is done once. It is also done where its own calls may stay.
+/// Any other function was lowered inside its one caller, so `limits::CALL_DEPTH` bounds the inliner's recursion.
 pub(crate) fn shared_functions(module: &Module) -> Vec<bool> {
-    let calls: Vec<_> = module.functions.iter().map(|(_, function)| callees(function)).collect();
-    let mut callers = vec![0_u32; calls.len()];
-    calls.iter().flatten().for_each(|callee| callers[callee.0 as usize] += 1);
-    let (mut chains, mut shared) = (Vec::new(), Vec::new());
-    for ((callees, callers), (_, function)) in calls.iter().zip(callers).zip(module.functions.iter()) {
-        let chain = callees.iter().map(|callee| chains[callee.0 as usize] + 1).max().unwrap_or(0);
-        let is_shared = callers > 1 || chain >= LONGEST_CHAIN || function.noinline.is_some();
-        chains.push(if is_shared { 0 } else { chain });
-        shared.push(is_shared);
+    let mut callers = vec![0_u32; module.functions.len()];
+    for (_, function) in module.functions.iter() {
+        for callee in callees(function) {
+            callers[callee.0 as usize] += 1;
+        }
     }
-    shared
+    module.functions.iter().map(|(id, function)| callers[id.0 as usize] > 1 || function.noinline.is_some()).collect()
 }
 
 /// The functions that `function` calls, directly or through others.
@@ -42,14 +35,15 @@ pub(crate) fn calls(function: &Function) -> Vec<(InstId, FunctionId)> {
         return Vec::new();
     }
     let call = |inst| if let Op::Call(callee) = function.insts[inst].op { Some((inst, callee)) } else { None };
-    function.order().into_iter().filter_map(call).collect()
+    function.select(&|inst| matches!(inst.op, Op::Call(_))).into_iter().filter_map(call).collect()
 }
 
 /// The callee of each call in `function`.
 fn callees(function: &Function) -> Vec<FunctionId> {
-    let mut callees = Vec::new();
-    for index in 0..function.insts.len() as u32 {
-        if let Op::Call(callee) = function.insts[InstId(index)].op {
+    let (mut callees, mut insts) = (Vec::new(), function.insts.as_slice());
+    while let [inst, rest @ ..] = insts {
+        insts = rest;
+        if let Op::Call(callee) = inst.op {
             callees.push(callee);
         }
     }

@@ -1,5 +1,6 @@
 //! Finds which locals can be promoted to SSA values, and which of those each construct must pass on through phis.
 
+use super::wide_structs::WideStructs;
 use crate::base::handle::table;
 use crate::ir::{Function, InstId, Label, LocalId, Module, Op, Type, TypeKind, Value};
 
@@ -26,6 +27,7 @@ pub(crate) struct Promotion {
     ends: Vec<u32>,
     /// For each construct, the locals that become values, are stored in it, and may be loaded after that.
     changed: Vec<Vec<LocalId>>,
+    pub wide_structs: WideStructs,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,7 @@ impl Promotion {
             positions: vec![0; function.insts.len()],
             ends: vec![0; function.constructs.len()],
             changed: vec![Vec::new(); function.constructs.len()],
+            wide_structs: WideStructs::of(&module.types, function, is_entry),
         };
         let mut walk = Walk { module, function, locals, events: Vec::new(), loops: Vec::new(), position: 0 };
         walk.region(&function.body);
@@ -237,7 +240,9 @@ impl Walk<'_> {
         let (mut residence, mut is_element) = (Residence::Value, false);
         while let Some((base, whole, is_constant)) = self.last_step(pointer) {
             let is_too_wide = match types.kind(whole) {
-                TypeKind::Struct(_) => types.part_count(whole) > WIDEST_VALUE,
+                TypeKind::Struct(_) => {
+                    types.part_count(whole) > WIDEST_VALUE && !self.locals.wide_structs.keep_whole(types, whole)
+                }
                 TypeKind::Array { .. } => {
                     is_element = true;
                     types.summary(whole).leaves > WIDEST_VALUE && !types.summary(whole).has_handle

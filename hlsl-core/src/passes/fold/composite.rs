@@ -1,7 +1,8 @@
 //! Folds the building and taking apart of matrices, arrays and structs.
 
 use super::Folder;
-use crate::ir::{ConstantId, InstId, Op, Space, Type, TypeKind, Value};
+use super::versions::Member;
+use crate::ir::{InstId, Op, Type, TypeKind, Value};
 
 impl Folder<'_> {
     pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
@@ -13,8 +14,8 @@ impl Folder<'_> {
         if ty.is_vector() {
             return self.construct_vector(ty, parts);
         }
-        if let Some(constants) = as_constants(parts) {
-            return Value::Constant(self.module.constants.composite(ty, &constants));
+        if let Some(constant) = self.module.constants.of_parts(ty, parts) {
+            return Value::Constant(constant);
         }
         if let Some(whole) = self.taken_from(ty, parts) {
             return whole;
@@ -52,19 +53,20 @@ impl Folder<'_> {
         }
         let part = self.module.types.part(ty, index);
         match definition {
+            Some((Op::Insert(_), insert)) => match self.versions.find(insert, index) {
+                Member::Inserted(by) => self.function.operand(by, 1),
+                Member::Of(original) => self.extract(original, index),
+            },
             Some((Op::Load, load)) if self.module.types.is_aggregate(ty) && self.still_holds(load) => {
                 let index = self.u32(index);
                 self.load_part(load, index, part)
             }
-            Some((Op::Index, choice)) if self.module.types.summary(ty).has_handle || self.is_vertex(choice) => {
-                self.choose_part(choice, index)
-            }
+            Some((Op::Index, choice)) if self.module.types.summary(ty).has_handle => self.choose_part(choice, index),
             _ => self.numbered(Op::Extract(index), part, &[whole]),
         }
     }
 
-    /// `array[i].member` as `[array[0].member, array[1].member, ...][i]`, which leaves a choice among handles, or among
-    /// the elements of one input, alone.
+    /// `array[i].member` as `[array[0].member, array[1].member, ...][i]`, which leaves a choice among handles alone.
     fn choose_part(&mut self, choice: InstId, index: u32) -> Value {
         let (array, chooser) = (self.function.operand(choice, 0), self.function.operand(choice, 1));
         let part = self.module.types.part(self.function.insts[choice].ty, index);
@@ -94,40 +96,8 @@ impl Folder<'_> {
         match self.function.definition(whole) {
             Some((Op::Load, load)) if !ty.is_vector() && self.still_holds(load) => self.load_part(load, index, part),
             Some((Op::Construct, inst)) if self.repeats_one_part(inst) => self.function.operand(inst, 0),
-            Some((Op::Construct, inst)) if !ty.is_vector() => match self.input_of(inst) {
-                Some(input) => self.load_element(input, index, part),
-                None => self.numbered(Op::Index, part, &[whole, index]),
-            },
             _ => self.numbered(Op::Index, part, &[whole, index]),
         }
-    }
-
-    /// The input variable and the index, if `value` is loaded from one element of it.
-    fn input_element(&self, value: Value) -> Option<(Value, u32)> {
-        let (Op::Load, load) = self.function.definition(value)? else { return None };
-        let (Op::Access, access) = self.function.definition(self.function.operand(load, 0))? else { return None };
-        let input @ Value::Global(global) = self.function.operand(access, 0) else { return None };
-        let Space::Input(_) = self.module.globals[global].space else { return None };
-        Some((input, self.as_index(self.function.operand(access, 1))?))
-    }
-
-    /// The input variable whose elements `array` is built from, in order.
-    fn input_of(&self, array: InstId) -> Option<Value> {
-        let elements = self.function.operands(array);
-        let (input, _) = self.input_element(elements[0])?;
-        let is_its_element = |(&element, index)| self.input_element(element) == Some((input, index));
-        elements.iter().zip(0..).all(is_its_element).then_some(input)
-    }
-
-    /// Whether `choice` indexes the vertices of a patch or primitive, whose members each lie in an input of their own.
-    fn is_vertex(&self, choice: InstId) -> bool {
-        const MOST_VERTICES: u32 = 32;
-        let mut first = self.function.operand(choice, 0);
-        let count = self.module.types.part_count(self.type_of(first));
-        while let Some((Op::Construct, inst)) = self.function.definition(first) {
-            first = self.function.operand(inst, 0);
-        }
-        count <= MOST_VERTICES && self.input_element(first).is_some()
     }
 
     pub(super) fn repeats_one_part(&self, construct: InstId) -> bool {
@@ -142,11 +112,21 @@ impl Folder<'_> {
         (0..self.module.types.part_count(self.type_of(whole))).map(|index| self.extract(whole, index)).collect()
     }
 
+    /// Whether `ty` is a struct that is not taken apart to change one member.
+    pub fn keeps_whole(&self, ty: Type) -> bool {
+        self.wide_structs.keep_whole(&self.module.types, ty)
+    }
+
     /// `whole` with one part replaced. `index` must be in range.
     pub(super) fn insert(&mut self, whole: Value, index: u32, part: Value) -> Value {
         let ty = self.type_of(whole);
         if ty.is_vector() {
             return self.insert_lane(whole, index as u8, part);
+        }
+        if self.keeps_whole(ty) {
+            let insert = self.append(Op::Insert(index), ty, &[whole, part]);
+            self.versions.add(insert, whole, index);
+            return Value::Inst(insert);
         }
         let mut parts = self.parts(whole);
         if std::mem::replace(&mut parts[index as usize], part) == part { whole } else { self.construct(ty, &parts) }
@@ -162,13 +142,4 @@ impl Folder<'_> {
             None => self.numbered(Op::InsertAt, ty, &[whole, part, index]),
         }
     }
-}
-
-fn as_constants(values: &[Value]) -> Option<Vec<ConstantId>> {
-    let mut constants = Vec::new();
-    for value in values {
-        let Value::Constant(constant) = value else { return None };
-        constants.push(*constant);
-    }
-    Some(constants)
 }

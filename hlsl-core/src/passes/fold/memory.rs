@@ -1,5 +1,6 @@
 //! Folds loads and stores. A load gives the value that is known to be there, as long as nothing can have changed it.
 
+use rustc_hash::FxHashMap;
 use spirv::BuiltIn;
 
 use super::Folder;
@@ -26,7 +27,7 @@ enum Memory {
 #[derive(Default)]
 pub(super) struct Writes {
     locals: Vec<u32>,
-    globals: Vec<u32>,
+    globals: FxHashMap<GlobalId, u32>,
     buffers: u32,
     some_shared: u32,
     all_shared: u32,
@@ -36,10 +37,6 @@ pub(super) struct Writes {
 }
 
 impl Writes {
-    pub fn new(globals: usize) -> Self {
-        Self { globals: vec![0; globals], ..Self::default() }
-    }
-
     pub fn note_all_shared(&mut self, now: u32) {
         (self.some_shared, self.all_shared) = (now, now);
     }
@@ -50,7 +47,10 @@ impl Writes {
                 self.locals.resize(self.locals.len().max(local.0 as usize + 1), 0);
                 self.locals[local.0 as usize] = now;
             }
-            Memory::Global(global) => (self.globals[global.0 as usize], self.some_shared) = (now, now),
+            Memory::Global(global) => {
+                self.globals.insert(global, now);
+                self.some_shared = now;
+            }
             Memory::Buffers | Memory::Volatile => (self.buffers, self.some_shared) = (now, now),
             Memory::Fixed | Memory::Unknown => self.note_all_shared(now),
         }
@@ -60,7 +60,7 @@ impl Writes {
         match memory {
             Memory::Fixed => 0,
             Memory::Local(local) => self.all_locals.max(self.locals.get(local.0 as usize).copied().unwrap_or(0)),
-            Memory::Global(global) => self.all_shared.max(self.globals[global.0 as usize]),
+            Memory::Global(global) => self.all_shared.max(self.globals.get(&global).copied().unwrap_or(0)),
             Memory::Buffers => self.all_shared.max(self.buffers),
             Memory::Volatile => u32::MAX,
             Memory::Unknown => self.some_shared,
@@ -201,13 +201,8 @@ impl Folder<'_> {
 
     /// Loads one part, of type `ty`, of what `load` loaded whole.
     pub(super) fn load_part(&mut self, load: InstId, index: Value, ty: Type) -> Value {
-        self.load_element(self.function.operand(load, 0), index, ty)
-    }
-
-    /// Loads one part, of type `ty`, of what `whole` points to.
-    pub(super) fn load_element(&mut self, whole: Value, index: Value, ty: Type) -> Value {
         let pointer = self.module.types.pointer(ty);
-        let part = self.access(whole, index, pointer);
+        let part = self.access(self.function.operand(load, 0), index, pointer);
         self.load(part, ty)
     }
 

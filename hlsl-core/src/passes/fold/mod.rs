@@ -8,10 +8,13 @@ mod constants;
 mod memory;
 mod value_numbering;
 mod vector;
+mod versions;
 
 pub(super) use self::constants::evaluate_lane;
 use self::memory::Writes;
 use self::value_numbering::{Numbering, hash};
+use self::versions::Versions;
+use super::analysis::wide_structs::WideStructs;
 use crate::gpu::number::Number;
 use crate::gpu::resource::Access;
 use crate::ir::{
@@ -33,6 +36,8 @@ pub(super) struct Folder<'m> {
     writes: Writes,
     /// No instruction before this one is known to run with the same invocations as the next.
     converged_since: u32,
+    wide_structs: WideStructs,
+    versions: Versions,
 }
 
 /// Which of the folds that can change a float's value are allowed.
@@ -51,11 +56,11 @@ pub(super) struct Checkpoint(usize);
 
 impl<'m> Folder<'m> {
     /// Starts a function to take the place of `source`.
-    pub fn new(module: &'m mut Module, source: &Function, inexact: Inexact) -> Self {
+    pub fn new(module: &'m mut Module, source: &Function, inexact: Inexact, wide_structs: WideStructs) -> Self {
         let mut function = source.blank();
         function.operand_pool.reserve(source.operand_pool.len());
         Self {
-            writes: Writes::new(module.globals.len()),
+            writes: Writes::default(),
             module,
             function,
             region: Vec::new(),
@@ -65,6 +70,8 @@ impl<'m> Folder<'m> {
             has_missed_fold: false,
             numbering: Numbering::with_room_for(source.insts.len()),
             converged_since: 0,
+            wide_structs,
+            versions: Versions::default(),
         }
     }
 
@@ -150,8 +157,7 @@ impl<'m> Folder<'m> {
 
     /// Appends an instruction as it is.
     pub fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> InstId {
-        let inst = self.function.add(op, ty, operands, self.origin);
-        self.function.insts[inst].precision = self.precision_for(op);
+        let inst = self.function.add_with(op, ty, operands, self.origin, self.precision_for(op));
         self.region.push(inst);
         inst
     }

@@ -26,7 +26,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let stage = context.entry_point().stage;
     let Context { module, function, reports, .. } = context;
     let mut refused = Vec::new();
-    for inst in function.order() {
+    for inst in function.select(&|inst| !inst.op.is_arithmetic()) {
         let data = &function.insts[inst];
         let span = data.origin.span;
         if let Op::Atomic(op) = data.op {

@@ -16,7 +16,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     }
     // Inlining may have copied a loop, and one warning is enough.
     let mut warned = FxHashSet::default();
-    for inst in function.order().into_iter().map(|inst| &function.insts[inst]) {
+    for inst in function.select(&|inst| matches!(inst.op, Op::Loop(_))).into_iter().map(|inst| &function.insts[inst]) {
         if let Op::Loop(label) = inst.op
             && asks_to_unroll(label)
             && warned.insert(inst.origin.span)

@@ -11,7 +11,9 @@ const LARGEST_DIRECT: u32 = 64;
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
     let Context { module, function, budget, pending, .. } = context;
-    let points_to_large = |ty| matches!(module.types.kind(ty), TypeKind::Pointer(pointee) if is_large(module, pointee));
+    let points_to_large = |ty: Type| {
+        !ty.has_lanes() && matches!(module.types.kind(ty), TypeKind::Pointer(pointee) if is_large(module, pointee))
+    };
     if !function.may_hold(&|inst| points_to_large(inst.ty) || matches!(inst.op, Op::Dereference { .. })) {
         return Ok(false);
     }

@@ -15,10 +15,10 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let is_large = |module: &Module, function: &Function, inst: InstId| {
         module.types.summary(function.insts[inst].ty).leaves > SMALL
     };
-    let order = function.order();
-    if !order.iter().any(|inst| matches!(function.insts[*inst].op, Op::Load) && is_large(module, function, *inst)) {
+    if function.select(&|inst| matches!(inst.op, Op::Load) && module.types.summary(inst.ty).leaves > SMALL).is_empty() {
         return Ok(false);
     }
+    let order = function.order();
     let mut is_used_whole = vec![false; function.insts.len()];
     for &inst in order.iter().filter(|inst| !matches!(function.insts[**inst].op, Op::Extract(_) | Op::DebugValue(_))) {
         for operand in function.operands(inst) {

@@ -7,14 +7,16 @@ use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
     let is_all_precise = context.is_all_precise();
-    let Context { module, function, .. } = context;
+    let Context { module, function, facts, .. } = context;
     if is_all_precise {
         function.insts.handles().for_each(|inst| function.insts[inst].precision = Precision::Precise);
         return Ok(true);
     }
     let mut pending: Vec<Value> = Vec::new();
     pending.extend(function.locals.iter().filter(|(_, local)| local.precise).map(|(id, _)| Value::Local(id)));
-    pending.extend(module.globals.iter().filter(|(_, global)| global.precise).map(|(id, _)| Value::Global(id)));
+    if facts.has_precise {
+        pending.extend(function.globals().filter(|&id| module.globals[id].precise).map(Value::Global));
+    }
     if pending.is_empty() {
         return Ok(false);
     }

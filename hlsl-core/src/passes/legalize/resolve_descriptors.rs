@@ -18,12 +18,12 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     if !function.may_hold(&|inst| module.types.summary(inst.ty).has_handle || inst.op.uses_handles()) {
         return Ok(false);
     }
-    let order = function.order();
+    let order = function.select(&|inst| !inst.ty.has_lanes() || inst.op.uses_handles());
     let mut families = Families::trace(module, function, &order);
     if !families.check(module, function, &order, reports) {
         return Ok(false);
     }
-    let original_types = function.insts.iter().map(|(_, inst)| inst.ty).collect();
+    let original_types = table(None, function.insts.len());
     let mut legalizer = Legalizer { families, original_types, has_choice: false };
     for local in function.locals.handles() {
         function.locals[local].ty = as_indices(&mut module.types, function.locals[local].ty);
@@ -71,7 +71,8 @@ enum Provenance {
 
 /// Sets of the instructions and locals among which handles flow. Locals are numbered after instructions.
 struct Families {
-    parents: Vec<u32>,
+    /// For each, another of its set. The one that stands for the set has none.
+    parents: Vec<Option<u32>>,
     provenances: Vec<Provenance>,
     first_local: u32,
 }
@@ -79,7 +80,7 @@ struct Families {
 impl Families {
     fn trace(module: &mut Module, function: &Function, order: &[InstId]) -> Self {
         let count = function.insts.len() + function.locals.len();
-        let (parents, provenances) = ((0..count as u32).collect(), table(Provenance::Unassigned, count));
+        let (parents, provenances) = (table(None, count), table(Provenance::Unassigned, count));
         let mut families = Self { parents, provenances, first_local: function.insts.len() as u32 };
         for &inst in order {
             if function.insts[inst].ty.has_lanes() {
@@ -135,16 +136,19 @@ impl Families {
             Value::Local(local) => self.first_local + local.0,
             _ => return None,
         } as usize;
-        while self.parents[member] as usize != member {
-            self.parents[member] = self.parents[self.parents[member] as usize];
-            member = self.parents[member] as usize;
+        while let Some(parent) = self.parents[member] {
+            let further = self.parents[parent as usize].unwrap_or(parent);
+            self.parents[member] = Some(further);
+            member = further as usize;
         }
         Some(member)
     }
 
     fn join(&mut self, first: Value, second: Value) {
         let (Some(first), Some(second)) = (self.family(first), self.family(second)) else { return };
-        self.parents[second] = first as u32;
+        if first != second {
+            self.parents[second] = Some(first as u32);
+        }
         self.provenances[first] = match (self.provenances[first], self.provenances[second]) {
             (Provenance::One(a), Provenance::One(b)) if a.global != b.global => Provenance::Two([a, b]),
             (
@@ -202,18 +206,19 @@ fn is_passed_as_made(function: &Function, handle: Value, user: InstId) -> bool {
 
 struct Legalizer {
     families: Families,
-    original_types: Vec<Type>,
+    /// The earlier type of each instruction that now gives indices.
+    original_types: Vec<Option<Type>>,
     has_choice: bool,
 }
 
 impl Legalizer {
     fn instruction(&mut self, builder: &mut Builder, inst: InstId) -> Edit {
         let data = builder.function.insts[inst];
-        if data.ty.has_lanes() && !data.op.uses_handles() {
-            return Edit::Keep;
-        }
         if data.op.uses_handles() {
             self.pass_descriptors(builder, inst);
+            return Edit::Keep;
+        }
+        if data.ty.has_lanes() {
             return Edit::Keep;
         }
         let root = match data.op {
@@ -247,7 +252,8 @@ impl Legalizer {
                 if let Some(label) = op.construct() {
                     self.pass_indices(builder, inst);
                     let construct = &builder.function.constructs[label];
-                    for phi in [&construct.results[..], &construct.parameters].concat() {
+                    let phis = construct.results.iter().chain(&construct.parameters).copied();
+                    for phi in phis.filter(|&phi| !builder.function.insts[phi].ty.has_lanes()).collect::<Vec<_>>() {
                         self.retype(builder, phi);
                     }
                 }
@@ -261,16 +267,21 @@ impl Legalizer {
     }
 
     fn original_type(&self, builder: &Builder, value: Value) -> Type {
-        match value {
-            Value::Inst(inst) if (inst.0 as usize) < self.original_types.len() => self.original_types[inst.0 as usize],
-            _ => builder.module.value_type(&builder.function, value),
+        if let Value::Inst(inst) = value
+            && let Some(&Some(original)) = self.original_types.get(inst.0 as usize)
+        {
+            return original;
         }
+        builder.module.value_type(&builder.function, value)
     }
 
     fn retype(&mut self, builder: &mut Builder, inst: InstId) {
         let ty = &mut builder.function.insts[inst].ty;
         let indices = as_indices(&mut builder.module.types, *ty);
-        self.has_choice |= std::mem::replace(ty, indices) != indices;
+        if indices != *ty {
+            self.original_types[inst.0 as usize] = Some(std::mem::replace(ty, indices));
+            self.has_choice = true;
+        }
     }
 
     /// What `inst` takes from a global: a descriptor, or an array of indices.

@@ -3,24 +3,24 @@
 //! A vector is followed lane by lane. What only feeds an unused lane is replaced with an undefined value.
 
 use crate::base::handle::table;
-use crate::ir::{Effect, Function, ImageOp, ImageOpKind, InstId, Label, Module, Op, Region, Value};
+use crate::ir::{Effect, Function, ImageOp, ImageOpKind, Inst, InstId, Label, Module, Op, Operands, Region, Value};
 use crate::passes::analysis::components::{self, ALL_LANES};
 use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
-    let Context { module, function, pending, .. } = context;
+    let Context { module, function, facts, pending, .. } = context;
     let mut liveness = Liveness {
         module,
         function,
         used: vec![0; function.insts.len()],
         places: table(Place::default(), function.insts.len()),
-        exits: vec![Vec::new(); function.constructs.len()],
-        stores: vec![Vec::new(); function.locals.len()],
+        last_exits: table(None, function.constructs.len()),
+        last_stores: table(None, function.locals.len()),
         pending: Vec::new(),
         partly_used: Vec::new(),
         innermost_loop: None,
         uses_invariant: false,
-        has_coherent: module.globals.handles().any(|id| module.descriptor(id).is_some_and(|it| it.globally_coherent)),
+        has_coherent: facts.has_coherent,
     };
     liveness.survey(&function.body, None);
     liveness.spread();
@@ -63,6 +63,8 @@ struct Place {
     /// For a phi, the position of the operand that gives its value.
     operand: u32,
     is_parameter: bool,
+    /// For an exit, the one before it from the same construct. For a store, the one before it to the same local.
+    previous: Option<InstId>,
 }
 
 struct Liveness<'f> {
@@ -71,9 +73,9 @@ struct Liveness<'f> {
     /// For each instruction, a bit for each lane that is used. A value that is not a vector has all bits or none.
     used: Vec<u8>,
     places: Vec<Place>,
-    exits: Vec<Vec<InstId>>,
-    /// For each local, the stores that are not yet known to be read.
-    stores: Vec<Vec<InstId>>,
+    last_exits: Vec<Option<InstId>>,
+    /// For each local, its last store, until it is known to be read.
+    last_stores: Vec<Option<InstId>>,
     pending: Vec<InstId>,
     /// The live instructions that may have a dead operand.
     partly_used: Vec<InstId>,
@@ -88,7 +90,7 @@ impl Liveness<'_> {
     fn survey(&mut self, mut region: &[InstId], owner: Option<InstId>) {
         while let [inst, rest @ ..] = region {
             region = rest;
-            self.places.as_mut_slice()[inst.0 as usize].owner = owner;
+            self.place(*inst).owner = owner;
             // A loop that reads coherent memory may be waiting for another workgroup, which is an effect.
             if self.has_coherent
                 && let Some(head) = self.innermost_loop
@@ -98,10 +100,14 @@ impl Liveness<'_> {
             }
             match self.function.insts[*inst].op {
                 Op::Store => match self.function.root(self.function.operand(*inst, 0)) {
-                    Value::Local(local) => self.stores[local.0 as usize].push(*inst),
+                    Value::Local(local) => {
+                        self.place(*inst).previous = self.last_stores[local.0 as usize].replace(*inst)
+                    }
                     _ => self.mark(*inst),
                 },
-                Op::Exit(label) => self.exits[label.0 as usize].push(*inst),
+                Op::Exit(label) => {
+                    self.place(*inst).previous = self.last_exits.as_mut_slice()[label.0 as usize].replace(*inst)
+                }
                 Op::Return | Op::Terminate(_) => self.mark(*inst),
                 Op::If(label) | Op::Switch(label) | Op::Loop(label) | Op::Block(label) => {
                     self.survey_construct(*inst, label);
@@ -116,7 +122,7 @@ impl Liveness<'_> {
                 {
                     self.mark(*inst)
                 }
-                op if matches!(op.effect(), Effect::Write) => self.mark(*inst),
+                op if !op.is_arithmetic() && matches!(op.effect(), Effect::Write) => self.mark(*inst),
                 _ => {}
             }
         }
@@ -136,11 +142,8 @@ impl Liveness<'_> {
 
     fn survey_construct(&mut self, head: InstId, label: Label) {
         let construct = &self.function.constructs[label];
-        for (phis, is_parameter) in [(&construct.results, false), (&construct.parameters, true)] {
-            for (phi, operand) in phis.iter().zip(0..) {
-                self.places[phi.0 as usize] = Place { owner: Some(head), operand, is_parameter };
-            }
-        }
+        self.survey_phis(&construct.results, head, false);
+        self.survey_phis(&construct.parameters, head, true);
         let outer = self.innermost_loop;
         if let Op::Loop(_) = self.function.insts[head].op {
             self.innermost_loop = Some(head);
@@ -150,8 +153,29 @@ impl Liveness<'_> {
         }
         self.innermost_loop = outer;
         // Without it, control would reach the `Unreachable` that follows.
-        if self.exits[label.0 as usize].is_empty() {
+        if self.last_exits[label.0 as usize].is_none() {
             self.mark(head);
+        }
+    }
+
+    fn survey_phis(&mut self, phis: &[InstId], head: InstId, is_parameter: bool) {
+        let mut operand = 0;
+        while operand < phis.len() {
+            *self.place(phis[operand]) =
+                Place { owner: Some(head), operand: operand as u32, is_parameter, previous: None };
+            operand += 1;
+        }
+    }
+
+    fn place(&mut self, inst: InstId) -> &mut Place {
+        &mut self.places.as_mut_slice()[inst.0 as usize]
+    }
+
+    /// Marks `last` and all before it in its list.
+    fn mark_list(&mut self, mut last: Option<InstId>) {
+        while let Some(inst) = last {
+            self.mark(inst);
+            last = self.place(inst).previous;
         }
     }
 
@@ -171,9 +195,8 @@ impl Liveness<'_> {
         match value {
             Value::Inst(inst) => self.mark_lanes(inst, lanes),
             Value::Local(local) => {
-                for store in std::mem::take(&mut self.stores[local.0 as usize]) {
-                    self.mark(store);
-                }
+                let last = self.last_stores.as_mut_slice()[local.0 as usize].take();
+                self.mark_list(last);
             }
             _ => {}
         }
@@ -186,17 +209,15 @@ impl Liveness<'_> {
             if let Some(owner) = place.owner {
                 self.mark(owner);
             }
-            let op = function.insts[inst].op;
-            if let Some(label) = op.construct() {
-                for index in 0..self.exits[label.0 as usize].len() {
-                    self.mark(self.exits[label.0 as usize][index]);
-                }
+            let Inst { op, ty, operands: Operands { count, .. }, .. } = function.insts[inst];
+            if let Op::If(label) | Op::Switch(label) | Op::Loop(label) | Op::Block(label) = op {
+                self.mark_list(self.last_exits.as_slice()[label.0 as usize]);
             }
             match op {
                 Op::Phi => self.spread_from_phi(inst, place, used),
                 // Their operands live only through the phis that they are passed to.
                 Op::Exit(_) | Op::Loop(_) => {}
-                _ if !components::matter(op, function.insts[inst].ty, used) => {
+                _ if !components::matter(op, ty, used) => {
                     let mut operands = function.operands(inst);
                     while let [operand, rest @ ..] = operands {
                         operands = rest;
@@ -205,7 +226,7 @@ impl Liveness<'_> {
                 }
                 _ => {
                     let mut index = 0;
-                    while index < function.insts[inst].operands.count as usize {
+                    while index < count as usize {
                         match components::needed(self.module, function, inst, index, used) {
                             0 => self.partly_used.push(inst),
                             lanes => self.mark_value(function.operand(inst, index), lanes),
@@ -217,7 +238,7 @@ impl Liveness<'_> {
         }
     }
 
-    fn spread_from_phi(&mut self, phi: InstId, Place { owner, operand, is_parameter }: Place, lanes: u8) {
+    fn spread_from_phi(&mut self, phi: InstId, Place { owner, operand, is_parameter, .. }: Place, lanes: u8) {
         let function = self.function;
         let head = owner.expect("a phi's construct");
         let label = function.insts[head].op.construct().expect("a construct");
@@ -230,8 +251,10 @@ impl Liveness<'_> {
                 self.uses_invariant |= next == first || next == Value::Inst(phi);
             }
         } else {
-            for index in 0..self.exits[label.0 as usize].len() {
-                self.mark_value(function.operand(self.exits[label.0 as usize][index], operand as usize), lanes);
+            let mut last = self.last_exits.as_slice()[label.0 as usize];
+            while let Some(exit) = last {
+                self.mark_value(function.operand(exit, operand as usize), lanes);
+                last = self.place(exit).previous;
             }
         }
     }

@@ -30,6 +30,7 @@ fn split_one_level(module: &mut Module, function: &mut Function, locals: &Promot
     for local in function.locals.handles() {
         if let Residence::Indexed = locals.residence(local)
             && let TypeKind::Struct(id) = module.types.kind(function.locals[local].ty)
+            && !locals.wide_structs.keep_whole(&module.types, function.locals[local].ty)
         {
             let (whole, loop_depth) = (function.locals[local].clone(), function.loop_depths[local.0 as usize]);
             let parts = module.types.structs[id].members.iter().map(|member| {

@@ -59,7 +59,9 @@ fn is_split(folder: &Folder, value: Value) -> bool {
 fn is_small(folder: &Folder, ty: Type) -> bool {
     let types = &folder.module.types;
     types.summary(ty).leaves <= WIDEST_VALUE
-        || (matches!(types.kind(ty), TypeKind::Struct(_)) && types.summary(ty).pieces <= MOST_PIECES)
+        || (matches!(types.kind(ty), TypeKind::Struct(_))
+            && types.summary(ty).pieces <= MOST_PIECES
+            && !folder.keeps_whole(ty))
 }
 
 impl Merger {

@@ -26,7 +26,7 @@ pub(super) fn run(context: &mut Context, inexact: Inexact) -> Outcome {
         locals,
         largest: source.size() + budget.instructions,
         budget,
-        folder: Folder::new(module, source, inexact),
+        folder: Folder::new(module, source, inexact, locals.wide_structs),
         merger: Merger::default(),
         variables: Variables::new(source.locals.len()),
         values: table(Value::Literal(0), source.insts.len()),
@@ -121,6 +121,20 @@ impl Rewriter<'_> {
                 return pointer;
             }
         }
+        match *self.source.operands(inst) {
+            [only] => {
+                let operands = [self.value(only)];
+                self.folder.emit(op, ty, &operands)
+            }
+            [first, second] => {
+                let operands = [self.value(first), self.value(second)];
+                self.folder.emit(op, ty, &operands)
+            }
+            _ => self.instruction_of_many(inst, op, ty),
+        }
+    }
+
+    fn instruction_of_many(&mut self, inst: InstId, op: Op, ty: Type) -> Value {
         let mut operands = std::mem::take(&mut self.operands);
         operands.clear();
         self.push_operands(inst, &mut operands);

@@ -17,7 +17,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let Context { module, function, target, reports, state, pending, .. } = context;
     let forms = state.get::<Forms>();
     let mut converts = false;
-    for inst in function.order() {
+    for inst in function.select(&|inst| matches!(inst.op, Op::Descriptor(_) | Op::Dereference { .. })) {
         let data = function.insts[inst];
         converts |= match data.op {
             Op::Descriptor(global) => forms.of_buffer(module, global, *target, reports).is_some_and(|it| it.converts()),

@@ -21,7 +21,7 @@ fn enclose(module: &Module, function: &mut Function, entry: &EntryPoint) -> Opti
     }
     let uses_view = |top: &InstId| {
         let mut order = Vec::new();
-        function.list(&[*top], &mut order);
+        function.list(&[*top], &|_| true, &mut order);
         order.iter().flat_map(|inst| function.operands(*inst)).any(|operand| {
             let is_place = !matches!(function.definition(*operand), Some((Op::Load, _)));
             let global = function.global_behind(*operand).filter(|_| is_place);

@@ -5,12 +5,12 @@
 
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::Number;
-use crate::ir::{Construct, ConstructKind, Function, InstId, Label, Module, Op, Region, Type, Value};
+use crate::ir::{Construct, ConstructKind, Function, Inst, InstId, Label, Module, Op, Region, Type, Value};
 use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
     let Context { module, function, target, .. } = context;
-    if !function.may_hold(&|inst| matches!(inst.op, Op::Block(_) | Op::Switch(_) | Op::Loop(_))) {
+    if is_plain(function, &function.body, None) {
         return Ok(false);
     }
     let nearest_only = !target.native_spirv;
@@ -22,6 +22,30 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let depths = vec![0; function.insts.len()];
     function.body = Router { module, function, nearest_only, enclosing: Vec::new(), depths }.region(body);
     Ok(true)
+}
+
+fn is_exit(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Exit(_))
+}
+
+/// Whether `region` holds no block, and its exits leave only an `if` or the `nearest` loop or switch.
+fn is_plain(function: &Function, mut region: &[InstId], nearest: Option<Label>) -> bool {
+    while let [inst, rest @ ..] = region {
+        region = rest;
+        let (label, nearest) = match function.insts[*inst].op {
+            Op::Block(_) => return false,
+            Op::Exit(label) => {
+                return nearest == Some(label) || matches!(function.constructs[label].kind, ConstructKind::If(_));
+            }
+            Op::If(label) => (label, nearest),
+            Op::Switch(label) | Op::Loop(label) => (label, Some(label)),
+            _ => continue,
+        };
+        if !function.constructs[label].regions.iter().all(|inner| is_plain(function, inner, nearest)) {
+            return false;
+        }
+    }
+    true
 }
 
 /// Turns the exits of a block that ends `region` into returns. Nothing may be left to run after `region`.
@@ -39,7 +63,7 @@ fn return_early(function: &mut Function, region: &mut Region) {
         return;
     }
     let mut contents = Vec::new();
-    function.list(&regions[0], &mut contents);
+    function.list(&regions[0], &is_exit, &mut contents);
     for inst in contents {
         if function.insts[inst].op == Op::Exit(label) {
             function.insts[inst].op = Op::Return;
@@ -73,13 +97,13 @@ fn absorb(function: &mut Function, block: Label, region: &[InstId]) -> bool {
     let [before @ .., last, end] = region else { return false };
     let (Op::Loop(inner) | Op::Switch(inner) | Op::Block(inner)) = function.insts[*last].op else { return false };
     let mut contents = Vec::new();
-    function.list(before, &mut contents);
+    function.list(before, &is_exit, &mut contents);
     let ends_plainly = matches!(function.insts[*end].op, Op::Unreachable) || function.insts[*end].op == Op::Exit(block);
     if !ends_plainly || contents.iter().any(|inst| function.insts[*inst].op == Op::Exit(block)) {
         return false;
     }
     contents.clear();
-    function.list(&[*last], &mut contents);
+    function.list(&[*last], &is_exit, &mut contents);
     let results = std::mem::take(&mut function.constructs[block].results);
     let own_results = std::mem::replace(&mut function.constructs[inner].results, results);
     let own_result = |value: &Value| own_results.iter().position(|phi| Value::Inst(*phi) == *value);

@@ -17,7 +17,9 @@ pub(super) struct Code {
     /// The origin of the next instruction. Where lines are wanted, that of each earlier one is kept too.
     pub origin: Origin,
     origins: Option<Vec<Origin>>,
-    /// For each id that an instruction here defines, its place counted from 1.
+    /// The ids that instructions here define are this one and later ones. The tables below count from it.
+    first_id: Word,
+    /// For each of those ids, the place of its instruction counted from 1.
     places: Vec<u32>,
     decorations: Vec<(Word, Decoration)>,
     /// The `OpCompositeConstruct`s that have one operand for each part, in order.
@@ -25,18 +27,19 @@ pub(super) struct Code {
 }
 
 impl Code {
-    pub fn new(keeps_origins: bool) -> Self {
+    pub fn new(first_id: Word, keeps_origins: bool) -> Self {
         let (variables, instructions, places, decorations, part_by_part) = Default::default();
         let (origin, origins) = (Origin::at(Span::NONE), keeps_origins.then(Vec::new));
-        Self { variables, instructions, origin, origins, places, decorations, part_by_part }
+        Self { variables, instructions, origin, origins, first_id, places, decorations, part_by_part }
     }
 
     pub fn push(&mut self, instruction: dr::Instruction) {
         if let Some(id) = instruction.result_id {
-            if self.places.len() <= id as usize {
-                self.places.extend_from_slice(&vec![0; id as usize + 256]);
+            let index = (id - self.first_id) as usize;
+            if self.places.len() <= index {
+                self.places.extend_from_slice(&vec![0; index - self.places.len() + 1024]);
             }
-            self.places.as_mut_slice()[id as usize] = self.instructions.len() as u32 + 1;
+            self.places.as_mut_slice()[index] = self.instructions.len() as u32 + 1;
         }
         if let Some(origins) = &mut self.origins {
             origins.push(self.origin);
@@ -45,7 +48,8 @@ impl Code {
     }
 
     fn find(&self, id: Word) -> Option<&dr::Instruction> {
-        let place = if (id as usize) < self.places.len() { self.places.as_slice()[id as usize] } else { 0 };
+        let index = id.wrapping_sub(self.first_id) as usize;
+        let place = if index < self.places.len() { self.places.as_slice()[index] } else { 0 };
         if place == 0 { None } else { Some(&self.instructions.as_slice()[place as usize - 1]) }
     }
 
@@ -78,11 +82,11 @@ impl Code {
         mut debug: Option<&mut Debug>,
         mut spans: Option<&mut Vec<Span>>,
     ) -> Vec<dr::Block> {
-        let is_dead = self.find_dead(out.writer.bound());
+        let (first_id, is_dead) = (self.first_id, self.find_dead(out.writer.bound()));
         self.decorations.sort_unstable_by_key(|(id, decoration)| (*id, *decoration as u32));
         self.decorations.dedup();
         for &(id, decoration) in &self.decorations {
-            if !is_dead[id as usize] {
+            if id < first_id || !is_dead[(id - first_id) as usize] {
                 out.writer.decorate(id, decoration, &[]);
             }
         }
@@ -92,7 +96,7 @@ impl Code {
         let mut previous = Op::Nop;
         for instruction in self.instructions {
             let op = instruction.class.opcode;
-            let is_dead = matches!(instruction.result_id, Some(id) if is_dead.as_slice()[id as usize]);
+            let is_dead = matches!(instruction.result_id, Some(id) if is_dead.as_slice()[(id - first_id) as usize]);
             let (origin, before) = (origins.next(), block.instructions.len());
             if let Some(debug) = &mut debug {
                 match (origin, op) {
@@ -123,13 +127,16 @@ impl Code {
 
     /// Finds, for each id, whether its instruction can be left out.
     fn find_dead(&self, bound: Word) -> Vec<bool> {
-        let (mut is_used, mut is_dead) = (vec![false; bound as usize], vec![false; bound as usize]);
+        let (first_id, count) = (self.first_id, (bound - self.first_id) as usize);
+        let (mut is_used, mut is_dead) = (vec![false; count], vec![false; count]);
         let mark = |instruction: &dr::Instruction, is_used: &mut [bool]| {
             let mut operands = instruction.operands.as_slice();
             while let [operand, rest @ ..] = operands {
                 operands = rest;
-                if let Operand::IdRef(id) = *operand {
-                    is_used[id as usize] = true;
+                if let Operand::IdRef(id) = *operand
+                    && id >= first_id
+                {
+                    is_used[(id - first_id) as usize] = true;
                 }
             }
         };
@@ -145,8 +152,8 @@ impl Code {
         while let [rest @ .., instruction] = instructions {
             instructions = rest;
             match instruction.result_id {
-                Some(id) if !is_used.as_slice()[id as usize] && is_removable(instruction.class.opcode) => {
-                    is_dead[id as usize] = true
+                Some(id) if !is_used.as_slice()[(id - first_id) as usize] && is_removable(instruction.class.opcode) => {
+                    is_dead[(id - first_id) as usize] = true
                 }
                 _ => mark(instruction, &mut is_used),
             }

@@ -4,7 +4,6 @@ use rspirv::dr::Operand;
 use spirv::{Op as Core, Word};
 
 use super::Emitter;
-use crate::back::spirv::writer::with_literals;
 use crate::ir::{Op, Type, Value};
 
 /// The most indices that are put into one instruction. SPIR-V allows 255.
@@ -13,14 +12,15 @@ pub(super) const LONGEST_PATH: usize = 64;
 impl Emitter<'_, '_> {
     /// Extracts the part at `index`, whose type is `ty`.
     pub(super) fn extract(&mut self, ty: Word, whole: Word, index: u32) -> Word {
-        let mut operands = match self.code.definition(whole) {
+        let operands = match self.code.definition(whole) {
             Some((Core::CompositeConstruct, parts)) if self.code.has_one_operand_a_part(whole) => {
                 return parts[index as usize].unwrap_id_ref();
             }
-            Some((Core::CompositeExtract, path)) if path.len() < LONGEST_PATH => path.to_vec(),
-            _ => vec![Operand::IdRef(whole)],
+            Some((Core::CompositeExtract, path)) if path.len() < LONGEST_PATH => {
+                [path, &[Operand::LiteralBit32(index)]].concat()
+            }
+            _ => vec![Operand::IdRef(whole), Operand::LiteralBit32(index)],
         };
-        operands.push(Operand::LiteralBit32(index));
         self.compute(Core::CompositeExtract, ty, operands)
     }
 
@@ -41,6 +41,9 @@ impl Emitter<'_, '_> {
         let mut rest = parts;
         while let [first, ..] = rest {
             let (operand, width) = self.whole_vector(rest).unwrap_or((*first, 1));
+            if width == parts.len() {
+                return self.id(operand);
+            }
             operands.push(Operand::IdRef(self.id(operand)));
             rest = &rest[width..];
         }
@@ -63,7 +66,12 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn shuffle(&mut self, ty: Type, vectors: &[Value], picks: [u8; 4]) -> Word {
-        let operands = with_literals(self.operands(vectors), &picks.map(u32::from)[..ty.lane_count().into()]);
+        let count = usize::from(ty.lane_count());
+        let (mut operands, mut lane) = (self.operands_after(Vec::with_capacity(2 + count), vectors), 0);
+        while lane < count {
+            operands.push(Operand::LiteralBit32(picks[lane] as u32));
+            lane += 1;
+        }
         let ty = self.out.ty(ty);
         self.compute(Core::VectorShuffle, ty, operands)
     }

@@ -93,26 +93,28 @@ impl<'m> Emitter<'_, 'm> {
         self.out.ir.raw_types[&id].instruction.operands.contains(&RawOperand::Type(ty))
     }
 
-    pub(super) fn extended(&mut self, set: &str, opcode: u32, ty: Type, operands: Vec<Operand>) -> Word {
+    pub(super) fn extended(&mut self, set: &str, opcode: u32, ty: Type, mut operands: Vec<Operand>) -> Word {
         if set.starts_with("NonSemantic.") {
             self.out.requirements.extension(tables::NON_SEMANTIC);
         }
-        let set = self.out.writer.import(set);
-        self.of_set(set, opcode, ty, operands)
-    }
-
-    pub(super) fn glsl(&mut self, op: GlslStd450Op, ty: Type, values: &[Value]) -> Word {
-        let operands = self.operands(values);
-        let set = *self.glsl.get_or_insert_with(|| self.out.writer.import("GLSL.std.450"));
-        self.of_set(set, op as u32, ty, operands)
-    }
-
-    fn of_set(&mut self, set: Word, opcode: u32, ty: Type, mut operands: Vec<Operand>) -> Word {
-        let mut all = Vec::with_capacity(operands.len() + 2);
-        all.push(Operand::IdRef(set));
-        all.push(Operand::LiteralExtInstInteger(opcode));
+        let mut all = opening(self.out.writer.import(set), opcode, operands.len());
         all.append(&mut operands);
         let ty = self.out.ty(ty);
         self.compute(Core::ExtInst, ty, all)
     }
+
+    pub(super) fn glsl(&mut self, op: GlslStd450Op, ty: Type, values: &[Value]) -> Word {
+        let set = *self.glsl.get_or_insert_with(|| self.out.writer.import("GLSL.std.450"));
+        let operands = self.operands_after(opening(set, op as u32, values.len()), values);
+        let ty = self.out.ty(ty);
+        self.compute(Core::ExtInst, ty, operands)
+    }
+}
+
+/// The first operands of an `OpExtInst`, with room for `count` more.
+fn opening(set: Word, opcode: u32, count: usize) -> Vec<Operand> {
+    let mut operands = Vec::with_capacity(count + 2);
+    operands.push(Operand::IdRef(set));
+    operands.push(Operand::LiteralExtInstInteger(opcode));
+    operands
 }

@@ -69,7 +69,7 @@ pub(super) fn emit<'m>(
         reports,
         stage: entry.stage,
         function,
-        code: Code::new(debug.is_some() || options.source_map),
+        code: Code::new(id, debug.is_some() || options.source_map),
         debug,
         flow: Flow::new(function, options.target_features().native_spirv),
         slots: table(Slot::Id(0), function.insts.len()),
@@ -283,16 +283,28 @@ impl Emitter<'_, '_> {
         self.code.push(self.out.writer.statement(op, operands));
     }
 
-    fn operands(&mut self, mut values: &[Value]) -> Vec<Operand> {
-        let mut operands = Vec::with_capacity(values.len());
+    fn operands(&mut self, values: &[Value]) -> Vec<Operand> {
+        // At `opt-level = 0`, `vec!` costs a third of what a vector that is pushed to does.
+        match *values {
+            [only] => vec![self.operand(only)],
+            [first, second] => vec![self.operand(first), self.operand(second)],
+            _ => self.operands_after(Vec::with_capacity(values.len()), values),
+        }
+    }
+
+    fn operands_after(&mut self, mut operands: Vec<Operand>, mut values: &[Value]) -> Vec<Operand> {
         while let [value, rest @ ..] = values {
             values = rest;
-            operands.push(match *value {
-                Value::Literal(literal) => Operand::LiteralBit32(literal),
-                value => Operand::IdRef(self.id(value)),
-            });
+            operands.push(self.operand(*value));
         }
         operands
+    }
+
+    fn operand(&mut self, value: Value) -> Operand {
+        match value {
+            Value::Literal(literal) => Operand::LiteralBit32(literal),
+            value => Operand::IdRef(self.id(value)),
+        }
     }
 
     fn id(&mut self, value: Value) -> Word {

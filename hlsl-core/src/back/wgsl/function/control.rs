@@ -230,7 +230,7 @@ impl Writer<'_, '_> {
     fn repeat(&mut self, head: InstId, label: Label) {
         let (function, construct) = (self.function, &self.function.constructs[label]);
         let mut inside = Vec::new();
-        function.list(&construct.regions[0], &mut inside);
+        function.list(&construct.regions[0], &|_| true, &mut inside);
         let exits: Vec<_> = inside.iter().copied().filter(|&it| function.insts[it].op == Op::Exit(label)).collect();
         // A result that is always one of the loop's own variables needs no other.
         let variable_for = |index: usize| match function.operand(*exits.first()?, index) {

@@ -79,7 +79,7 @@ impl Hoister<'_> {
 
     fn contents(&self, region: &[InstId]) -> impl Iterator<Item = Op> {
         let mut order = Vec::new();
-        self.function.list(region, &mut order);
+        self.function.list(region, &|_| true, &mut order);
         order.into_iter().map(|inst| self.function.insts[inst].op)
     }
 
