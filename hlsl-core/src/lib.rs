@@ -33,6 +33,7 @@ pub use base::diagnostic::{Diagnostic, Location, Severity};
 pub use base::source::{Disk, Files};
 pub use base::stage::{Stage, WaveSize};
 pub use compile::{Compiler, Dump, EntryPoint, Error, Folder, Output, Pipeline, Shader, Source, disassemble};
+pub use front::prune::CheckedFunctions;
 pub use options::{Bindings, FlagError, FunctionRequest, Options, Target};
 
 /// The stage that a file's name implies. It is for the macro.

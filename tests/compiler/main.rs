@@ -24,6 +24,7 @@ mod placement;
 mod preprocessor;
 mod promises;
 mod saved_files;
+mod sharing;
 mod stage_io;
 mod stages;
 mod syntax;

@@ -105,3 +105,7 @@ pub(crate) const CONSTRUCT_DEPTH: usize = 1023;
 
 /// How often one function is lowered, which is once for each mix of places that its `out` and `inout` arguments lie in.
 pub(crate) const INSTANCES_OF_A_FUNCTION: usize = 256;
+
+/// How many checked functions are remembered between compilations. Past it all are forgotten, since an editor may keep
+/// the macro loaded for days.
+pub(crate) const CHECKED_FUNCTIONS: usize = 1 << 20;

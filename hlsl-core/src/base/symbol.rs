@@ -107,6 +107,18 @@ impl Symbols {
         self.bounds.len() - 1
     }
 
+    /// For each symbol, what `convert` makes of a hash of its text. That is the same in every interner.
+    pub fn table_of_hashes<T: Copy>(&self, filler: T, convert: fn(u32) -> T) -> Box<[T]> {
+        let (mut hashes, mut slots) = (table(filler, self.len()).into_boxed_slice(), &*self.slots);
+        while let [slot, rest @ ..] = slots {
+            if slot.symbol != VACANT.symbol {
+                hashes[slot.symbol as usize] = convert(slot.hash);
+            }
+            slots = rest;
+        }
+        hashes
+    }
+
     /// Finds the slot that holds `bytes[start..end]`, or the vacant one where it belongs. The slot that is returned has
     /// the text's hash either way.
     fn find(&self, bytes: &[u8], start: usize, end: usize) -> (usize, Slot) {

@@ -28,7 +28,7 @@ pub(super) fn compile(
     // Only Vulkan has the addresses that arguments lie at.
     options.target = options.target.filter(|_| options.target_features().native_spirv);
     options.host.functions = requests.to_vec();
-    let mut session = Session::new(&options, files);
+    let mut session = Session::new(&options, files, None);
     let shaders = compile_all(&mut session, source, reflection);
     let mut output = session.finish(shaders);
     // The first check has given the warnings.

@@ -17,6 +17,7 @@ pub use self::output::{EntryPoint, Error, Output, Pipeline, Shader};
 use self::session::Session;
 use self::unit::{Unit, Unnamed};
 use crate::base::source::{Disk, Files, Span};
+use crate::front::prune::CheckedFunctions;
 use crate::options::{FunctionRequest, Options};
 use crate::reflect;
 
@@ -26,12 +27,13 @@ pub struct Compiler<'a> {
     options: &'a Options,
     files: &'a dyn Files,
     functions: &'a [FunctionRequest],
+    checked: Option<&'a CheckedFunctions>,
 }
 
 impl<'a> Compiler<'a> {
     /// A compiler that reads from the file system.
     pub fn new(options: &'a Options) -> Self {
-        Self { options, files: &Disk, functions: &[] }
+        Self { options, files: &Disk, functions: &[], checked: None }
     }
 
     /// Reads sources and includes from `files` instead.
@@ -45,6 +47,13 @@ impl<'a> Compiler<'a> {
     #[must_use]
     pub fn functions(self, functions: &'a [FunctionRequest]) -> Self {
         Self { functions, ..self }
+    }
+
+    /// Shares the work on headers with the other compilations that are given `checked`. It is for the macro.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn sharing(self, checked: &'a CheckedFunctions) -> Self {
+        Self { checked: Some(checked), ..self }
     }
 
     /// One module. It has several entry points if `source` names several, or under a `lib` profile.
@@ -89,7 +98,7 @@ impl<'a> Compiler<'a> {
     ///
     /// They compile on several threads. Those that differ only in macros that no source asks about compile once.
     pub fn permutations(&self, sources: &[Source], variants: &[Options]) -> Output<Pipeline> {
-        guard::run(|| variants::compile(sources, variants, self.functions, self.files))
+        guard::run(|| variants::compile(*self, sources, variants))
     }
 
     /// The result of one stage, as text.
@@ -97,9 +106,13 @@ impl<'a> Compiler<'a> {
         self.run(|session| session.dump(source, dump))
     }
 
+    fn session<'s>(&'s self, options: &'s Options) -> Session<'s> {
+        Session::new(options, self.files, self.checked)
+    }
+
     fn run<T: Send>(&self, work: impl FnOnce(&mut Session) -> Option<T> + Send) -> Output<T> {
         guard::run(|| {
-            let mut session = Session::new(self.options, self.files);
+            let mut session = self.session(self.options);
             let value = work(&mut session);
             session.finish(value)
         })

@@ -12,7 +12,8 @@ use crate::base::diagnostic::{self, Reports, Severity};
 use crate::base::source::{self, Files, Sources, Span};
 use crate::base::symbol::Symbols;
 use crate::front::check;
-use crate::front::preprocess::{self, Preprocessed};
+use crate::front::preprocess::{self, Preprocessed, Tokens};
+use crate::front::prune::CheckedFunctions;
 use crate::front::syntax::{self, ast};
 use crate::front::typed::{self, Program};
 use crate::interface::stage_io;
@@ -24,6 +25,7 @@ use crate::{ir, passes};
 pub(super) struct Session<'a> {
     pub options: &'a Options,
     files: &'a dyn Files,
+    pub checked: Option<&'a CheckedFunctions>,
     pub sources: Sources,
     pub symbols: Symbols,
     pub reports: Reports,
@@ -38,9 +40,10 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(options: &'a Options, files: &'a dyn Files) -> Self {
+    pub fn new(options: &'a Options, files: &'a dyn Files, checked: Option<&'a CheckedFunctions>) -> Self {
         let (sources, reports, usages, ignored_macros, unread, found) = Default::default();
-        Self { options, files, sources, symbols: Symbols::new(), reports, usages, ignored_macros, unread, found }
+        let symbols = Symbols::new();
+        Self { options, files, checked, sources, symbols, reports, usages, ignored_macros, unread, found }
     }
 
     pub fn dump(&mut self, source: &Source, dump: Dump) -> Option<String> {
@@ -49,7 +52,7 @@ impl<'a> Session<'a> {
             Dump::Includes => self.preprocess(source).map(|_| preprocess::print_includes(&self.sources)),
             Dump::Ast => {
                 let preprocessed = self.preprocess(source)?;
-                Some(syntax::print(&self.parse(&preprocessed)?, &self.symbols))
+                Some(syntax::print(&self.parse(&preprocessed.tokens)?, &self.symbols))
             }
             Dump::Typed => Some(typed::print(&self.check(source)?.1, &self.symbols)),
             Dump::Lowered => {
@@ -121,8 +124,8 @@ impl<'a> Session<'a> {
         None
     }
 
-    fn parse(&mut self, preprocessed: &Preprocessed) -> Option<Vec<ast::Decl>> {
-        let declarations = syntax::parse(preprocessed, self.options, &self.sources, &self.symbols, &mut self.reports);
+    fn parse(&mut self, tokens: &Tokens) -> Option<Vec<ast::Decl>> {
+        let declarations = syntax::parse(tokens, self.options, &self.sources, &self.symbols, &mut self.reports);
         self.proceed(declarations)
     }
 
@@ -136,13 +139,22 @@ impl<'a> Session<'a> {
         }
     }
 
+    pub fn tokens(&mut self, source: &Source) -> Option<Tokens> {
+        self.check_extensions();
+        Some(self.preprocess(source)?.tokens)
+    }
+
     /// Gives the syntax tree too, which has the namespaces that reflection needs.
     pub fn check(&mut self, source: &Source) -> Option<(Vec<ast::Decl>, Program)> {
-        self.check_extensions();
-        let preprocessed = self.preprocess(source)?;
-        let declarations = self.parse(&preprocessed)?;
+        let tokens = self.tokens(source)?;
+        self.check_part(&tokens, &tokens)
+    }
+
+    /// Checks what pruning has left of a program. Its dialect is told from the `whole`.
+    pub fn check_part(&mut self, part: &Tokens, whole: &Tokens) -> Option<(Vec<ast::Decl>, Program)> {
+        let declarations = self.parse(part)?;
         let Self { options, sources, symbols, reports, .. } = self;
-        let program = check::check(&declarations, &preprocessed.tokens, options, sources, symbols, reports);
+        let program = check::check(&declarations, &whole.list, options, sources, symbols, reports);
         self.proceed((declarations, program))
     }
 }

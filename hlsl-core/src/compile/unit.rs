@@ -5,7 +5,10 @@ use super::session::Session;
 use super::{EntryPoint, Shader, Source};
 use crate::back::spirv;
 use crate::base::source::Span;
+use crate::base::symbol::Symbol;
 use crate::front::check;
+use crate::front::preprocess::Tokens;
+use crate::front::prune::Pruner;
 use crate::front::syntax::ast;
 use crate::front::typed::{Extent, GlobalKind, Program, Reach};
 use crate::interface::resources::Interface;
@@ -31,7 +34,34 @@ pub(super) enum Unnamed {
 
 impl Unit {
     pub fn load(session: &mut Session, source: &Source, unnamed: Unnamed) -> Option<Self> {
-        let (syntax, program) = session.check(source)?;
+        let whole = session.tokens(source)?;
+        let build = |session: &mut Session, part: &Tokens| {
+            let (syntax, program) = session.check_part(part, &whole)?;
+            Self::new(session, source, unnamed, syntax, program)
+        };
+        // A header is reflected with all its functions.
+        let Some(checked) = session.checked.filter(|_| source.entry_points != EntryPoints::None) else {
+            return build(session, &whole);
+        };
+        let pruner = Pruner::new(&whole, checked, &session.symbols, session.options);
+        let earlier = session.reports.clone();
+        let pruned = pruner.prune(&entry_names(session, source)).and_then(|part| build(session, &part));
+        // Errors come from the whole program, where they can suggest any name.
+        let unit = pruned.or_else(|| {
+            session.reports = earlier;
+            build(session, &whole)
+        })?;
+        pruner.remember(&session.sources, &session.reports);
+        Some(unit)
+    }
+
+    fn new(
+        session: &mut Session,
+        source: &Source,
+        unnamed: Unnamed,
+        syntax: Vec<ast::Decl>,
+        program: Program,
+    ) -> Option<Self> {
         let selected = select(session, &program, source, unnamed);
         session.proceed(())?;
         let Session { options, reports, .. } = session;
@@ -163,6 +193,15 @@ fn write_wgsl(session: &mut Session, _: &ir::Module, _: &mut Shader) -> Option<(
     let report = session.reports.error(crate::base::source::Span::NONE, "this build of the compiler cannot write WGSL");
     report.help("turn on the Cargo feature `wgsl`, as each `wgpu-*` feature does");
     None
+}
+
+/// The names that make a function an entry point, though the source does not name it.
+fn entry_names(session: &Session, source: &Source) -> Vec<Symbol> {
+    let mut names = vec![session.options.entry.as_deref().unwrap_or("main")];
+    if let EntryPoints::Named(named) = &source.entry_points {
+        names.extend(named.iter().map(|(_, name)| name.as_str()));
+    }
+    names.into_iter().filter_map(|name| session.symbols.get(name)).collect()
 }
 
 fn select(session: &mut Session, program: &Program, source: &Source, unnamed: Unnamed) -> Vec<Selected> {

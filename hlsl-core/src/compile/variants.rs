@@ -11,12 +11,11 @@ use std::{mem, thread};
 use rustc_hash::FxHashSet;
 
 use super::pipeline::Linked;
-use super::session::Session;
-use super::{Output, Pipeline, Shader, Source, functions, guard};
+use super::{Compiler, Output, Pipeline, Shader, Source, functions, guard};
 use crate::base::diagnostic::Reports;
 use crate::base::limits;
-use crate::base::source::{Files, Span};
-use crate::options::{Define, FunctionRequest, Options};
+use crate::base::source::Span;
+use crate::options::{Define, Options};
 use crate::passes::target::texture_usage::Usages;
 use crate::reflect;
 
@@ -24,8 +23,7 @@ use crate::reflect;
 struct Plan<'a> {
     sources: &'a [Source],
     variants: &'a [Options],
-    functions: &'a [FunctionRequest],
-    files: &'a dyn Files,
+    compiler: Compiler<'a>,
     /// The names of the macros that are not the same in every variant.
     varying_macros: Vec<&'a str>,
     /// How textures are already known to be used, which a module for wgpu must declare.
@@ -56,15 +54,10 @@ struct Compiled {
     usages: Usages,
 }
 
-pub(super) fn compile(
-    sources: &[Source],
-    variants: &[Options],
-    functions: &[FunctionRequest],
-    files: &dyn Files,
-) -> Output<Pipeline> {
+pub(super) fn compile(compiler: Compiler, sources: &[Source], variants: &[Options]) -> Output<Pipeline> {
     let defines: FxHashSet<_> = variants.iter().flat_map(|options| &options.defines).collect();
     let varying_macros = defines.into_iter().filter(|it| varies(it, variants)).map(Define::macro_name).collect();
-    Plan { sources, variants, functions, files, varying_macros, usages: Usages::default() }.run()
+    Plan { sources, variants, compiler, varying_macros, usages: Usages::default() }.run()
 }
 
 impl Plan<'_> {
@@ -85,8 +78,9 @@ impl Plan<'_> {
         }
         let shaders = originals.iter().flat_map(|original| compiled[original].shaders.clone()).collect();
         let mut functions = Vec::new();
-        if let ([_, ..], [source, ..], [options, ..]) = (self.functions, self.sources, self.variants) {
-            let output = functions::compile(self.functions, source, options, self.files, &mut reflection);
+        if let ([_, ..], [source, ..], [options, ..]) = (self.compiler.functions, self.sources, self.variants) {
+            let output =
+                functions::compile(self.compiler.functions, source, options, self.compiler.files, &mut reflection);
             add_new(&mut whole.diagnostics, output.diagnostics);
             let Some(compiled) = output.value else { return whole };
             functions = compiled;
@@ -128,7 +122,7 @@ impl Plan<'_> {
 
     fn compile_one(&self, index: usize, shared: &Shared) -> Output<Compiled> {
         let options = &self.variants[index];
-        let mut session = Session::new(options, self.files);
+        let mut session = self.compiler.session(options);
         (session.usages, session.ignored_macros) = (self.usages.clone(), self.varying_macros.clone());
         let linked = Linked::load(&mut session, self.sources);
         if !session.ignored_macros.is_empty() {

@@ -80,12 +80,15 @@ fn is_included(sources: &Sources, span: Span) -> bool {
 fn named_constants(program: &Program, sources: &Sources, reach: &Reach) -> FxHashSet<ConstantId> {
     let mut is_reached = vec![false; program.functions.len()];
     reach.functions.iter().for_each(|id| is_reached[id.index()] = true);
-    let bodies = |wanted: bool| {
+    let texts = |wanted: bool| {
         let functions = program.functions.iter().filter(|(id, _)| is_reached[id.index()] == wanted);
-        code::Ranges::new(functions.filter_map(|(_, it)| Some(sources.outermost(it.body.as_ref()?.block.span))))
+        code::Ranges::new(functions.filter_map(|(_, it)| {
+            let (name, body) = (sources.outermost(it.span), sources.outermost(it.body.as_ref()?.block.span));
+            Some(Span { start: name.start.min(body.start), ..body })
+        }))
     };
     // The instances of a template share their text, and one of them may be reached while another is not.
-    let (reached, unreached) = (bodies(true), bodies(false));
+    let (reached, unreached) = (texts(true), texts(false));
     let named = program.exprs.iter().filter_map(|(_, expr)| {
         let ExprKind::Constant(id) = expr.kind else { return None };
         let span = sources.outermost(expr.span);

@@ -40,17 +40,19 @@ struct Renumbering {
 
 impl Table {
     fn new(text: &str) -> Self {
-        let (bytes, mut at, mut starts) = (text.as_bytes(), 0, vec![0]);
-        let (length, mut bits) = (bytes.len(), 0);
-        while at < length {
-            let byte = bytes[at];
-            bits |= byte;
-            at += 1;
-            if byte == b'\n' || (byte == b'\r' && (at == length || bytes[at] != b'\n')) {
-                starts.push(at as u32);
+        // The library's search is optimized even where this crate is not, so two searches beat one loop.
+        let mut starts = vec![0];
+        starts.extend(text.match_indices('\n').map(|(at, _)| at as u32 + 1));
+        let count = starts.len();
+        for (at, _) in text.match_indices('\r') {
+            if text.as_bytes().get(at + 1) != Some(&b'\n') {
+                starts.push(at as u32 + 1);
             }
         }
-        Self { starts, is_ascii: bits.is_ascii() }
+        if starts.len() > count {
+            starts.sort_unstable();
+        }
+        Self { starts, is_ascii: text.chars().count() == text.len() }
     }
 }
 

@@ -48,10 +48,7 @@ const EPILOGUE_PATH: &str = "<export>";
 pub(crate) struct Preprocessed {
     /// Every file that was found, also one that only `__has_include` asked about.
     pub files: Vec<PathBuf>,
-    /// The program's tokens, of which the last is an `End`.
-    pub tokens: Vec<Token>,
-    /// Each `#pragma pack_matrix`, in order.
-    pub matrix_orders: Vec<OrderPragma>,
+    pub tokens: Tokens,
     macros: Macros,
 }
 
@@ -60,6 +57,14 @@ impl Preprocessed {
     pub fn depends_on(&self, name: &str, symbols: &Symbols) -> bool {
         symbols.get(name).is_some_and(|name| self.macros.is_consulted(name))
     }
+}
+
+/// A whole program, as the parser reads it.
+pub(crate) struct Tokens {
+    /// The last is an `End`.
+    pub list: Vec<Token>,
+    /// Each `#pragma pack_matrix`, in order.
+    pub matrix_orders: Vec<OrderPragma>,
 }
 
 /// A `#pragma pack_matrix`.
@@ -98,7 +103,8 @@ pub(crate) fn preprocess(
     }
     let Preprocessor { mut tokens, pragmas, macros, headers, .. } = preprocessor;
     tokens.push(Token::new(TokenKind::End, tokens.last().map_or(Span::NONE, |last| last.span)));
-    Preprocessed { tokens, matrix_orders: pragmas.matrix_orders, files: headers.into_paths(), macros }
+    let tokens = Tokens { list: tokens, matrix_orders: pragmas.matrix_orders };
+    Preprocessed { tokens, files: headers.into_paths(), macros }
 }
 
 struct Preprocessor<'a> {
@@ -187,7 +193,7 @@ impl Preprocessor<'_> {
     fn next_in_file(&mut self, reader: &mut Reader) -> Token {
         loop {
             let token = reader.lexer.next(self.symbols);
-            if !(token.is(TokenKind::Hash) && token.has(Token::STARTS_LINE)) {
+            if !(matches!(token.kind, TokenKind::Hash) && token.has(Token::STARTS_LINE)) {
                 reader.conditionals.note_token(&token);
                 return token;
             }

@@ -10,9 +10,9 @@ use crate::gpu::layout::MatrixOrder;
 
 pub(crate) fn print(preprocessed: &Preprocessed, symbols: &Symbols) -> String {
     let mut text = String::new();
-    let mut pragmas = preprocessed.matrix_orders.iter().peekable();
+    let mut pragmas = preprocessed.tokens.matrix_orders.iter().peekable();
     let mut previous: Option<&Token> = None;
-    for (index, token) in preprocessed.tokens.iter().enumerate() {
+    for (index, token) in preprocessed.tokens.list.iter().enumerate() {
         while let Some(pragma) = pragmas.next_if(|pragma| pragma.from_token == index) {
             let order = if pragma.order == MatrixOrder::RowMajor { "row_major" } else { "column_major" };
             text += if previous.take().is_some() { "\n" } else { "" };

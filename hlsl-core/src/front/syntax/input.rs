@@ -16,7 +16,7 @@ use crate::base::diagnostic::Reports;
 use crate::base::limits;
 use crate::base::source::{Sources, Span};
 use crate::base::symbol::{Symbol, Symbols, word};
-use crate::front::preprocess::{OrderPragma, Preprocessed, Token, TokenKind};
+use crate::front::preprocess::{OrderPragma, Token, TokenKind, Tokens};
 use crate::gpu::layout::MatrixOrder;
 use crate::options::LanguageVersion;
 
@@ -40,15 +40,15 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(
-        preprocessed: &'a Preprocessed,
+        tokens: &'a Tokens,
         version: LanguageVersion,
         sources: &'a Sources,
         symbols: &'a Symbols,
         reports: Reports,
     ) -> Self {
         Self {
-            tokens: &preprocessed.tokens,
-            matrix_orders: &preprocessed.matrix_orders,
+            tokens: &tokens.list,
+            matrix_orders: &tokens.matrix_orders,
             version,
             sources,
             symbols,

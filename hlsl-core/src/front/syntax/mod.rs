@@ -31,13 +31,13 @@ use self::input::{Context, Input};
 use crate::base::diagnostic::Reports;
 use crate::base::source::Sources;
 use crate::base::symbol::Symbols;
-use crate::front::preprocess::Preprocessed;
+use crate::front::preprocess::Tokens;
 use crate::options::Options;
 
 /// Parses a whole program. After a preprocessor error it returns nothing, because the tokens would only cause
 /// misleading errors.
 pub(crate) fn parse(
-    preprocessed: &Preprocessed,
+    tokens: &Tokens,
     options: &Options,
     sources: &Sources,
     symbols: &Symbols,
@@ -46,7 +46,7 @@ pub(crate) fn parse(
     if reports.has_errors() {
         return Vec::new();
     }
-    let context = Context::new(preprocessed, options.version, sources, symbols, std::mem::take(reports));
+    let context = Context::new(tokens, options.version, sources, symbols, std::mem::take(reports));
     let declarations = declaration::program(Input::new(&context));
     *reports = context.into_reports();
     declarations
