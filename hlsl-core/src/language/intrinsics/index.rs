@@ -67,7 +67,7 @@ mod tests {
         for row in rows() {
             let name = row.name.trim_start_matches("vk::");
             let expected = rows().filter(|other| other.name.trim_start_matches("vk::") == name);
-            assert!(named(name).into_iter().map(std::ptr::from_ref).eq(expected.map(std::ptr::from_ref)), "{name}");
+            assert_eq!(format!("{:?}", named(name)), format!("{:?}", expected.collect::<Vec<_>>()));
         }
         assert!(named("sine").is_empty());
     }
