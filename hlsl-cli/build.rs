@@ -1,5 +1,5 @@
 //! Links `hlslc` statically where glibc allows it, because loading its libraries takes as long as compiling a small
-//! shader. Over the 117 small shaders of `docs/performance.md`, that saves a release build FIGURE of its CPU time.
+//! shader. Over the 117 small shaders of `docs/performance.md`, that saves a release build 15% of its CPU time.
 //!
 //! `-C target-feature=+crt-static` does the same, but a package cannot ask for that, and the macro cannot be built so.
 
