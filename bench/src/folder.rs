@@ -18,7 +18,10 @@ pub fn report(folder: &Path, flags: &[String]) -> Result<(), Box<dyn Error>> {
     let mut options = Options::new();
     options.flags(flags)?;
     let paths = shaders(folder)?;
-    let measure = |path| Some((Measurement::of(&options, &Source::file(path))?, path));
+    let measure = |path| {
+        let best = Measurement::best(|| Measurement::once(&options, &Source::file(path)).ok_or(()));
+        Some((best.ok()?, path))
+    };
     let mut rows: Vec<(Measurement, &PathBuf)> = paths.iter().filter_map(measure).collect();
     rows.sort_by_key(|(measurement, _)| measurement.time);
     let (median, _) = rows.get(rows.len() / 2).ok_or(format!("no shader under {} compiles", folder.display()))?;

@@ -1,6 +1,9 @@
 //! Shows how time and memory grow with each way in which a shader can be large.
 
+use std::env;
 use std::error::Error;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use hlsl_core::{Options, Source};
 
@@ -120,15 +123,30 @@ fn many_entry_points(count: usize) -> String {
     shader(repeated(count, entry_point), String::new())
 }
 
+/// Compiles one input, and prints the nanoseconds, bytes and words for [`measure_apart`] to read.
+pub fn measure_here(name: &str, count: usize) -> Result<(), Box<dyn Error>> {
+    let direction = DIRECTIONS.iter().find(|direction| direction.name == name).ok_or("no such direction")?;
+    let source = Source::text("growth.hlsl", (direction.source)(count));
+    let measurement = Measurement::once(Options::new().flags(["-T", "lib_6_3"])?, &source);
+    let Measurement { time, peak_bytes, words } = measurement.ok_or(format!("{count} {name} do not compile"))?;
+    println!("{} {peak_bytes} {words}", time.as_nanos());
+    Ok(())
+}
+
+/// Compiles in a process of its own. A second run in one process would reuse the pages of a small heap but not those of a
+/// large one, which the allocator gives back, so only the larger input would pay for its memory.
+fn measure_apart(direction: &Direction, count: usize) -> Result<Measurement, Box<dyn Error>> {
+    let mut command = Command::new(env::current_exe()?);
+    let output = command.args(["--growth", direction.name, &count.to_string()]).stderr(Stdio::inherit()).output()?;
+    let numbers: Result<Vec<usize>, _> = String::from_utf8(output.stdout)?.split_whitespace().map(str::parse).collect();
+    let [nanoseconds, peak_bytes, words] = numbers?[..] else { return Err("a measurement failed".into()) };
+    Ok(Measurement { time: Duration::from_nanos(nanoseconds as u64), peak_bytes, words })
+}
+
 /// Measures each direction whose name holds `filter`.
 pub fn report(filter: &str) -> Result<(), Box<dyn Error>> {
-    let mut options = Options::new();
-    options.flags(["-T", "lib_6_3"])?;
     for direction in DIRECTIONS.iter().filter(|direction| direction.name.contains(filter)) {
-        let measure = |count| {
-            let source = Source::text("growth.hlsl", (direction.source)(count));
-            Measurement::of(&options, &source).ok_or(format!("{count} {} do not compile", direction.name))
-        };
+        let measure = |count| Measurement::best(|| measure_apart(direction, count));
         let mut count = 100;
         let mut small = measure(count)?;
         while small.milliseconds() < LEAST_MILLISECONDS && count < direction.most {

@@ -1,6 +1,6 @@
 //! A module: its global variables and entry points.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -37,8 +37,8 @@ pub(crate) struct Module {
     /// The variable that the expression at a span is assigned to, where the target is text. An instruction keeps its
     /// span through every pass, so this names values with no help from them.
     pub value_names: FxHashMap<Span, StringId>,
-    /// The optional features of wgpu that the entry points need, by the names of their constants.
-    pub wgpu_features: BTreeSet<&'static str>,
+    /// The optional features of wgpu that the entry points need, by the names of their constants, in order.
+    pub wgpu_features: Vec<&'static str>,
     /// The least value that they need of each of wgpu's limits, by the name of its field.
     pub wgpu_limits: BTreeMap<&'static str, u32>,
     pub layouts: Arena<LayoutId, Rc<Layout>>,
@@ -57,12 +57,9 @@ pub(crate) struct Module {
 impl Module {
     pub fn type_of(&mut self, function: &Function, value: Value) -> Type {
         match value {
-            Value::Inst(inst) => function.insts[inst].ty,
-            Value::Parameter(index) => function.parameters[index as usize],
-            Value::Constant(constant) => self.constants.list[constant].ty,
             Value::Local(local) => self.types.pointer(function.locals[local].ty),
             Value::Global(global) => self.types.pointer(self.globals[global].ty),
-            Value::Literal(_) => Type::U32,
+            _ => self.value_type(function, value),
         }
     }
 

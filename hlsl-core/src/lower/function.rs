@@ -20,7 +20,7 @@ pub(super) struct Jumps {
 }
 
 /// Who can see the memory that an `out` or `inout` parameter points to.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Residence {
     /// Only the function itself can.
     #[default]
@@ -34,10 +34,15 @@ pub(super) enum Residence {
 }
 
 /// A function, with where each of its `out` and `inout` arguments lies.
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Instance {
     pub function: FunctionId,
     pub residences: Vec<Residence>,
+}
+
+/// An [`Instance`] that has been lowered.
+pub(super) struct Lowered {
+    residences: Vec<Residence>,
+    function: ir::FunctionId,
 }
 
 pub(super) struct Lowerer<'a, 'p, 'm> {
@@ -54,18 +59,18 @@ pub(super) struct Lowerer<'a, 'p, 'm> {
 
 impl Context<'_> {
     pub(super) fn function(&mut self, module: &mut ir::Module, instance: Instance) -> ir::FunctionId {
-        if let Some(&known) = self.functions.get(&instance) {
-            return known;
-        }
         let (id, source) = (instance.function, &self.program.functions[instance.function]);
-        let instances = self.instances.entry(id).or_default();
-        if let (Some(&first), true) = (instances.first(), instances.len() == limits::INSTANCES_OF_A_FUNCTION) {
+        let instances = self.instances.get(&id).map_or(&[][..], Vec::as_slice);
+        if let Some(known) = instances.iter().find(|known| known.residences == instance.residences) {
+            return known.function;
+        }
+        if instances.len() == limits::INSTANCES_OF_A_FUNCTION {
             let (name, most) = (&source.name, limits::INSTANCES_OF_A_FUNCTION);
             let message = format!("`{name}` is given more than {most} different mixes of local and shared memory");
             if !self.reports.has_errors() {
                 self.reports.error(source.span, message);
             }
-            return first;
+            return instances[0].function;
         }
         let mut parameters = Vec::with_capacity(source.parameters.len());
         for parameter in &source.parameters {
@@ -95,8 +100,7 @@ impl Context<'_> {
                 self.reports.warn(Lint::Noinline, attribute, message);
             }
         }
-        self.instances.entry(id).or_default().push(lowered);
-        self.functions.insert(instance, lowered);
+        self.instances.entry(id).or_default().push(Lowered { residences: instance.residences, function: lowered });
         lowered
     }
 }

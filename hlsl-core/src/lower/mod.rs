@@ -25,7 +25,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use self::debug::Describer;
-use self::function::Instance;
+use self::function::Lowered;
 use self::globals::Globals;
 use self::types::TypeMap;
 use crate::base::diagnostic::Reports;
@@ -98,7 +98,6 @@ fn begin<'p>(
         stages: StageSet::of(stages),
         has_one_entry_point: stages.len() == 1,
         keeps_names: options.target_features().is_wgsl() || options.source_map,
-        functions: FxHashMap::default(),
         instances: FxHashMap::default(),
         streams: FxHashMap::default(),
         asked_modes: Vec::new(),
@@ -134,8 +133,7 @@ struct Context<'p> {
     has_one_entry_point: bool,
     /// Whether the names of locals are kept, for a target that is text or for a source map.
     keeps_names: bool,
-    functions: FxHashMap<Instance, ir::FunctionId>,
-    instances: FxHashMap<FunctionId, Vec<ir::FunctionId>>,
+    instances: FxHashMap<FunctionId, Vec<Lowered>>,
     /// The functions of each type of stream. They are made before any of the shader's own is lowered.
     streams: FxHashMap<Type, StreamFunctions>,
     /// The modes that `vk::ext_execution_mode` has asked for.

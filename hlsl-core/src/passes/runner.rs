@@ -3,7 +3,6 @@
 //! After each pass that changes the IR it validates it, if the options ask for that as every test does, and prints it
 //! for `--dump=passes`. It knows no pass by name.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::mem::take;
 
@@ -137,32 +136,29 @@ impl Runner<'_> {
         finished: &mut Arena<FunctionId, Function>,
     ) -> Result<FunctionId, LimitExceeded> {
         // Callers come first, because a precise call makes all of its callee precise.
-        let (mut waiting, mut done) = (BTreeMap::new(), Vec::new());
-        let note_calls = |function: &Function, waiting: &mut BTreeMap<FunctionId, bool>| {
-            for (inst, callee) in calls(function) {
-                *waiting.entry(callee).or_default() |= function.insts[inst].precision == Precision::Precise;
-            }
-        };
+        let (mut waiting, mut done) = (Vec::new(), Vec::new());
         note_calls(&entry, &mut waiting);
-        while let Some((id, is_precise)) = waiting.pop_last() {
+        while let Some(Callee { id, is_precise }) = waiting.pop() {
             let callee = self.context.module.functions[id].clone();
             self.context.budget.spend(callee.size(), callee.span)?;
             let callee = self.list(EACH_ENTRY_POINT, Subject::Callee { index, is_precise }, callee)?;
             note_calls(&callee, &mut waiting);
             done.push((id, callee));
         }
-        let mut new_ids = BTreeMap::new();
-        let mut add = |mut function: Function, new_ids: &BTreeMap<FunctionId, FunctionId>| {
+        // The old ids of those that have been added, which rise as their new ones do.
+        let (first, mut added) = (finished.len(), Vec::new());
+        let mut add = |mut function: Function, added: &[FunctionId]| {
             for (inst, callee) in calls(&function) {
-                function.insts[inst].op = Op::Call(new_ids[&callee]);
+                let position = added.partition_point(|&id| id < callee);
+                function.insts[inst].op = Op::Call(FunctionId((first + position) as u32));
             }
             finished.push(function)
         };
-        for (id, callee) in done.into_iter().rev() {
-            let new_id = add(callee, &new_ids);
-            new_ids.insert(id, new_id);
+        while let Some((id, callee)) = done.pop() {
+            add(callee, &added);
+            added.push(id);
         }
-        Ok(add(entry, &new_ids))
+        Ok(add(entry, &added))
     }
 
     /// Takes `function` through one of the three lists.
@@ -247,6 +243,23 @@ impl Runner<'_> {
             }
             _ => check(module, function),
         }
+    }
+}
+
+/// A `[noinline]` function that is still to be finished.
+struct Callee {
+    id: FunctionId,
+    is_precise: bool,
+}
+
+/// Adds the callees of `function` to `waiting`, which is in the order of their ids.
+fn note_calls(function: &Function, waiting: &mut Vec<Callee>) {
+    for (inst, id) in calls(function) {
+        let position = waiting.partition_point(|callee| callee.id < id);
+        if waiting.get(position).is_none_or(|callee| callee.id != id) {
+            waiting.insert(position, Callee { id, is_precise: false });
+        }
+        waiting[position].is_precise |= function.insts[inst].precision == Precision::Precise;
     }
 }
 

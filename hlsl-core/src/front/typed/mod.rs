@@ -38,6 +38,8 @@ pub(crate) struct Program {
     pub uniform_defaults: FxHashMap<GlobalId, ExprId>,
     /// The globals from this index on were added with the bodies of templates, after all of the source.
     pub first_late_global: usize,
+    /// Every entry point reaches these, so they are found once.
+    statics_with_side_effects: std::sync::OnceLock<Vec<GlobalId>>,
 }
 
 #[derive(Debug)]

@@ -23,14 +23,18 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
         add_roots(program, entry_point, &mut pending);
     }
     // Globals are visited last. Otherwise a function that an initializer calls would look like a callee of the reader.
-    let mut globals = if entry_points.is_empty() { Vec::new() } else { statics_with_side_effects(program) };
+    let always = program.statics_with_side_effects.get_or_init(|| statics_with_side_effects(program));
+    let mut globals = if entry_points.is_empty() { Vec::new() } else { always.clone() };
     while let Some(visit) = pending.pop().or_else(|| globals.pop().map(Visit::Global)) {
         let uses: &Uses = match visit {
             Visit::Function(id) if !std::mem::replace(&mut seen_functions[id.index()], true) => {
                 pending.push(Visit::Leave(id));
                 &program.functions[id].uses
             }
-            Visit::Global(id) if !std::mem::replace(&mut seen_globals[id.index()], true) => &program.globals[id].uses,
+            Visit::Global(id) if !std::mem::replace(&mut seen_globals[id.index()], true) => {
+                reach.globals.push(id);
+                &program.globals[id].uses
+            }
             Visit::Leave(id) => {
                 reach.functions.push(id);
                 continue;
@@ -45,7 +49,7 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
     let (mut heap_types, mut counters) = (FxHashSet::default(), FxHashSet::default());
     reach.heap_types.retain(|taken| heap_types.insert(taken.value));
     reach.counters.retain(|&counter| counters.insert(counter));
-    reach.globals = program.globals.handles().filter(|id| seen_globals[id.index()]).collect();
+    reach.globals.sort_unstable();
     reach
 }
 

@@ -16,7 +16,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::base::diagnostic::Reports;
-use crate::base::handle::{Arena, Handle, handle};
+use crate::base::handle::{Arena, handle};
 use crate::base::source::Span;
 use crate::front::typed::{CounterUse, GlobalId, HeapUse, Program, Reach};
 use crate::gpu::layout::Layout;
@@ -200,13 +200,11 @@ impl Interface {
 
     /// The resources that `reach` uses, with their counters and combined textures, in the order of their ids.
     pub fn used(&self, program: &Program, reach: &Reach) -> Vec<ResourceId> {
-        let mut is_used = vec![false; self.resources.len()];
+        let mut used = Vec::new();
         let mut mark = |id: ResourceId, global: Option<GlobalId>| {
             let resource = &self.resources[id];
             let counter = resource.counter.filter(|_| counter_is_used(resource, global, program, reach));
-            for id in [Some(id), counter, resource.combined_with, resource.own_sampler].into_iter().flatten() {
-                is_used[id.index()] = true;
-            }
+            used.extend([Some(id), counter, resource.combined_with, resource.own_sampler].into_iter().flatten());
         };
         for &global in &reach.globals {
             let Some(storage) = self.storage.get(&global) else { continue };
@@ -217,7 +215,9 @@ impl Interface {
         for taken in &reach.heap_types {
             mark(self.heaps[&taken.value], None);
         }
-        self.resources.handles().filter(|id| is_used[id.index()]).collect()
+        used.sort_unstable();
+        used.dedup();
+        used
     }
 }
 

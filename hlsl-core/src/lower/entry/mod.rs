@@ -104,7 +104,8 @@ impl Wrapper<'_, '_, '_> {
             values.push(self.argument(position, parameter, argument));
         }
         self.builder.span = function.span;
-        let result = self.builder.call(self.context.functions[&instance(self.context.program, call)], &values);
+        let callee = self.context.function(self.builder.module, instance(self.context.program, call));
+        let result = self.builder.call(callee, &values);
         let variables = &self.declared.variables;
         if let Some(mapping) = &call.result {
             variables.wiring(mapping).write(&mut self.builder, vertex, result);

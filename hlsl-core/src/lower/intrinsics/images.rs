@@ -22,6 +22,7 @@ struct Access {
     kind: ImageOpKind,
     image: Value,
     coordinate: Value,
+    /// They are in the order that the instruction takes them in.
     operands: Vec<(ImageOperand, Value)>,
     sparse: bool,
 }
@@ -32,7 +33,8 @@ impl Access {
     }
 
     fn add(&mut self, operand: ImageOperand, value: Value) {
-        self.operands.push((operand, value));
+        let position = self.operands.partition_point(|&(earlier, _)| earlier <= operand);
+        self.operands.insert(position, (operand, value));
     }
 
     fn has(&self, wanted: ImageOperand) -> bool {
@@ -40,8 +42,7 @@ impl Access {
     }
 
     /// Gives the result, and then the status of a sparse access.
-    fn emit(mut self, builder: &mut Builder, result: ir::Type) -> Results {
-        self.operands.sort_by_key(|&(operand, _)| operand);
+    fn emit(self, builder: &mut Builder, result: ir::Type) -> Results {
         let operands = self.operands.iter().fold(ImageOperands::default(), |all, &(operand, _)| all.with(operand));
         let values: Vec<_> =
             [self.image, self.coordinate].into_iter().chain(self.operands.iter().map(|&(_, value)| value)).collect();

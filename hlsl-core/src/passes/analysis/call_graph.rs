@@ -1,32 +1,34 @@
 //! Which functions call which. There is no recursion, and a module lists each function after all that it calls.
 
-use std::collections::BTreeSet;
-
 use crate::ir::{Function, FunctionId, InstId, Module, Op};
+
+/// Up to this many instructions, setting out to simplify a function costs more than it saves.
+const SMALL: usize = 12;
 
 /// For each function, whether to inline its calls and simplify it before it is itself inlined.
 ///
 /// That pays where it has several callers, because the work is done once. It is also done where its own calls may stay.
 /// Any other function was lowered inside its one caller, so `limits::CALL_DEPTH` bounds the inliner's recursion.
 pub(crate) fn shared_functions(module: &Module) -> Vec<bool> {
-    let mut callers = vec![0_u32; module.functions.len()];
-    for (_, function) in module.functions.iter() {
-        for callee in callees(function) {
-            callers[callee.0 as usize] += 1;
-        }
+    let (mut callers, mut has_work) = (vec![0_u32; module.functions.len()], Vec::new());
+    for function in module.functions.as_slice() {
+        let callees = callees(function);
+        has_work.push(!callees.is_empty() || function.insts.len() > SMALL);
+        callees.iter().for_each(|callee| callers[callee.0 as usize] += 1);
     }
-    module.functions.iter().map(|(id, function)| callers[id.0 as usize] > 1 || function.noinline.is_some()).collect()
+    let is_shared = |index: usize| callers[index] > 1 && has_work[index];
+    module.functions.iter().map(|(id, function)| is_shared(id.0 as usize) || function.noinline.is_some()).collect()
 }
 
 /// The functions that `function` calls, directly or through others.
-pub(crate) fn reached_from(module: &Module, function: &Function) -> BTreeSet<FunctionId> {
-    let (mut reached, mut pending) = (BTreeSet::new(), callees(function));
+pub(crate) fn reached_from(module: &Module, function: &Function) -> Vec<FunctionId> {
+    let (mut is_reached, mut pending) = (vec![false; module.functions.len()], callees(function));
     while let Some(callee) = pending.pop() {
-        if reached.insert(callee) {
+        if !std::mem::replace(&mut is_reached[callee.0 as usize], true) {
             pending.extend(callees(&module.functions[callee]));
         }
     }
-    reached
+    module.functions.handles().filter(|id| is_reached[id.0 as usize]).collect()
 }
 
 /// The calls in the body of `function`, with their callees.

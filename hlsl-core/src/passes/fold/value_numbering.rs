@@ -6,10 +6,11 @@ use crate::base::handle::table;
 use crate::ir::{InstId, Op, Type, Value};
 
 const END: u32 = u32::MAX;
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub(super) struct Numbering {
     /// The newest entry of each bucket. Their number is a power of two.
-    heads: Vec<u32>,
+    heads: Box<[u32]>,
     entries: Vec<Entry>,
 }
 
@@ -44,7 +45,7 @@ impl Iterator for Candidates<'_> {
 
 impl Numbering {
     pub fn with_room_for(count: usize) -> Self {
-        Self { heads: table(END, count.next_power_of_two()), entries: Vec::new() }
+        Self { heads: table(END, count.next_power_of_two()).into(), entries: Vec::new() }
     }
 
     fn bucket(&self, hash: u32) -> usize {
@@ -52,18 +53,18 @@ impl Numbering {
     }
 
     pub fn candidates(&self, hash: u32) -> Candidates<'_> {
-        Candidates { entries: self.entries.as_slice(), hash, next: self.heads.as_slice()[self.bucket(hash)] }
+        Candidates { entries: self.entries.as_slice(), hash, next: self.heads[self.bucket(hash)] }
     }
 
     pub fn insert(&mut self, hash: u32, inst: InstId) {
         if self.entries.len() > self.heads.len() {
-            self.heads = table(END, self.heads.len() * 4);
+            self.heads = table(END, self.heads.len() * 4).into();
             for entry in std::mem::take(&mut self.entries) {
                 self.insert(entry.hash, entry.inst);
             }
         }
         let bucket = self.bucket(hash);
-        let head = &mut self.heads.as_mut_slice()[bucket];
+        let head = &mut self.heads[bucket];
         let older = *head;
         *head = self.entries.len() as u32;
         self.entries.push(Entry { inst, hash, older });
@@ -79,13 +80,16 @@ impl Numbering {
             index -= 1;
             let entry = self.entries.as_slice()[index];
             let bucket = self.bucket(entry.hash);
-            self.heads.as_mut_slice()[bucket] = entry.older;
+            self.heads[bucket] = entry.older;
         }
         self.entries.truncate(length);
     }
 }
 
 /// Operations that often share their operands hash apart. The rest are told apart by comparing.
+///
+/// The first operand's number is only added, and later ones count from it. So code that repeats itself walks through the
+/// buckets in order, and a long function stays in the cache.
 pub(super) fn hash(op: Op, ty: Type, mut operands: &[Value]) -> u32 {
     let code = match op {
         Op::Binary(op) => 1 + op as u32,
@@ -95,10 +99,14 @@ pub(super) fn hash(op: Op, ty: Type, mut operands: &[Value]) -> u32 {
         Op::Descriptor(global) => global.0,
         _ => 0,
     };
-    let mut hash = u64::from(code) << 32 | ty.0 as u64;
+    let (mut hash, mut anchor) = ((code as u64) << 32 | ty.0 as u64, 0);
+    if let [Value::Inst(first), rest @ ..] = operands {
+        (anchor, operands) = (first.0, rest);
+    }
     while let [operand, rest @ ..] = operands {
         operands = rest;
-        hash = (hash ^ (hash >> 29) ^ operand.key()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let key = if let Value::Inst(inst) = *operand { inst.0 as i64 - anchor as i64 } else { operand.key() as i64 };
+        hash = (hash ^ (hash >> 29) ^ key as u64).wrapping_mul(MIXER);
     }
-    (hash >> 32) as u32
+    ((hash.wrapping_mul(MIXER) >> 32) + anchor as u64) as u32
 }

@@ -43,16 +43,6 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let mut body = std::mem::take(&mut function.body);
     has_changed |= sweep(function, &mut body, &used);
     function.body = body;
-    for label in function.constructs.handles() {
-        let construct = &mut function.constructs[label];
-        for phis in [&mut construct.results, &mut construct.parameters] {
-            if !phis.is_empty() {
-                let count = phis.len();
-                phis.retain(|phi| used[phi.0 as usize] != 0);
-                has_changed |= phis.len() < count;
-            }
-        }
-    }
     Ok(has_changed)
 }
 
@@ -286,21 +276,33 @@ fn sweep(function: &mut Function, region: &mut Region, used: &[u8]) -> bool {
         if let Some(label) = op.construct() {
             let mut regions = std::mem::take(&mut function.constructs[label].regions);
             regions.iter_mut().for_each(|inner| has_changed |= sweep(function, inner, used));
-            function.constructs[label].regions = regions;
+            let construct = &mut function.constructs[label];
+            construct.regions = regions;
+            has_changed |=
+                drop_dead_phis(&mut construct.results, used) | drop_dead_phis(&mut construct.parameters, used);
         }
     }
     region.truncate(kept);
     has_changed || kept < read
 }
 
+/// Returns whether there were any.
+fn drop_dead_phis(phis: &mut Vec<InstId>, used: &[u8]) -> bool {
+    let count = phis.len();
+    if count > 0 {
+        phis.retain(|phi| used[phi.0 as usize] != 0);
+    }
+    phis.len() < count
+}
+
 fn drop_dead_arguments(function: &mut Function, inst: InstId, used: &[u8]) {
-    let start = function.insts[inst].operands.start as usize;
-    let mut kept = 0;
-    for index in 0..function.insts[inst].operands.count as usize {
+    let (count, mut index, mut kept) = (function.insts[inst].operands.count as usize, 0, 0);
+    while index < count {
         if used[function.receivers(inst)[index].0 as usize] != 0 {
-            function.operand_pool[start + kept] = function.operand_pool[start + index];
+            function.operands_mut(inst)[kept] = function.operand(inst, index);
             kept += 1;
         }
+        index += 1;
     }
     function.insts[inst].operands.count = kept as u32;
 }

@@ -29,7 +29,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         module.globals.iter().filter(|(_, it)| it.keep && matches!(it.space, Space::Resource(_)) && !target.is_wgsl());
     let mut globals = function.used_globals();
     globals.extend(entry.kept_variables.iter().copied().chain(kept.map(|(id, _)| id)));
-    globals.sort();
+    globals.sort_unstable();
     globals.dedup();
     _ = meet(needs::of_entry_point(module, function, entry, &globals), reports)
         && meet(needs::of_globals(module, entry.stage, &globals), reports)
@@ -55,6 +55,8 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         *most = limit.value.max(*most);
     }
     module.wgpu_features.extend(features);
+    module.wgpu_features.sort_unstable();
+    module.wgpu_features.dedup();
     Ok(false)
 }
 

@@ -19,7 +19,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let mut wide: Vec<_> =
         function.used_globals().into_iter().chain(module.entry_points[index].kept_variables.iter().copied()).collect();
     wide.retain(|&id| is_wide(&module.globals[id]));
-    wide.sort();
+    wide.sort_unstable();
     wide.dedup();
     if wide.is_empty() {
         return Ok(false);

@@ -14,6 +14,7 @@ impl Requirements {
     /// `has_addresses` says whether the module reaches memory by its address, which has a layout but is no resource.
     pub(super) fn add_for_resources(&mut self, module: &ir::Module, has_addresses: bool, options: &Options) {
         let (mut has_layout, mut is_relaxed, mut seen) = (has_addresses, has_addresses, Default::default());
+        let mut has_writable = false;
         for id in emitted_resources(module) {
             let global = &module.globals[id];
             let Space::Resource(descriptor) = &global.space else { continue };
@@ -21,9 +22,7 @@ impl Requirements {
                 (has_layout, is_relaxed) = (true, is_relaxed || self.vulkan[1] == 0 && layout.is_relaxed(&mut seen));
             }
             let Some(handle) = module.types.as_handle(module.types.innermost(global.ty)) else { continue };
-            if is_writable(handle) {
-                self.features.extend(module.entry_points.iter().filter_map(|entry| stores_feature(entry.stage)));
-            }
+            has_writable |= is_writable(handle);
             // The emitter does not declare which way a storage image is used, so Vulkan takes it for both.
             if matches!(handle, Handle::Image { kind, .. } if kind.access != Access::Read)
                 && descriptor.format == ImageFormat::Unknown
@@ -31,6 +30,9 @@ impl Requirements {
             {
                 self.features.extend(["shaderStorageImageReadWithoutFormat", "shaderStorageImageWriteWithoutFormat"]);
             }
+        }
+        if has_writable {
+            self.features.extend(module.entry_points.iter().filter_map(|entry| stores_feature(entry.stage)));
         }
         match options.layout {
             LayoutChoice::DirectX | LayoutChoice::Scalar if has_layout => {
@@ -63,7 +65,7 @@ impl Requirements {
 fn emitted_resources(module: &ir::Module) -> impl Iterator<Item = ir::GlobalId> {
     let mut is_used = vec![false; module.globals.len()];
     for (_, function) in module.functions.iter() {
-        for inst in function.order() {
+        for inst in function.select(&|inst| matches!(inst.op, ir::Op::Descriptor(_))) {
             if let ir::Op::Descriptor(global) = function.insts[inst].op {
                 is_used[global.0 as usize] = true;
             }

@@ -63,7 +63,7 @@ impl Interface {
             attributes += &format!(" @workgroup_size({})", size.join(", "));
         }
         let asks_early_tests = entry.modes.contains(&ExecutionMode::EarlyFragmentTests.into());
-        if asks_early_tests && module.wgpu_features.contains("SHADER_EARLY_DEPTH_TEST") {
+        if asks_early_tests && module.wgpu_features.contains(&"SHADER_EARLY_DEPTH_TEST") {
             attributes += " @early_depth_test(force)";
         }
         let parameters = match &parameters[..] {
