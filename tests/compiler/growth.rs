@@ -61,6 +61,13 @@ fn many_candidates_compile_or_meet_a_limit() {
     assert!(words(&shader(&format!("{overloads} uint f(uint a) {{ return a; }}"), &calls)) > 1000);
     let overloads = repeated(3000, |n| format!("enum E{n} {{ e{n} }}; uint f(E{n} e, uint a) {{ return a + {n}; }}"));
     assert!(words(&shader(&overloads, &repeated(3000, |n| format!("y ^= f(e{n}, x);")))) > 3000);
+    assert!(words(&shader(&overloads, &repeated(3000, |n| format!("y ^= f(e{n}, 0.5 * x);")))) > 3000);
+    let overloads = repeated(3000, |n| {
+        format!(
+            "struct S{n} {{ uint a; }}; StructuredBuffer<S{n}> b{n}; uint f(StructuredBuffer<S{n}> b) {{ return b[0].a; }}"
+        )
+    });
+    assert!(words(&shader(&overloads, &repeated(3000, |n| format!("y ^= f(b{n});")))) > 3000);
     // Nothing but deduction tells these apart.
     let overloads = repeated(1000, |n| format!("template <class T> uint f(S<T, {n}> s) {{ return 0; }}"));
     let declarations = format!("template <class T, int N> struct S; {overloads} uint f(uint a) {{ return a; }}");

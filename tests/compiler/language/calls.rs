@@ -126,3 +126,28 @@ fn an_unused_static_still_runs_an_initializer_that_has_an_effect() {
         static float never_read = harmless();";
     puts(declarations, "put(serial);", &[20.0]);
 }
+
+#[test]
+fn a_call_chooses_the_same_among_many_overloads_as_among_few() {
+    let declarations = "struct S { int a; }; enum E { e }; enum F { g }; RWBuffer<int> o; static S s; static int i;
+        static E held; ConstantBuffer<S> block; StructuredBuffer<S> list; globallycoherent RWBuffer<int> coherent;";
+    let parameters = ["S", "E", "out E", "F", "int", "ConstantBuffer<S>", "StructuredBuffer<S>", "RWBuffer<int>"];
+    let arguments = ["s", "e", "held", "g", "i", "1.5", "block", "list", "coherent", "ResourceDescriptorHeap[0]"];
+    let others: String = (0..20).map(|n| format!("struct O{n} {{}}; void f(O{n} a, O{n} b, O{n} c) {{}}")).collect();
+    let mut accepted = 0;
+    for parameter in parameters {
+        for argument in arguments {
+            let compile = |others: &str| {
+                let source = format!(
+                    "{declarations} {others} void f({parameter} x, float y) {{ o[0] = y; }}
+                    [numthreads(1, 1, 1)] void main() {{ f({argument}, 2); }}"
+                );
+                Tree::new("a.hlsl", source).compile("-T cs_6_6").value.map(|shader| shader.words)
+            };
+            let among_few = compile("");
+            assert_eq!(compile(&others), among_few, "`{argument}` for `{parameter}`");
+            accepted += usize::from(among_few.is_some());
+        }
+    }
+    assert!(accepted > 2 * parameters.len(), "{accepted}");
+}

@@ -1,14 +1,15 @@
 //! Narrows a large set of overloads to those that a call could fit, so that many calls of many overloads stay linear.
 //!
-//! A parameter that is a struct takes only that struct and what derives from it, and one that is an array takes only
-//! as many scalars. Each overload is filed under one such parameter. Those that have none are always tried,
-//! unless the arguments are numbers and some function takes exactly their types, since nothing can beat that.
+//! A parameter that is a struct takes only that struct and what derives from it, an array only as many scalars, a
+//! resource only its own kind, and an enum no other enum. Each overload is filed under one such parameter. Those that
+//! have none are always tried, unless the arguments are numbers and some function takes exactly their types, since
+//! nothing can beat that.
 
 use rustc_hash::FxHashMap;
 
 use crate::front::check::context::Context;
 use crate::front::check::names::{Overload, OverloadSet, OverloadsId};
-use crate::language::types::{Direction, Object, Type, TypeKind, Types, rules};
+use crate::language::types::{Direction, Object, Qualifiers, Type, TypeKind, Types, rules};
 
 /// A set no larger than this is simply tried whole.
 const SMALL_SET: usize = 16;
@@ -37,6 +38,11 @@ enum Key {
     Struct(Type),
     /// The number of scalars in an array.
     Leaves(u64),
+    /// A resource or another object, without its qualifiers.
+    Object(Object),
+    Enum(Type),
+    /// A number converts to any enum, so what is filed under one enum is filed here too.
+    AnyEnum,
 }
 
 fn parameter_key(types: &Types, ty: Type) -> Option<Key> {
@@ -45,20 +51,25 @@ fn parameter_key(types: &Types, ty: Type) -> Option<Key> {
             Some(Key::Struct(ty))
         }
         TypeKind::Array { length: Some(_), .. } => Some(Key::Leaves(types.summary(ty).leaves)),
+        TypeKind::Object(object) => Some(Key::Object(object.with_qualifiers(Qualifiers::NONE))),
+        TypeKind::Enum(_) => Some(Key::Enum(ty)),
         _ => None,
     }
 }
 
-/// The keys of the parameters that a `ty` can be passed for. Returns `None` if it may convert to any struct.
+/// The keys of the parameters that a `ty` can be passed for. Returns `None` if it may convert to any struct or resource.
 fn argument_keys(types: &Types, ty: Type) -> Option<Vec<Key>> {
     match types.kind(ty) {
-        TypeKind::Object(Object::Buffer(buffer)) if !buffer.kind.is_array() => argument_keys(types, buffer.element),
+        TypeKind::Object(Object::Buffer(buffer)) if !buffer.kind.is_array() => {
+            Some([argument_keys(types, buffer.element)?, Vec::from_iter(parameter_key(types, ty))].concat())
+        }
         TypeKind::Struct(id) if !types.structs[id].name.is_empty() => {
             let bases = std::iter::successors(Some(ty), |&ty| rules::base_of(types, ty));
             Some(bases.map(Key::Struct).chain([Key::Leaves(types.summary(ty).leaves)]).collect())
         }
-        TypeKind::Struct(_) | TypeKind::Array { .. } | TypeKind::Error => None,
-        _ => Some(Vec::new()),
+        TypeKind::Struct(_) | TypeKind::Array { .. } | TypeKind::Object(Object::HeapEntry(_)) | TypeKind::Error => None,
+        TypeKind::Numeric(_) => Some(vec![Key::AnyEnum]),
+        _ => Some(Vec::from_iter(parameter_key(types, ty))),
     }
 }
 
@@ -128,6 +139,7 @@ pub(in crate::front::check) fn likely_candidates(
         }
     }
     found.sort_unstable();
+    found.dedup();
     found.into_iter().filter_map(|position| overloads.get(position).copied()).collect()
 }
 
@@ -138,7 +150,12 @@ impl SetIndex {
         self.by_parameter.resize_with(length, FxHashMap::default);
         let keyed = keys.into_iter().enumerate().filter_map(|(position, key)| Some((position, key?)));
         match keyed.min_by_key(|(position, key)| self.by_parameter[*position].get(key).map_or(0, Vec::len)) {
-            Some((position, key)) => self.by_parameter[position].entry(key).or_default().push(self.filed),
+            Some((position, key)) => {
+                self.by_parameter[position].entry(key).or_default().push(self.filed);
+                if let Key::Enum(_) = key {
+                    self.by_parameter[position].entry(Key::AnyEnum).or_default().push(self.filed);
+                }
+            }
             None => self.unkeyed.push(self.filed),
         }
         self.filed += 1;
