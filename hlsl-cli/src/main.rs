@@ -91,7 +91,7 @@ fn write_module(shader: &Shader, command: &Command) -> Result<(), Failure> {
         return Err(Failure::Other("`-Fh` writes only SPIR-V; write WGSL with `-Fo`".into()));
     }
     if let Some(path) = &command.object {
-        write(Some(path), &shader.wgsl.clone().map_or_else(|| formats::binary(words), String::into_bytes))?;
+        write(Some(path), &shader.wgsl.clone().map_or_else(|| hlsl_core::bytes_of(words), String::into_bytes))?;
     }
     if let Some(path) = &command.header {
         write(Some(path), formats::c_header(words, command.variable.as_deref().unwrap_or("g_main")).as_bytes())?;

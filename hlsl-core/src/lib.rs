@@ -47,3 +47,15 @@ pub fn stage_of_path(path: &std::path::Path) -> Option<Stage> {
 pub fn closest<'a>(typed: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     base::diagnostic::closest(typed, candidates)
 }
+
+/// A module as the little-endian bytes of a `.spv` file. It is for the macro and `hlslc`.
+#[doc(hidden)]
+pub fn bytes_of(mut words: &[u32]) -> Vec<u8> {
+    let mut bytes = vec![0; 4 * words.len()];
+    let mut unwritten = bytes.as_chunks_mut().0;
+    while let ([word, later_words @ ..], [chunk, later_chunks @ ..]) = (words, unwritten) {
+        *chunk = word.to_le_bytes();
+        (words, unwritten) = (later_words, later_chunks);
+    }
+    bytes
+}

@@ -142,7 +142,7 @@ fn a_call_chooses_the_same_among_many_overloads_as_among_few() {
                     "{declarations} {others} void f({parameter} x, float y) {{ o[0] = y; }}
                     [numthreads(1, 1, 1)] void main() {{ f({argument}, 2); }}"
                 );
-                Tree::new("a.hlsl", source).compile("-T cs_6_6").value.map(|shader| shader.words)
+                hlsl_tests::Tree::new("a.hlsl", source).compile("-T cs_6_6").value.map(|shader| shader.words)
             };
             let among_few = compile("");
             assert_eq!(compile(&others), among_few, "`{argument}` for `{parameter}`");
