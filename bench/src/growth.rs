@@ -16,7 +16,7 @@ struct Direction {
     name: &'static str,
     /// A compute shader with this many parts.
     source: fn(usize) -> String,
-    /// The smaller input stops growing here, since ten times as many must stay within the compiler's and SPIR-V's limits.
+    /// The smaller input stops growing here, so that ten times as many stay within our limits and SPIR-V's.
     most: usize,
 }
 
@@ -93,9 +93,8 @@ fn many_locals(count: usize) -> String {
 
 fn many_loops(count: usize) -> String {
     let repeat = |index| {
-        format!(
-            "for (uint i{index} = 0; i{index} < v.w; i{index}++) {{ if (v.x > {index}) continue; v += data[i{index}]; }}\n"
-        )
+        let i = format!("i{index}");
+        format!("for (uint {i} = 0; {i} < v.w; {i}++) {{ if (v.x > {index}) continue; v += data[{i}]; }}\n")
     };
     shader(String::new(), repeated(count, repeat))
 }
@@ -133,8 +132,8 @@ pub fn measure_here(name: &str, count: usize) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Compiles in a process of its own. A second run in one process would reuse the pages of a small heap but not those of a
-/// large one, which the allocator gives back, so only the larger input would pay for its memory.
+/// Compiles in a process of its own. A second run in one process would reuse the pages of a small heap but not
+/// those of a large one, which the allocator gives back, so only the larger input would pay for its memory.
 fn measure_apart(direction: &Direction, count: usize) -> Result<Measurement, Box<dyn Error>> {
     let mut command = Command::new(env::current_exe()?);
     let output = command.args(["--growth", direction.name, &count.to_string()]).stderr(Stdio::inherit()).output()?;

@@ -33,6 +33,12 @@ fn long_code_compiles() {
 }
 
 #[test]
+fn the_longest_chain_of_calls_is_inlined() {
+    let functions = repeated(7900, |n| format!("void f{}(uint x) {{ o[x] += {n}; f{n}(x); }}\n", n + 1));
+    assert!(words(&shader(&format!("void f0(uint x) {{}} {functions}"), "f7900(x);")) > 7900);
+}
+
+#[test]
 fn calls_that_double() {
     assert!(compile("-T cs_6_0", &doubling("g(x) * g(x)")).words.len() < 1000);
     expect_error("-T cs_6_0", &doubling("g(g(x))"), "grows past");
@@ -95,7 +101,8 @@ fn through_functions(count: usize, parameter: &str, call: impl Fn(usize) -> Stri
 
 #[test]
 fn a_wide_struct_is_not_copied_for_each_function() {
-    let calls: [(&str, fn(usize) -> String); 3] = [
+    type Call = fn(usize) -> String;
+    let calls: [(&str, Call); 3] = [
         ("in", |n| format!("s = f{n}(s, 1);")),
         ("inout", |n| format!("f{n}(s, 1);")),
         ("in", |n| format!("for (uint i{n} = 0; i{n} < x; i{n}++) if (i{n} == 1) s = f{n}(s, 1);")),
@@ -103,6 +110,7 @@ fn a_wide_struct_is_not_copied_for_each_function() {
     for (parameter, call) in calls {
         assert!(words(&through_functions(2000, parameter, call)) < 2000 * 120);
     }
+    compile("-T cs_6_0 -wgsl", &through_functions(300, "inout", |n| format!("f{n}(s, 1);")));
     // The first is split into its fields, and the second stays whole.
     for count in [130, 300] {
         let call = |n| format!("{} s = f{n}(s, 1);", if n % 100 == 50 { "[branch] if (x > 1)" } else { "" });

@@ -53,7 +53,7 @@ impl Constants {
 
     /// The constant that last had this digest, if its type is `ty`.
     fn recall(&self, slot: usize, ty: Type) -> Option<(ConstantId, &ConstantKind)> {
-        let Some(id) = self.recent[slot] else { return None };
+        let id = self.recent[slot]?;
         let constant = &self.list[id];
         if constant.ty.0 == ty.0 { Some((id, &constant.kind)) } else { None }
     }

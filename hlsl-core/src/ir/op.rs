@@ -137,7 +137,7 @@ impl Op {
         }
     }
 
-    /// Whether it only computes a value from values, as most instructions do. This is quicker to ask than its signature.
+    /// Whether it only computes a value from values, as most do. This is quicker to ask than its signature.
     pub fn is_arithmetic(self) -> bool {
         use Op::*;
         matches!(

@@ -88,8 +88,8 @@ impl Numbering {
 
 /// Operations that often share their operands hash apart. The rest are told apart by comparing.
 ///
-/// The first operand's number is only added, and later ones count from it. So code that repeats itself walks through the
-/// buckets in order, and a long function stays in the cache.
+/// The first operand's number is only added, and later ones count from it. So code that repeats itself walks through
+/// the buckets in order, and a long function stays in the cache.
 pub(super) fn hash(op: Op, ty: Type, mut operands: &[Value]) -> u32 {
     let code = match op {
         Op::Binary(op) => 1 + op as u32,

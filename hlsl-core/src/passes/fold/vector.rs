@@ -90,12 +90,12 @@ impl Folder<'_> {
         };
         let (ty, count) = (self.function.insts[inst].ty, self.function.insts[inst].operands.count as usize);
         let mut numbers = [Number::u32(0); 2];
-        for index in 0..count {
+        for (index, number) in numbers[..count].iter_mut().enumerate() {
             let operand = self.function.operand(inst, index);
             if depth == 0 || self.type_of(operand).lane_count() != ty.lane_count() {
                 return None;
             }
-            numbers[index] = match self.trace(operand, lane) {
+            *number = match self.trace(operand, lane) {
                 Lane::Scalar(scalar) => self.module.constants.as_number(scalar)?,
                 Lane::Of(vector, lane) => self.constant_lane(vector, lane, depth - 1)?,
             };

@@ -111,8 +111,8 @@ impl Merger {
         value
     }
 
-    /// Makes the users of each invariant take its first value, where they are unlikely to fold with it. `dead_code` asks
-    /// for another round if any other invariant is used.
+    /// Makes the users of each invariant take its first value, where they are unlikely to fold with it. `dead_code`
+    /// asks for another round if any other invariant is used.
     pub fn bypass_invariants(&self, function: &mut Function) {
         if self.invariants.is_empty() {
             return;
