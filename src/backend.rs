@@ -85,24 +85,24 @@ pub struct Descriptor<'a, B: Backend> {
     pub handle: Handle<'a, B>,
 }
 
-/// A callback that takes each descriptor's binding number, kind and handle.
+/// A callback that takes each descriptor's kind and handle.
 #[doc(hidden)]
-pub type Visit<'a, 'v, B> = dyn FnMut(u32, DescriptorKind, Handle<'a, B>) + 'v;
+pub type Visit<'a, 'v, B> = dyn FnMut(DescriptorKind, Handle<'a, B>) + 'v;
 
 /// A field of a descriptor set, which is one resource or an array of them.
 #[doc(hidden)]
-pub trait Descriptors<B: Backend> {
-    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>);
+pub trait Descriptors<B: Backend>: fmt::Debug {
+    fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, B>);
 }
 
 impl<B: Backend, R: Descriptors<B>> Descriptors<B> for &[R] {
-    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-        self.iter().for_each(|element| element.for_each(binding, visit));
+    fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, B>) {
+        self.iter().for_each(|element| element.for_each(visit));
     }
 }
 
 impl<B: Backend, R: Descriptors<B>, const N: usize> Descriptors<B> for [R; N] {
-    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-        self.iter().for_each(|element| element.for_each(binding, visit));
+    fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, B>) {
+        self.iter().for_each(|element| element.for_each(visit));
     }
 }

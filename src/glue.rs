@@ -21,7 +21,7 @@ impl Binding {
     /// library's name for a format.
     pub(crate) fn assert_format<F: PartialEq + Debug>(&self, actual: F, convert: impl Fn(Format) -> F) {
         // Where several declarations share the binding, each may have another format.
-        let declared = self.image.and_then(|image| image.format).filter(|_| self.signatures.len() == 1).map(convert);
+        let declared = self.image.and_then(|image| image.format).filter(|_| self.aliases.is_empty()).map(convert);
         if let Some(declared) = declared.filter(|declared| *declared != actual) {
             let name = self.name;
             panic!(
@@ -32,7 +32,7 @@ impl Binding {
 
     /// Whether the two describe the same resources, whatever their overrides are.
     fn is_same(&self, other: &Self) -> bool {
-        (self.binding, self.signatures) == (other.binding, other.signatures)
+        (self.binding, self.signature, self.aliases) == (other.binding, other.signature, other.aliases)
     }
 }
 

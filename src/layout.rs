@@ -120,8 +120,10 @@ pub struct Binding {
     pub(crate) immutable_sampler: Option<u64>,
     /// What the elements of a [`DescriptorKind::Mutable`] binding may be.
     pub mutable_kinds: &'static [DescriptorKind],
-    /// A hash of the name and type of each resource that is declared on it.
-    pub(crate) signatures: &'static [u64],
+    /// A hash of the name and type of the first resource that is declared on it.
+    pub(crate) signature: u64,
+    /// The same for the others.
+    pub(crate) aliases: &'static [u64],
 }
 
 impl Binding {

@@ -23,7 +23,7 @@ extern crate alloc;
 extern crate std;
 
 #[doc(hidden)]
-#[path = "private.rs"]
+#[path = "private/mod.rs"]
 pub mod __private;
 #[cfg(feature = "ash-0-38")]
 pub mod ash_0_38;
@@ -57,7 +57,7 @@ pub mod wgpu_31;
 
 pub use backend::{Backend, Descriptor, Handle, NoBackend};
 pub use bytemuck;
-pub use data::{Array, Bool, DeviceAddress, F16, Matrix, Padded, Padding, matrices, zeroed};
+pub use data::{Array, Bool, DeviceAddress, F16, Matrix, Padded, Padding, matrices, vectors, zeroed};
 pub use format::{Component, Format};
 pub use layout::{
     Access, Binding, Count, DescriptorKind, Image, Layout, PushConstants, PushRange, Texel, VulkanSampler,

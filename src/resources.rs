@@ -35,18 +35,18 @@ pub trait DescriptorSet {
     /// assert_eq!(written, ["to"]);
     /// ```
     fn visit<'a>(&'a self, mut visit: impl FnMut(&'static Binding, Descriptor<'a, Self::Backend>)) {
-        let (mut bindings, mut element) = (Self::BINDINGS, 0);
-        self.for_each(&mut |number, kind, handle| {
-            while bindings[0].binding != number {
-                (bindings, element) = (&bindings[1..], 0);
-            }
-            visit(&bindings[0], Descriptor { element, kind, handle });
-            element += 1;
-        });
+        for (index, binding) in Self::BINDINGS.iter().enumerate() {
+            let mut element = 0;
+            self.field(index).for_each(&mut |kind, handle| {
+                visit(binding, Descriptor { element, kind, handle });
+                element += 1;
+            });
+        }
     }
 
+    /// The field for one of [`Self::BINDINGS`].
     #[doc(hidden)]
-    fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, Self::Backend>);
+    fn field(&self, index: usize) -> &dyn Descriptors<Self::Backend>;
 }
 
 macro_rules! resources {
@@ -84,8 +84,8 @@ macro_rules! resources {
         }
 
         impl<B: Backend, $($parameter: ?Sized),*> Descriptors<B> for $name<B, $($parameter),*> {
-            fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-                visit(binding, DescriptorKind::$kind, Handle::$handle(&self.handle));
+            fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, B>) {
+                visit(DescriptorKind::$kind, Handle::$handle(&self.handle));
             }
         }
 
@@ -157,8 +157,8 @@ impl<B: Backend, D, T> fmt::Debug for CombinedTexture<B, D, T> {
 }
 
 impl<B: Backend, D, T> Descriptors<B> for CombinedTexture<B, D, T> {
-    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-        visit(binding, DescriptorKind::CombinedImageSampler, Handle::Combined(&self.image, &self.sampler));
+    fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, B>) {
+        visit(DescriptorKind::CombinedImageSampler, Handle::Combined(&self.image, &self.sampler));
     }
 }
 
@@ -200,8 +200,8 @@ impl<B: Backend> AnyResource<B> {
 }
 
 impl<B: Backend> Descriptors<B> for AnyResource<B> {
-    fn for_each<'a>(&'a self, binding: u32, visit: &mut Visit<'a, '_, B>) {
-        visit(binding, self.kind, self.handle());
+    fn for_each<'a>(&'a self, visit: &mut Visit<'a, '_, B>) {
+        visit(self.kind, self.handle());
     }
 }
 

@@ -85,6 +85,13 @@ macro_rules! stages {
             $(#[doc = $doc] $name,)*
         }
 
+        /// Each stage as a set by itself, which spares rustc a call of [`Stages::of`] for each generated binding.
+        #[doc(hidden)]
+        #[expect(non_upper_case_globals)]
+        pub mod only {
+            $(pub const $name: super::Stages = super::Stages($bit);)*
+        }
+
         impl Stage {
             const ALL: &[Stage] = &[$(Stage::$name),*];
 

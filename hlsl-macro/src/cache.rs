@@ -4,8 +4,11 @@
 //! find. It is used only if the key and all those files are byte for byte as they were. `build.rs` chooses the folder,
 //! and empties it when the compiler is rebuilt. Entries that go unused are removed. Any failure here only costs a
 //! compilation.
+//!
+//! The folder also has source files, from which rustc includes some generated items. Each is named after its contents.
 
-use std::hash::{DefaultHasher, Hasher};
+use std::fs::FileTimes;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex};
@@ -119,7 +122,7 @@ impl Cache {
     }
 
     fn new(folder: &Path, key: String) -> Self {
-        Self { path: folder.join(format!("{:016x}", hash(key.as_bytes()))), key }
+        Self { path: folder.join(format!("{:032x}", hash(key.as_bytes()))), key }
     }
 
     /// The stored result, if the entry is whole and its files under `root` have not changed.
@@ -152,26 +155,54 @@ impl Cache {
             (recorder.reads.into_inner().ok()??.into_iter().map(read).collect(), join(payload));
         let checksum = hash(&payload).to_le_bytes().into();
         let entry = join(&[self.key.clone().into_bytes(), checksum, payload, join(&reads)]);
-        // Another rustc may be reading or writing the same entry, and a rename is atomic.
-        let own = self.path.with_extension(process::id().to_string());
-        let folder = self.path.parent()?;
-        // The folders above it are Cargo's, and are not made again where they are gone.
-        drop(fs::create_dir(folder));
-        fs::write(&own, entry).and_then(|()| fs::rename(own, &self.path)).ok()?;
+        write(&self.path, &entry, FileTimes::new()).ok()?;
         // An editor's macro server lives for days, so it prunes again from time to time.
         static STORED: AtomicU32 = AtomicU32::new(0);
         if STORED.fetch_add(1, Ordering::Relaxed).is_multiple_of(256) {
-            prune(folder, MAX_BYTES);
+            prune(self.path.parent()?, MAX_BYTES);
         }
         Some(())
     }
 }
 
+/// The path of a file for `include!` that holds `code`, if there should be one and can be.
+pub(crate) fn source_file(code: &str) -> Option<String> {
+    project::takes_items_from_files().then(|| source_file_in(&FOLDER, code))??.into_os_string().into_string().ok()
+}
+
+fn source_file_in(folder: &Path, code: &str) -> Option<PathBuf> {
+    let path = folder.join(format!("{:032x}.rs", hash(code.as_bytes())));
+    let is_in_use = || last_use(&path, &fs::metadata(&path).ok()?)?.elapsed().ok().map(|age| age <= AGE_STEP);
+    if fs::read(&path).ok().as_deref() != Some(code.as_bytes()) || is_in_use() == Some(false) {
+        // Cargo builds a crate again if it includes a file that is newer than the start of its last build.
+        let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30);
+        write(&path, code.as_bytes(), FileTimes::new().set_modified(long_ago)).ok()?;
+    }
+    Some(path)
+}
+
+/// An entry has this as its time of change, but a source file must keep that time fixed.
+fn last_use(path: &Path, metadata: &fs::Metadata) -> Option<SystemTime> {
+    if path.extension().is_some_and(|it| it == "rs") { metadata.accessed().ok() } else { metadata.modified().ok() }
+}
+
+/// Another rustc may be reading or writing the same file, so it appears whole or not at all.
+fn write(path: &Path, bytes: &[u8], times: FileTimes) -> io::Result<()> {
+    let own = path.with_extension(process::id().to_string());
+    // The folders above it are Cargo's, and are not made again where they are gone.
+    drop(path.parent().map(fs::create_dir));
+    let mut file = fs::File::create(&own)?;
+    file.write_all(bytes)?;
+    file.set_times(times)?;
+    drop(file);
+    fs::rename(own, path)
+}
+
 /// Removes the entries that are too old, and the oldest of the others until they fit into `max_bytes`.
 fn prune(folder: &Path, max_bytes: u64) {
     let describe = |entry: fs::DirEntry| {
-        let metadata = entry.metadata().ok()?;
-        Some((metadata.modified().ok()?.elapsed().unwrap_or_default(), metadata.len(), entry.path()))
+        let (metadata, path) = (entry.metadata().ok()?, entry.path());
+        Some((last_use(&path, &metadata)?.elapsed().unwrap_or_default(), metadata.len(), path))
     };
     let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect();
     entries.sort();
@@ -184,10 +215,20 @@ fn prune(folder: &Path, max_bytes: u64) {
     }
 }
 
-fn hash(bytes: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish()
+/// Each step can be undone, so a change to one block always shows. Unoptimised, the standard hasher is too slow for
+/// megabytes of text.
+fn hash(bytes: &[u8]) -> u128 {
+    const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+    let step = |state: u128, block: [u8; 16]| {
+        let mixed = (state ^ u128::from_le_bytes(block)).wrapping_mul(ODD);
+        mixed ^ mixed >> 64
+    };
+    let ((mut blocks, rest), mut last, mut state) = (bytes.as_chunks(), [0; 16], bytes.len() as u128);
+    while let [block, later @ ..] = blocks {
+        (state, blocks) = (step(state, *block), later);
+    }
+    last[..rest.len()].copy_from_slice(rest);
+    step(state, last)
 }
 
 /// Concatenates `parts`, each after its length.
@@ -260,6 +301,22 @@ mod tests {
         assert_eq!(left(), [false, false, true]);
         assert!(cache.load(&root).is_some());
         fs::remove_dir_all(root).unwrap();
+    }
+
+    #[test]
+    fn a_source_file_stays_old_for_cargo_and_new_for_pruning() {
+        let (root, cache) = stored("source");
+        let folder = cache.path.parent().unwrap();
+        let path = source_file_in(folder, "const A: u8 = 1;").unwrap();
+        assert_ne!(path, source_file_in(folder, "const A: u8 = 2;").unwrap());
+        assert!(fs::metadata(&path).unwrap().modified().unwrap().elapsed().unwrap() > MAX_AGE);
+        prune(folder, MAX_BYTES);
+        let unused = FileTimes::new().set_accessed(SystemTime::now() - MAX_AGE * 2);
+        fs::File::options().write(true).open(&path).unwrap().set_times(unused).unwrap();
+        prune(folder, MAX_BYTES);
+        assert!(!path.exists());
+        fs::remove_dir_all(&root).unwrap();
+        assert_eq!(source_file_in(folder, "const A: u8 = 1;"), None, "the items must then be written at the call");
     }
 
     #[test]

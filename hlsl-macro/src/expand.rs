@@ -4,121 +4,122 @@
 //! leaves the other modules of a folder whole.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use crate::arguments::{Arguments, File, Input, Module, Spanned};
 use crate::folder::{self, Tree};
-use crate::generate::{self, Facade};
-use crate::job::{Job, Product};
+use crate::job::{self, Product, Report};
 use crate::problem::Problems;
-use crate::project;
+use crate::{generate, project, watch};
 
 /// One call of the macro.
 pub(crate) struct Call<'a> {
-    pub facade: Facade,
+    /// The path of `hlsl::__private`, under whatever name the user's crate knows it.
+    pub facade: TokenStream,
     pub arguments: &'a Arguments,
     /// The text of all its tokens.
     pub text: &'a str,
 }
 
-/// What the shaders of a folder have in common.
-#[derive(Default)]
-struct Outcome {
+/// The shaders of a folder, while their modules are put together.
+struct Shaders {
+    /// One for each shader, in the order of [`Tree::all_shaders`].
+    reports: std::vec::IntoIter<Report>,
+    files: Vec<PathBuf>,
     has_failed: bool,
     /// The names in the arguments that no shader so far has had. It is `None` before the first shader.
     absent: Option<BTreeSet<String>>,
 }
 
 impl Call<'_> {
-    pub fn expand(&self, mut problems: Problems) -> TokenStream {
-        match (&self.arguments.module, &self.arguments.input) {
-            (Some(module), Some(Input::Folder(path))) if !problems.has_errors() => {
-                let tree = Tree::new(&project::root(), path, &self.arguments.excluded, &mut problems);
-                let mut outcome = Outcome::default();
-                let modules = self.tree(&tree, path, 1, &mut outcome);
-                self.check_folder(outcome, path, &mut problems);
-                generate::module(module, quote!(#problems #modules))
-            }
-            (Some(module), _) => {
-                let (product, dependencies) = self.run(self.arguments, &mut problems);
-                let items = product.map(|it| generate::from_text(&self.facade, &it.text(), self.arguments, 0));
-                generate::module(module, quote!(#problems #dependencies #items))
-            }
-            (None, _) => {
-                let (product, dependencies) = self.run(self.arguments, &mut problems);
-                let product = product.unwrap_or_default();
-                if self.arguments.is_wgsl() {
-                    let text = product.text();
-                    return quote!({ #problems #dependencies #text });
-                }
-                let words = self.facade.bytes_as_words(&product.bytes);
-                quote!({
-                    #problems
-                    #dependencies
-                    const WORDS: &[::core::primitive::u32] = &#words;
-                    WORDS
-                })
-            }
+    pub fn expand(&self, problems: Problems) -> TokenStream {
+        let Self { facade, arguments, text } = self;
+        if let (Some(module), Some(Input::Folder(path))) = (&arguments.module, &arguments.input)
+            && !problems.has_errors()
+        {
+            return self.folder(module, path, problems);
         }
+        let Report { product, files, problems } = job::run(arguments, text, problems);
+        let watched = watch::item(&files, &arguments.variables);
+        if let Some(module) = &arguments.module {
+            let module = self.module(module, product, &problems, 0);
+            return quote!(#watched #module);
+        }
+        let product = product.unwrap_or_default();
+        if arguments.is_wgsl() {
+            let text = product.text();
+            return quote!({ #problems #watched #text });
+        }
+        let (bytes, length) =
+            (Literal::byte_string(&product.bytes), Literal::usize_unsuffixed(product.bytes.len() / 4));
+        quote!({
+            #problems
+            #watched
+            const WORDS: &[::core::primitive::u32] = &#facade::words::<#length>(#bytes);
+            WORDS
+        })
     }
 
-    /// Compiles, and also returns the items that tell Cargo what to watch.
-    fn run(&self, arguments: &Arguments, problems: &mut Problems) -> (Option<Product>, Option<TokenStream>) {
-        let mut job = Job::new(arguments, problems);
-        let product = job.as_mut().and_then(|job| job.run(self.text, problems));
-        (product, job.map(|job| job.dependencies()))
+    /// The module of one shader, which lies `depth` below that of the call.
+    fn module(&self, module: &Module, product: Option<Product>, problems: &Problems, depth: usize) -> TokenStream {
+        let items = product.map(|it| generate::from_text(&self.facade, &it.text(), self.arguments, depth));
+        generate::module(module, quote!(#problems #items))
     }
 
-    /// The modules of one folder. They lie `depth` below the module of the call.
-    fn tree(&self, tree: &Tree, root: &Spanned<String>, depth: usize, outcome: &mut Outcome) -> TokenStream {
-        let mut tokens = TokenStream::new();
-        for (name, below) in &tree.folders {
-            let modules = self.tree(below, root, depth + 1, outcome);
-            tokens.extend(quote!(#[doc = "A folder of shaders."] pub mod #name { #modules }));
-        }
-        for shader in &tree.shaders {
-            tokens.extend(self.shader(shader, root, depth, outcome));
-        }
-        tokens
+    fn folder(&self, module: &Module, path: &Spanned<String>, mut problems: Problems) -> TokenStream {
+        let tree = Tree::new(&project::root(), path, &self.arguments.excluded, &mut problems);
+        let each: Vec<_> = tree.all_shaders().into_iter().map(|shader| self.arguments_of(shader, path)).collect();
+        let reports = job::run_all(&each, self.text).into_iter();
+        let mut shaders = Shaders { reports, files: Vec::new(), has_failed: false, absent: None };
+        let modules = self.tree(&tree, 1, &mut shaders);
+        let watched = watch::item(&shaders.files, &self.arguments.variables);
+        self.check_folder(shaders, path, &mut problems);
+        let module = generate::module(module, quote!(#problems #modules));
+        quote!(#watched #module)
     }
 
-    fn shader(
-        &self,
-        shader: &folder::Shader,
-        root: &Spanned<String>,
-        depth: usize,
-        outcome: &mut Outcome,
-    ) -> TokenStream {
+    /// The arguments of a call for one of the shaders under `root`.
+    fn arguments_of(&self, shader: &folder::Shader, root: &Spanned<String>) -> Arguments {
         let path = |path: &String| Spanned { value: path.clone(), span: root.span };
         let input = match &shader.paths[..] {
             [only] => Input::File(path(only)),
             several => Input::Files(several.iter().map(|it| File { label: None, path: path(it) }).collect()),
         };
-        let arguments = Arguments { input: Some(input), is_in_folder: true, ..self.arguments.clone() };
-        let mut problems = Problems::default();
-        let (product, dependencies) = self.run(&arguments, &mut problems);
-        outcome.has_failed |= product.is_none();
-        if let Some(product) = &product {
-            // A header gives no text, but it is watched, since it may become a shader.
-            if product.bytes.is_empty() {
-                return quote!(#dependencies);
-            }
-            let absent = outcome.absent.get_or_insert_with(|| product.absent.iter().cloned().collect());
-            absent.retain(|name| product.absent.contains(name));
+        Arguments { input: Some(input), is_in_folder: true, ..self.arguments.clone() }
+    }
+
+    /// The modules of one folder. They lie `depth` below the module of the call.
+    fn tree(&self, tree: &Tree, depth: usize, shaders: &mut Shaders) -> TokenStream {
+        let mut tokens = TokenStream::new();
+        for (name, below) in &tree.folders {
+            let (name, modules) = (generate::ident(name), self.tree(below, depth + 1, shaders));
+            tokens.extend(quote!(#[doc = "A folder of shaders."] pub mod #name { #modules }));
         }
-        let items = product.map(|it| generate::from_text(&self.facade, &it.text(), &arguments, depth));
-        generate::module(
-            &Module { head: quote!(pub mod), name: shader.name.clone() },
-            quote!(#problems #dependencies #items),
-        )
+        for shader in &tree.shaders {
+            let Report { product, files, problems } = shaders.reports.next().expect("each shader has a report");
+            shaders.files.extend(files);
+            match &product {
+                None => shaders.has_failed = true,
+                // A header gives no text, but it is watched, since it may become a shader.
+                Some(product) if product.bytes.is_empty() => continue,
+                Some(product) => {
+                    let absent = shaders.absent.get_or_insert_with(|| product.absent.iter().cloned().collect());
+                    absent.retain(|name| product.absent.contains(name));
+                }
+            }
+            let module = Module { head: quote!(pub mod), name: generate::ident(&shader.name) };
+            tokens.extend(Some(self.module(&module, product, &problems, depth)));
+        }
+        tokens
     }
 
     /// An argument may name what only some of the shaders have, but not what none has.
-    fn check_folder(&self, outcome: Outcome, path: &Spanned<String>, problems: &mut Problems) {
-        match outcome.absent {
-            _ if outcome.has_failed || problems.has_errors() => {}
+    fn check_folder(&self, shaders: Shaders, path: &Spanned<String>, problems: &mut Problems) {
+        match shaders.absent {
+            _ if shaders.has_failed || problems.has_errors() => {}
             None => problems.error(path.span, format!("there is no shader in `{}`", path.value)),
             Some(absent) => {
                 for name in self.arguments.names_in_shader().filter(|name| absent.contains(&name.value)) {

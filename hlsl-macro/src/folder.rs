@@ -8,7 +8,6 @@ use std::fs;
 use std::path::Path;
 
 use hlsl_core::{Stage, stage_of_path};
-use proc_macro2::Ident;
 
 use crate::arguments::Spanned;
 use crate::generate::Namespace;
@@ -20,13 +19,13 @@ const MAX_DEPTH: usize = 32;
 /// A module for a folder.
 #[derive(Default)]
 pub(crate) struct Tree {
-    pub folders: Vec<(Ident, Tree)>,
+    pub folders: Vec<(String, Tree)>,
     pub shaders: Vec<Shader>,
 }
 
 /// A module for one file, or for several that are linked.
 pub(crate) struct Shader {
-    pub name: Ident,
+    pub name: String,
     /// The paths start at the crate's folder.
     pub paths: Vec<String>,
 }
@@ -49,6 +48,16 @@ impl Tree {
             search.problems.error(pattern.span, format!("nothing in `{}` matches `{}`", folder.value, pattern.value));
         }
         tree
+    }
+
+    /// The shaders of its folders, and then its own.
+    pub fn all_shaders(&self) -> Vec<&Shader> {
+        let mut shaders = Vec::new();
+        for (_, below) in &self.folders {
+            shaders.append(&mut below.all_shaders());
+        }
+        shaders.extend(&self.shaders);
+        shaders
     }
 }
 

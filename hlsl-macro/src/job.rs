@@ -1,21 +1,22 @@
-//! Runs the compiler for one call of the macro, or takes the result from the cache.
+//! Takes the result for one shader from the cache, or has it compiled.
 //!
 //! Parsed arguments go in. The module's words or the text of its items come out, and each diagnostic is attached to the
 //! Rust tokens that it concerns.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use hlsl_core::{Compiler, Dump, Files, Options, Output, Severity, Source};
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use hlsl_core::{Options, Output, Severity, Source};
+use proc_macro2::Span;
 
 use crate::arguments::{Arguments, File, Input, NO_RUST_CONSTANTS, Spanned};
 use crate::cache::{Cache, Hit, Payload, RecordingFiles};
 use crate::inline::Inline;
 use crate::message::{Message, Target};
 use crate::problem::{Place, Problems};
-use crate::{folder, generate, project};
+use crate::task::{self, Goal, Outcome, Task};
+use crate::{generate, project};
 
 /// The name of inline HLSL in messages. It has no folder, so includes are sought from the crate's.
 const INLINE_NAME: &str = "<inline HLSL>";
@@ -26,7 +27,7 @@ const MAX_VARIANTS: usize = 1024;
 /// Whether the facade can run shaders on the CPU. If not, nothing is compiled for that.
 const HAS_CPU: bool = cfg!(feature = "cpu");
 
-pub(crate) struct Job<'a> {
+struct Job<'a> {
     arguments: &'a Arguments,
     /// The folder of the crate's `Cargo.toml`.
     root: PathBuf,
@@ -36,10 +37,21 @@ pub(crate) struct Job<'a> {
     /// For each source, the span of the literal or braces that give it.
     spans: Vec<Span>,
     inline: Option<Inline>,
-    files_read: Vec<PathBuf>,
+    /// What is left to do. There is nothing after an error, or if the cache has the product.
+    pending: Option<(Task, Cache)>,
+    report: Report,
 }
 
-/// What a job gives.
+/// All that comes of a job.
+pub(crate) struct Report {
+    /// There is none after an error.
+    pub product: Option<Product>,
+    /// The files that were read.
+    pub files: Vec<PathBuf>,
+    pub problems: Problems,
+}
+
+/// What a job makes.
 #[derive(Default)]
 pub(crate) struct Product {
     /// The SPIR-V or WGSL, or for `mod NAME` the text of its items. It is empty for a header in a folder.
@@ -54,42 +66,70 @@ impl Product {
     }
 }
 
+/// `call_text` is the text of the whole call, and `problems` are those of its arguments.
+pub(crate) fn run(arguments: &Arguments, call_text: &str, problems: Problems) -> Report {
+    let job = Job::new(arguments, call_text, problems);
+    task::run_all(job.task().as_slice());
+    job.finish()
+}
+
+/// Like [`run`], for each shader of a folder. They compile at the same time, and are reported in order.
+pub(crate) fn run_all(shaders: &[Arguments], call_text: &str) -> Vec<Report> {
+    let jobs: Vec<_> = shaders.iter().map(|arguments| Job::new(arguments, call_text, Problems::default())).collect();
+    task::run_all(&jobs.iter().filter_map(Job::task).collect::<Vec<_>>());
+    jobs.into_iter().map(Job::finish).collect()
+}
+
 impl<'a> Job<'a> {
-    pub fn new(arguments: &'a Arguments, problems: &mut Problems) -> Option<Self> {
-        let root = project::root();
-        let variants = variants(arguments, problems);
+    fn new(arguments: &'a Arguments, call_text: &str, mut problems: Problems) -> Self {
         let mut job = Self {
             arguments,
-            root,
-            variants,
+            root: project::root(),
+            variants: variants(arguments, &mut problems),
             sources: Vec::new(),
             spans: Vec::new(),
             inline: None,
-            files_read: Vec::new(),
+            pending: None,
+            report: Report { product: None, files: Vec::new(), problems },
         };
-        match arguments.input.as_ref()? {
-            Input::File(path) => job.add_file(path, Source::file(&path.value), problems),
-            Input::Header(path) => job.add_file(path, Source::file(&path.value).header(), problems),
-            Input::Files(files) => {
-                for File { label, path } in files {
-                    job.add_file(path, label.iter().fold(Source::file(&path.value), Source::label), problems);
-                }
-            }
-            Input::Folder(_) => return None,
-            Input::Text(text) => job.add(Source::text(INLINE_NAME, &text.value), text.span),
-            Input::Tokens(body) => {
-                let file = calling_file(body.span());
-                let file = file.as_ref().map(|file| file.strip_prefix(&job.root).unwrap_or(file).to_string_lossy());
-                let inline = Inline::new(body, file.as_deref());
-                job.add(Source::text(INLINE_NAME, &inline.text), body.span());
-                job.inline = Some(inline);
+        job.add_sources();
+        if !job.sources.is_empty() && !job.report.problems.has_errors() {
+            let cache = Cache::open(&job.key(call_text));
+            job.report.product = cache.load(&job.root).and_then(|hit| job.restore(hit));
+            if job.report.product.is_none() {
+                job.pending = job.plan().map(|task| (task, cache));
             }
         }
-        (!problems.has_errors()).then_some(job)
+        job
+    }
+
+    fn task(&self) -> Option<&Task> {
+        self.pending.as_ref().map(|(task, _)| task)
+    }
+
+    fn add_sources(&mut self) {
+        match &self.arguments.input {
+            None | Some(Input::Folder(_)) => {}
+            Some(Input::File(path)) => self.add_file(path, Source::file(&path.value)),
+            Some(Input::Header(path)) => self.add_file(path, Source::file(&path.value).header()),
+            Some(Input::Files(files)) => {
+                for File { label, path } in files {
+                    self.add_file(path, label.iter().fold(Source::file(&path.value), Source::label));
+                }
+            }
+            Some(Input::Text(text)) => self.add(Source::text(INLINE_NAME, &text.value), text.span),
+            Some(Input::Tokens(body)) => {
+                let file = calling_file(body.span());
+                let file = file.as_ref().map(|file| file.strip_prefix(&self.root).unwrap_or(file).to_string_lossy());
+                let inline = Inline::new(body, file.as_deref());
+                self.add(Source::text(INLINE_NAME, &inline.text), body.span());
+                self.inline = Some(inline);
+            }
+        }
     }
 
     /// Adds a source file. A path that was written relative to the Rust file gets an error that gives the right one.
-    fn add_file(&mut self, path: &Spanned<String>, source: Source, problems: &mut Problems) {
+    fn add_file(&mut self, path: &Spanned<String>, source: Source) {
         if !self.root.join(&path.value).exists()
             && let Some(beside) = calling_file(path.span).map(|file| file.with_file_name(&path.value))
             && beside.exists()
@@ -97,7 +137,7 @@ impl<'a> Job<'a> {
             let meant = beside.strip_prefix(&self.root).unwrap_or(&beside).to_string_lossy().replace('\\', "/");
             let help =
                 format!("help: it lies beside this Rust file, but paths start at `Cargo.toml`: write \"{meant}\"");
-            problems.error(path.span, format!("there is no file `{}`\n{help}", path.value));
+            self.report.problems.error(path.span, format!("there is no file `{}`\n{help}", path.value));
         }
         self.add(source, path.span);
     }
@@ -108,66 +148,76 @@ impl<'a> Job<'a> {
         self.spans.push(span);
     }
 
-    /// `call_text` is the text of the whole call.
-    pub fn run(&mut self, call_text: &str, problems: &mut Problems) -> Option<Product> {
-        let cache = Cache::open(&self.key(call_text));
-        if let Some(Hit { mut payload, files }) = cache.load(&self.root) {
-            let (bytes, absent) = (payload.pop()?, payload.pop()?);
-            for warning in payload.iter().filter_map(|field| Message::from_bytes(field)) {
-                problems.warn(self.place(&warning.target), warning.text);
+    /// Undoes what [`Self::finish`] stored.
+    fn restore(&mut self, Hit { mut payload, files }: Hit) -> Option<Product> {
+        let (bytes, absent) = (payload.pop()?, payload.pop()?);
+        for warning in payload.iter().filter_map(|field| Message::from_bytes(field)) {
+            self.report.problems.warn(self.place(&warning.target), warning.text);
+        }
+        self.report.files = files;
+        Some(Product { bytes, absent: String::from_utf8_lossy(&absent).lines().map(Into::into).collect() })
+    }
+
+    fn plan(&mut self) -> Option<Task> {
+        let (arguments, mut variants) = (self.arguments, Vec::new());
+        for defines in &self.variants {
+            variants.push(options(arguments, defines, &mut self.report.problems)?);
+        }
+        let goal = match arguments.module {
+            None => Goal::Code,
+            Some(_) if arguments.is_in_folder => {
+                Goal::ModuleOrHeader(arguments.entry.as_deref().unwrap_or("main").into())
             }
-            self.files_read = files;
-            return Some(Product { bytes, absent: String::from_utf8_lossy(&absent).lines().map(Into::into).collect() });
-        }
-        let (recorder, mut payload) = (RecordingFiles::new(&self.root), Payload::new());
-        problems.absent = self.arguments.is_in_folder.then(Vec::new);
-        let bytes = self.compile(&recorder, &mut payload, problems);
-        self.check_named_values(&mut payload, problems);
-        let (bytes, absent) = (bytes.filter(|_| !problems.has_errors())?, problems.absent.take().unwrap_or_default());
-        payload.extend([absent.join("\n").into_bytes(), bytes]);
-        cache.store(recorder, &payload);
-        Some(Product { bytes: payload.pop()?, absent })
+            Some(_) => {
+                Goal::Module(arguments.functions.iter().filter(|_| HAS_CPU).map(|it| it.request.clone()).collect())
+            }
+        };
+        let files = RecordingFiles::new(&self.root);
+        Some(Task { sources: self.sources.clone(), variants, goal, files, outcome: OnceLock::new() })
     }
 
-    fn compile(&mut self, files: &dyn Files, warnings: &mut Payload, problems: &mut Problems) -> Option<Vec<u8>> {
-        let variants =
-            self.variants.iter().map(|defines| self.options(defines, problems)).collect::<Option<Vec<_>>>()?;
-        let compiler = Compiler::new(&variants[0]).files(files);
-        if self.arguments.module.is_none() {
-            let shader = self.report(compiler.compile(&self.sources[0]), warnings, problems)?;
-            return Some(shader.wgsl.map_or_else(|| generate::bytes_of(&shader.words), String::into_bytes));
+    /// Reports the outcome of its task, if it has one, and stores it.
+    fn finish(mut self) -> Report {
+        let Some((task, cache)) = self.pending.take() else { return self.report };
+        let mut payload = Payload::new();
+        self.report.problems.absent = self.arguments.is_in_folder.then(Vec::new);
+        let bytes = task.outcome.into_inner().and_then(|outcome| self.bytes_of(outcome, &mut payload));
+        self.check_named_values(&mut payload);
+        if let Some(bytes) = bytes.filter(|_| !self.report.problems.has_errors()) {
+            let absent = self.report.problems.absent.take().unwrap_or_default();
+            payload.extend([absent.join("\n").into_bytes(), bytes]);
+            cache.store(task.files, &payload);
+            self.report.product = payload.pop().map(|bytes| Product { bytes, absent });
         }
-        if self.arguments.is_in_folder && self.is_header(compiler, files) {
-            return Some(Vec::new());
-        }
-        let functions: Vec<_> =
-            self.arguments.functions.iter().filter(|_| HAS_CPU).map(|it| it.request.clone()).collect();
-        let pipeline =
-            self.report(compiler.functions(&functions).permutations(&self.sources, &variants), warnings, problems)?;
-        let call = generate::Call { arguments: self.arguments, root: &self.root, variants: &self.variants };
-        Some(generate::items(&pipeline, &call, problems).into_bytes())
+        self.report
     }
 
-    /// Whether the source names no stage and has no entry point, not even through an include.
-    fn is_header(&mut self, compiler: Compiler, files: &dyn Files) -> bool {
-        let (path, entry) = (self.sources[0].path(), self.arguments.entry.as_deref().unwrap_or("main"));
-        let shows_one = |bytes: Vec<u8>| folder::has_entry_point(&String::from_utf8_lossy(&bytes), entry);
-        if hlsl_core::stage_of_path(path).is_some() || files.read(path).map_or(true, shows_one) {
-            return false;
+    fn bytes_of(&mut self, outcome: Outcome, warnings: &mut Payload) -> Option<Vec<u8>> {
+        match outcome {
+            Outcome::Code(output) => {
+                let shader = self.pass_on(*output, warnings)?;
+                Some(shader.wgsl.map_or_else(|| generate::bytes_of(&shader.words), String::into_bytes))
+            }
+            Outcome::Module(output) => {
+                let pipeline = self.pass_on(*output, warnings)?;
+                let call = generate::Call { arguments: self.arguments, root: &self.root, variants: &self.variants };
+                Some(generate::items(&pipeline, &call, &mut self.report.problems).into_bytes())
+            }
+            Outcome::Header(files) => {
+                self.report.files = files;
+                Some(Vec::new())
+            }
         }
-        let output = compiler.dump(&self.sources[0], Dump::Preprocessed);
-        self.files_read = output.files;
-        !output.value.is_some_and(|text| folder::has_entry_point(&text, entry))
     }
 
     /// Explains a define such as `N = COUNT`, where `COUNT` is a constant of Rust's and so means nothing in HLSL. That is
     /// not always an error, since `#if` takes an unknown name for 0.
-    fn check_named_values(&self, warnings: &mut Payload, problems: &mut Problems) {
+    fn check_named_values(&mut self, warnings: &mut Payload) {
         if self.arguments.named_values.is_empty() || self.arguments.is_in_folder {
             return;
         }
         let mut texts: Vec<_> =
-            self.files_read.iter().filter_map(|it| std::fs::read(self.root.join(it)).ok()).collect();
+            self.report.files.iter().filter_map(|it| std::fs::read(self.root.join(it)).ok()).collect();
         texts.extend(self.inline.iter().map(|inline| inline.text.clone().into_bytes()));
         if let Some(Input::Text(text)) = &self.arguments.input {
             texts.push(text.value.clone().into_bytes());
@@ -183,9 +233,10 @@ impl<'a> Job<'a> {
                 let text = format!("the shader has no `{name}`; if that is a Rust constant, {NO_RUST_CONSTANTS}");
                 let message = Message { target: Target::NamedValue(index), text };
                 warnings.push(message.to_bytes());
+                let (place, problems) = (self.place(&message.target), &mut self.report.problems);
                 match problems.has_errors() {
-                    true => problems.error(self.place(&message.target), message.text),
-                    false => problems.warn(self.place(&message.target), message.text),
+                    true => problems.error(place, message.text),
+                    false => problems.warn(place, message.text),
                 }
             }
         }
@@ -200,23 +251,10 @@ impl<'a> Job<'a> {
         format!("{:?} {HAS_CPU} {variables:?} {paths:?}\n{call_text}\n{inline}", self.root)
     }
 
-    fn options(&self, defines: &[String], problems: &mut Problems) -> Option<Options> {
-        let mut options = Options::new();
-        if let Err(error) = options.flags(self.arguments.flags.iter().chain(defines)) {
-            problems.error(Span::call_site(), error.to_string());
-            return None;
-        }
-        if let Some(stage) = self.arguments.stage {
-            options.stage(stage);
-        }
-        options.keep_unused(self.arguments.keep_unused).source_map(HAS_CPU && self.arguments.module.is_some());
-        Some(options)
-    }
-
-    /// Passes the diagnostics on to `problems`, and returns the value. Each warning is also added to `warnings`, for
+    /// Passes the diagnostics on to the report, and returns the value. Each warning is also added to `warnings`, for
     /// the cache.
-    fn report<T>(&mut self, output: Output<T>, warnings: &mut Payload, problems: &mut Problems) -> Option<T> {
-        self.files_read = output.files;
+    fn pass_on<T>(&mut self, output: Output<T>, warnings: &mut Payload) -> Option<T> {
+        self.report.files = output.files;
         // The line breaks were guessed, so the errors may be false. rustc sees the real lines and will report the real
         // errors.
         if self.inline.as_ref().is_some_and(|inline| inline.is_guessed) {
@@ -230,9 +268,9 @@ impl<'a> Job<'a> {
             }
             if diagnostic.severity == Severity::Warning {
                 warnings.push(message.to_bytes());
-                problems.warn(self.place(&message.target), message.text);
+                self.report.problems.warn(self.place(&message.target), message.text);
             } else {
-                problems.error(self.place(&message.target), message.text);
+                self.report.problems.error(self.place(&message.target), message.text);
             }
         }
         output.value
@@ -247,17 +285,19 @@ impl<'a> Job<'a> {
             Target::NamedValue(index) => self.arguments.named_values[*index].span.into(),
         }
     }
+}
 
-    /// Items that make Cargo build the crate again when a file or a variable changes.
-    pub fn dependencies(&self) -> TokenStream {
-        let paths = self.files_read.iter().filter_map(|path| std::path::absolute(self.root.join(path)).ok());
-        let paths = paths.map(|path| path.to_string_lossy().into_owned());
-        let variables = &self.arguments.variables;
-        quote! {
-            #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*
-            #(const _: &::core::primitive::str = ::core::env!(#variables);)*
-        }
+fn options(arguments: &Arguments, defines: &[String], problems: &mut Problems) -> Option<Options> {
+    let mut options = Options::new();
+    if let Err(error) = options.flags(arguments.flags.iter().chain(defines)) {
+        problems.error(Span::call_site(), error.to_string());
+        return None;
     }
+    if let Some(stage) = arguments.stage {
+        options.stage(stage);
+    }
+    options.keep_unused(arguments.keep_unused).source_map(HAS_CPU && arguments.module.is_some());
+    Some(options)
 }
 
 fn calling_file(span: Span) -> Option<PathBuf> {

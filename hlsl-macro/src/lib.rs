@@ -1,10 +1,11 @@
 //! The macro behind the `hlsl-rs` crate: the tokens of a call go in, and Rust items or messages come out.
 //!
-//! `arguments` parses the call, `job` runs `hlsl-core` or finds the result in `cache`, and `generate` writes the items.
-//! A mistake never panics: it becomes a `compile_error!` beside an expansion that still has the right shape.
+//! `arguments` parses the call, `job` finds the result in `cache` or has a `task` run `hlsl-core`, and `generate`
+//! writes the items. A mistake never panics: it becomes a `compile_error!` beside an expansion that still has the
+//! right shape.
 //!
 //! The modules import one way, in this order: `problem`, `project`, `inline`, `arguments`, `message`, `cache`,
-//! `generate`, `folder`, `job`, `expand`.
+//! `generate`, `watch`, `folder`, `task`, `job`, `expand`.
 
 #![forbid(unsafe_code)]
 
@@ -18,13 +19,14 @@ mod job;
 mod message;
 mod problem;
 mod project;
+mod task;
+mod watch;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::arguments::Arguments;
 use crate::expand::Call;
-use crate::generate::Facade;
 use crate::problem::Problems;
 
 /// Use `hlsl::hlsl!`, which calls this with the path of its own crate in front.
@@ -35,7 +37,5 @@ pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let facade = input.next();
     let mut problems = Problems::default();
     let arguments = Arguments::parse(input.collect(), &mut problems);
-    Call { facade: Facade::new(quote!(#facade::__private)), arguments: &arguments, text: &call_text }
-        .expand(problems)
-        .into()
+    Call { facade: quote!(#facade::__private), arguments: &arguments, text: &call_text }.expand(problems).into()
 }

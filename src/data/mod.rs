@@ -11,6 +11,7 @@ pub mod matrices;
 mod matrix;
 mod padding;
 mod scalars;
+pub mod vectors;
 #[cfg(feature = "serde")]
 mod with_serde;
 

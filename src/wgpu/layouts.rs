@@ -51,9 +51,9 @@ impl SetLayout {
     pub fn bind_group<S: DescriptorSet<Backend = Wgpu>>(&self, device: &Device, resources: &S) -> BindGroup {
         assert_same_set(&self.bindings, S::BINDINGS);
         let mut elements: Vec<_> = self.bindings.iter().map(|_| Elements::default()).collect();
-        resources.for_each(&mut |number, _, raw| {
-            let index = self.bindings.partition_point(|binding| binding.binding < number);
-            elements[index].add(&self.bindings[index], raw);
+        resources.visit(|visited, descriptor| {
+            let index = self.bindings.partition_point(|binding| binding.binding < visited.binding);
+            elements[index].add(&self.bindings[index], descriptor.handle);
         });
         let entries = self.bindings.iter().zip(&elements);
         let entries =

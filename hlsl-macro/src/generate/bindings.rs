@@ -1,80 +1,81 @@
 //! Generates the constant that describes one binding of a set, such as `Set0::ALBEDO`.
 //!
-//! A reflected descriptor goes in, and a constant expression of type `hlsl::Binding` comes out. It states only what
-//! differs from the defaults, which keeps the code short for rustc.
+//! A reflected descriptor goes in, and a constant expression of type `hlsl::Binding` comes out. That is one call,
+//! inside a further one for each thing that only some bindings have.
 
 use std::collections::BTreeSet;
 
-use hlsl_core::reflect::{Access, Contents, Count, Data, Descriptor, DescriptorKind, Dimension, Image, Scalar};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use hlsl_core::reflect::{Access, Contents, Count, Descriptor, DescriptorKind, Dimension, Image, Scalar};
 
+use super::code::{self, Code, list, optional, string};
 use super::formats::Format;
-use super::names::ident;
-use super::structs::Structs;
-use super::{Facade, number, optional, variant_name};
+use super::signature::Signatures;
+
+// The flags of the facade's `binding`, which lie above the usage.
+const WRITE_ONLY: u32 = 0x8;
+const READ_WRITE: u32 = 0x10;
+const ONE_VALUE: u32 = 0x20;
+const COMPARISON: u32 = 0x40;
+const UNFILTERED: u32 = 0x80;
+const ATOMIC: u32 = 0x100;
 
 /// The name of an image's shape in `hlsl::dimension`, such as `D2Array`.
-pub(super) fn dimension(image: &Image) -> Ident {
+pub(super) fn dimension(image: &Image) -> String {
     let has_samples = image.multisampled && image.dimension == Dimension::D2;
-    ident(&format!(
-        "{:?}{}{}",
-        image.dimension,
-        if has_samples { "Ms" } else { "" },
-        if image.arrayed { "Array" } else { "" }
-    ))
+    format!("{:?}{}{}", image.dimension, if has_samples { "Ms" } else { "" }, if image.arrayed { "Array" } else { "" })
 }
 
-pub(super) fn binding(facade: &Facade, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
-    let (first, resources) = (&descriptor.resources[0], &descriptor.resources);
-    let (name, kind) = (&first.name, variant_name(descriptor.kind));
-    let signatures = resources.iter().map(|resource| structs.signatures.resource(resource));
-    let ([set, binding], stages) =
-        ([descriptor.set, descriptor.binding].map(number), facade.stages(&descriptor.stages));
-    let details = details(facade, descriptor);
-    quote! {
-        #facade::described(#name, #set, #binding, #facade::DescriptorKind::#kind, #stages, &[#(#signatures),*]) #(.#details)* .0
-    }
-}
-
-/// A builder call for each way in which the binding differs from the default, which is one read-only resource.
-fn details(facade: &Facade, descriptor: &Descriptor) -> Vec<TokenStream> {
-    let (first, resources, mut calls) = (&descriptor.resources[0], &descriptor.resources, Vec::new());
+pub(super) fn binding(signatures: &Signatures, descriptor: &Descriptor) -> Code {
+    let Descriptor { set, binding, kind, resources, .. } = descriptor;
+    let (first, stages, flags) = (&resources[0], code::users(&descriptor.stages), flags(descriptor));
+    let (name, signature) = (string(&first.name), signatures.resource(first));
+    let contents = (!first.is_heap).then_some(&first.contents);
+    let size = match contents {
+        Some(Contents::Single(data)) => data.size,
+        Some(Contents::Elements { stride, .. }) => *stride,
+        _ => 0,
+    };
+    let place = format!("{name}, {set}, {binding}, __hlsl::DescriptorKind::{kind:?}");
+    let mut code = format!("__hlsl::binding({place}, {stages}, {signature}, {size}, {flags})");
     match descriptor.count {
         Count::One => {}
-        Count::Array(count) => calls.push(quote!(array(#count))),
-        _ => calls.push(quote!(unbounded())),
+        Count::Array(length) => code = format!("__hlsl::with_length({code}, {length})"),
+        _ => code = format!("__hlsl::unbounded({code})"),
     }
-    if first.access != Access::Read {
-        let access = variant_name(first.access);
-        calls.push(quote!(access(#facade::Access::#access)));
+    if let Some(Contents::Image(image)) = contents {
+        let (dimension, texel) = (dimension(image), if image.is_depth { "Depth" } else { texel(image.texel) });
+        let format =
+            image.format.as_ref().map(|it| format!("__hlsl::Format::new({})", Format::of_image(it).arguments()));
+        let format = optional(format);
+        code = format!("__hlsl::with_image({code}, __hlsl::Dimension::{dimension}, __hlsl::Texel::{texel}, {format})");
     }
-    if usage_bits(descriptor) != 1 {
-        let bits = number(usage_bits(descriptor));
-        calls.push(quote!(usage(#bits)));
+    if resources.len() > 1 {
+        let aliases = list(resources[1..].iter().map(|it| signatures.resource(it).to_string()));
+        code = format!("__hlsl::with_aliases({code}, &[{aliases}])");
     }
-    match &first.contents {
-        _ if first.is_heap => {}
-        Contents::Single(Data { size, .. }) => calls.push(quote!(one_value(#size))),
-        Contents::Elements { stride, .. } => calls.push(quote!(stride(#stride))),
-        Contents::Image(image) => calls.push(image_description(facade, image)),
-        _ => {}
+    if *kind == DescriptorKind::Mutable {
+        let kinds: BTreeSet<_> = resources.iter().map(|it| format!("__hlsl::DescriptorKind::{:?}", it.kind)).collect();
+        code = format!("__hlsl::with_mutable_kinds({code}, &[{}])", list(kinds));
     }
-    if resources.iter().any(|it| matches!(it.contents, Contents::Sampler { comparison: true, .. })) {
-        calls.push(quote!(comparison()));
-    }
-    if matches!(first.contents, Contents::Sampler { filtering: false, .. }) {
-        calls.push(quote!(unfiltered()));
-    }
-    if matches!(&first.contents, Contents::Image(image) if image.is_atomic) {
-        calls.push(quote!(atomic()));
-    }
-    if descriptor.kind == DescriptorKind::Mutable {
-        let kinds: BTreeSet<_> = resources.iter().map(|it| variant_name(it.kind)).collect();
-        let kinds = kinds.iter();
-        calls.push(quote!(mutable_kinds(&[#(#facade::DescriptorKind::#kinds),*])));
-    }
-    calls
+    code
+}
+
+fn flags(descriptor: &Descriptor) -> u32 {
+    let (first, resources) = (&descriptor.resources[0], &descriptor.resources);
+    let access = match first.access {
+        Access::Read => 0,
+        Access::Write => WRITE_ONLY,
+        _ => READ_WRITE,
+    };
+    let flag = |flag, is_set| if is_set { flag } else { 0 };
+    let of_contents = match &first.contents {
+        Contents::Single(_) => flag(ONE_VALUE, !first.is_heap),
+        Contents::Image(image) => flag(UNFILTERED, !image.is_sampled && !first.is_heap) | flag(ATOMIC, image.is_atomic),
+        Contents::Sampler { filtering, .. } => flag(UNFILTERED, !filtering),
+        _ => 0,
+    };
+    let compares = resources.iter().any(|it| matches!(it.contents, Contents::Sampler { comparison: true, .. }));
+    usage_bits(descriptor) | access | of_contents | flag(COMPARISON, compares)
 }
 
 /// The usage as the facade unpacks it.
@@ -83,18 +84,10 @@ pub(super) fn usage_bits(Descriptor { usage, .. }: &Descriptor) -> u32 {
 }
 
 /// The name in `hlsl::Texel` for texels of this type.
-pub(super) fn texel(scalar: Scalar) -> Ident {
-    ident(match scalar {
+pub(super) fn texel(scalar: Scalar) -> &'static str {
+    match scalar {
         Scalar::I16 | Scalar::I32 | Scalar::I64 => "Sint",
         Scalar::Bool | Scalar::U16 | Scalar::U32 | Scalar::U64 => "Uint",
         _ => "Float",
-    })
-}
-
-fn image_description(facade: &Facade, image: &Image) -> TokenStream {
-    let texel = if image.is_depth { ident("Depth") } else { texel(image.texel) };
-    let (dimension, format) =
-        (dimension(image), optional(image.format.as_ref().map(|it| Format::of_image(it).tokens(facade))));
-    let filtering = image.is_sampled;
-    quote!(image(#facade::Dimension::#dimension, #facade::Texel::#texel, #format, #filtering))
+    }
 }

@@ -3,43 +3,36 @@
 //! Its `Default` has the shader's own values, bit for bit. A shader with no such constants gets no struct.
 
 use hlsl_core::reflect::SpecializationConstant;
-use proc_macro2::TokenStream;
-use quote::quote;
 
+use super::code::Code;
 use super::names::{Namespace, documentation};
 use super::values::{literal, scalar_type};
-use super::{Facade, number};
 
-pub(super) fn specialization(
-    facade: &Facade,
-    constants: &[SpecializationConstant],
-    types: &mut Namespace,
-) -> Option<TokenStream> {
-    let name = constants.first().map(|_| types.claim("Specialization"))?;
-    let mut names = Namespace::default();
-    let fields: Vec<_> = constants.iter().map(|constant| names.claim(&constant.name)).collect();
-    let docs =
-        constants.iter().map(|it| documentation(it.documentation.as_deref(), &format!("Constant id {}.", it.id)));
-    let field_types = constants.iter().map(|constant| scalar_type(facade, constant.scalar));
-    let defaults = constants.iter().map(|constant| literal(facade, constant.scalar, constant.default));
-    let (ids, texts) = (constants.iter().map(|it| number(it.id)), constants.iter().map(|it| it.id.to_string()));
-    Some(quote! {
-        /// Values for the specialization constants. The default is the shader's own.
-        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
-        pub struct #name {
-            #(#docs pub #fields: #field_types,)*
-        }
+pub(super) fn specialization(constants: &[SpecializationConstant], types: &mut Namespace) -> Code {
+    if constants.is_empty() {
+        return Code::new();
+    }
+    let (name, mut names) = (types.claim("Specialization"), Namespace::default());
+    let [mut fields, mut defaults, mut visits] = [const { Code::new() }; 3];
+    for constant in constants {
+        let (field, id) = (names.claim(&constant.name), constant.id);
+        let docs = documentation(constant.documentation.as_deref(), &format!("Constant id {id}."));
+        fields += &format!("{docs} pub {field}: {},", scalar_type(constant.scalar));
+        defaults += &format!("{field}: {},", literal(constant.scalar, constant.default));
+        visits +=
+            &format!("visit(__hlsl::ConstantId {{ number: {id}, text: \"{id}\" }}, __hlsl::Into::into(self.{field}));");
+    }
+    format!(
+        "/// Values for the specialization constants. The default is the shader's own.
+        #[derive(__hlsl::StdClone, __hlsl::StdCopy, __hlsl::StdDebug, __hlsl::StdPartialEq)]
+        pub struct {name} {{ {fields} }}
 
-        impl ::core::default::Default for #name {
-            fn default() -> Self {
-                Self { #(#fields: #defaults,)* }
-            }
-        }
+        impl __hlsl::StdDefault for {name} {{
+            fn default() -> Self {{ Self {{ {defaults} }} }}
+        }}
 
-        impl #facade::Specialize for #name {
-            fn for_each(&self, visit: &mut dyn ::core::ops::FnMut(#facade::ConstantId, #facade::Constant)) {
-                #(visit(#facade::ConstantId { number: #ids, text: #texts }, ::core::convert::Into::into(self.#fields));)*
-            }
-        }
-    })
+        impl __hlsl::Specialize for {name} {{
+            fn for_each(&self, visit: &mut dyn ::core::ops::FnMut(__hlsl::ConstantId, __hlsl::Constant)) {{ {visits} }}
+        }}"
+    )
 }

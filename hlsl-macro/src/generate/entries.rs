@@ -3,224 +3,213 @@
 //! Without permutations these are constants. With permutations they are functions of a `Variant`, and variants with the
 //! same code share it. A lone entry point's items are also exported from the outer module.
 
-use std::collections::{BTreeSet, HashMap};
-use std::ffi::CString;
+use std::collections::BTreeMap;
 
 use hlsl_core::reflect::{Entry, Requirements};
-use hlsl_core::{Pipeline, Shader, Stage};
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use hlsl_core::{Pipeline, Shader, SourceMap, Stage};
 
-use super::names::{Namespace, documentation, ident};
-use super::variants::VariantKey;
+use super::code::{self, Code, c_string, list, optional, string, strings};
+use super::derives::Derives;
+use super::items::Items;
+use super::names::{Namespace, documentation};
 use super::vertex::VertexItems;
-use super::{Facade, number, optional, rays, targets};
+use super::{rays, targets};
 use crate::arguments::{Arguments, Input};
 
-pub(super) fn items<'a>(
-    facade: &Facade,
+pub(super) fn generate<'a>(
     pipeline: &'a Pipeline,
     arguments: &Arguments,
-    key: Option<&VariantKey>,
+    derives: &Derives,
     vertex: Vec<VertexItems>,
     types: &mut Namespace,
-) -> TokenStream {
-    let entries = &pipeline.reflection.entry_points;
+    items: &mut Items,
+) {
+    let (entries, has_key) = (&pipeline.reflection.entry_points, !arguments.permutations.is_empty());
     let is_by_stage = matches!(arguments.input, Some(Input::Files(_)));
     let usual = |entry: &'a Entry| if is_by_stage { entry.stage.name() } else { &entry.function };
     let names: Vec<_> = entries.iter().map(|it| types.claim(it.label.as_deref().unwrap_or(usual(it)))).collect();
     let has_one_pixel_shader = entries.iter().filter(|entry| entry.stage == Stage::Fragment).count() == 1;
-    let mut tokens = TokenStream::new();
-    for (index, ((entry, name), VertexItems { tokens: vertex, mut exports })) in
-        entries.iter().zip(&names).zip(vertex).enumerate()
-    {
+    for (index, VertexItems { items: mut inner, mut exports }) in vertex.into_iter().enumerate() {
+        let (entry, name) = (&entries[index], &names[index]);
         let variants: Vec<_> = pipeline.shaders.iter().skip(index).step_by(entries.len()).collect();
-        let (common, own) = (
-            common(facade, &variants),
-            if key.is_some() { permuted(facade, &variants) } else { single(facade, variants[0]) },
-        );
-        let documentation = describe(entry);
-        let targets = (entry.stage == Stage::Fragment).then(|| targets::items(facade, entry));
-        exports.extend((targets.is_some() && has_one_pixel_shader).then(|| ident("COLOR_TARGETS")));
-        let (imports, record) = (facade.imports(), rays::entry_items(facade, &pipeline.reflection, index));
-        tokens.extend(quote!(#documentation pub mod #name { #imports #common #own #vertex #targets #record }));
+        let (common, own) = (common(&variants), if has_key { permuted(&variants) } else { single(variants[0]) });
+        let targets = if entry.stage == Stage::Fragment { targets::items(entry) } else { Code::new() };
+        if entry.stage == Stage::Fragment && has_one_pixel_shader {
+            exports.push("COLOR_TARGETS".into());
+        }
+        inner.steady += &format!("{common} {own} {targets} {}", rays::entry_items(&pipeline.reflection, index));
+        items.add_module(&format!("{} pub mod {name}", describe(entry)), &derives.imports(), inner);
         if entries.len() == 1 {
-            tokens.extend(quote!(pub use self::#name::*;));
+            items.at_call += &format!("pub use self::{name}::*;");
         } else if !exports.is_empty() {
-            tokens.extend(quote!(pub use self::#name::{#(#exports),*};));
+            items.at_call += &format!("pub use self::{name}::{{{}}};", list(exports));
         }
     }
-    if entries.len() > 1 || key.is_some() {
-        let requires = requirements(facade, &pipeline.shaders.iter().collect::<Vec<_>>());
-        tokens.extend(quote! {
-            /// What all of its shaders need of a device.
-            pub const REQUIRES: #facade::Requirements<'static> = #requires;
-        });
+    if entries.len() > 1 || has_key {
+        items.steady += &format!(
+            "/// What all of its shaders need of a device.
+            pub const REQUIRES: __hlsl::Requirements<'static> = {};",
+            requirements(&pipeline.shaders.iter().collect::<Vec<_>>())
+        );
     }
-    tokens.extend((!entries.is_empty()).then(|| all_shaders(facade, &names, key.is_some())));
-    tokens
+    if !entries.is_empty() {
+        items.steady += &all_shaders(&names, has_key);
+    }
 }
 
-fn describe(entry: &Entry) -> TokenStream {
+fn describe(entry: &Entry) -> Code {
     documentation(entry.documentation.as_deref(), &format!("The {} shader `{}`.", entry.stage, entry.function))
 }
 
-fn all_shaders(facade: &Facade, names: &[Ident], has_key: bool) -> TokenStream {
-    let count = number(names.len());
+fn all_shaders(names: &[String], has_key: bool) -> Code {
+    let item = if has_key { "shader(variant)" } else { "SHADER" };
+    let count = names.len();
+    let shaders = if count == 1 { item.into() } else { list(names.iter().map(|name| format!("{name}::{item}"))) };
     match has_key {
-        true => quote! {
-            /// Every entry point of one variant.
-            pub const fn shaders(variant: Variant) -> [#facade::Shader<'static>; #count] {
-                [#(self::#names::shader(variant)),*]
-            }
-        },
-        false => quote! {
-            /// Every entry point.
-            pub const SHADERS: [#facade::Shader<'static>; #count] = [#(self::#names::SHADER),*];
-        },
+        true => format!(
+            "/// Every entry point of one variant.
+            pub const fn shaders(variant: Variant) -> [__hlsl::Shader<'static>; {count}] {{ [{shaders}] }}"
+        ),
+        false => format!(
+            "/// Every entry point.
+            pub const SHADERS: [__hlsl::Shader<'static>; {count}] = [{shaders}];"
+        ),
     }
 }
 
 /// The constants that are the same for all variants of an entry point.
-fn common(facade: &Facade, variants: &[&Shader]) -> TokenStream {
+fn common(variants: &[&Shader]) -> Code {
     let first = &variants[0].entry_points[0];
-    let (name, stage) = (c_string(&first.name), facade.stage(first.stage));
-    let is_everywhere = |size: &[u32; 3]| variants.iter().all(|it| it.entry_points[0].workgroup_size == Some(*size));
-    let workgroup_size = first.workgroup_size.filter(is_everywhere).map(|size| {
-        quote! {
-            /// The threads in one group.
-            pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
-        }
-    });
-    let is_everywhere = |size: &_| variants.iter().all(|it| it.entry_points[0].wave_size.as_ref() == Some(size));
-    let wave_sizes = first.wave_size.filter(is_everywhere).map(|size| {
-        let (min, max, preferred) = (size.min, size.max, size.preferred.into_iter());
-        quote! {
-            /// The numbers of lanes that its `[WaveSize]` allows. The host must ask for one on the pipeline.
-            pub const WAVE_SIZES: ::core::ops::RangeInclusive<u32> = #min..=#max;
-            #(
-                /// The number of lanes that it prefers.
-                pub const PREFERRED_WAVE_SIZE: u32 = #preferred;
-            )*
-        }
-    });
-    quote! {
-        /// The entry point's name in the module.
-        pub const ENTRY_POINT: &::core::ffi::CStr = #name;
+    let (name, stage) = (c_string(&first.name), code::stage(first.stage));
+    let mut code = format!(
+        "/// The entry point's name in the module.
+        pub const ENTRY_POINT: &__hlsl::CStr = {name};
         /// Its stage.
-        pub const STAGE: #facade::Stage = #stage;
-        #workgroup_size
-        #wave_sizes
+        pub const STAGE: __hlsl::Stage = {stage};"
+    );
+    if let Some(size) = first.workgroup_size
+        && variants.iter().all(|it| it.entry_points[0].workgroup_size == Some(size))
+    {
+        code += &format!(
+            "/// The threads in one group.
+            pub const WORKGROUP_SIZE: [u32; 3] = {size:?};"
+        );
     }
+    if let Some(size) = first.wave_size
+        && variants.iter().all(|it| it.entry_points[0].wave_size == Some(size))
+    {
+        code += &format!(
+            "/// The numbers of lanes that its `[WaveSize]` allows. The host must ask for one on the pipeline.
+            pub const WAVE_SIZES: ::core::ops::RangeInclusive<u32> = {}..={};",
+            size.min, size.max
+        );
+        if let Some(preferred) = size.preferred {
+            code += &format!(
+                "/// The number of lanes that it prefers.
+                pub const PREFERRED_WAVE_SIZE: u32 = {preferred};"
+            );
+        }
+    }
+    code
 }
 
 /// The constants of an entry point that has no permutations.
-fn single(facade: &Facade, shader: &Shader) -> TokenStream {
-    let (code, name) = match &shader.wgsl {
-        Some(text) => (quote!(#[doc = "The WGSL module."] pub const WGSL: &str = #text;), quote!(WGSL)),
-        None => {
-            let words = facade.words(&shader.words);
-            (quote!(#[doc = "The SPIR-V module."] pub const SPIRV: &[u32] = &#words;), quote!(SPIRV))
-        }
+fn single(shader: &Shader) -> Code {
+    let (language, name, ty, value) = match &shader.wgsl {
+        Some(text) => ("WGSL", "WGSL", "&str", string(text)),
+        None => ("SPIR-V", "SPIRV", "&[u32]", format!("&{}", code::words(&shader.words))),
     };
-    let requires = requirements(facade, &[shader]);
-    let shader = description(facade, shader, name, quote!(REQUIRES));
-    quote! {
-        #code
+    let (requires, shader) = (requirements(&[shader]), description(shader, name, "REQUIRES"));
+    format!(
+        "/// The {language} module.
+        pub const {name}: {ty} = {value};
         /// What it needs of a device.
-        pub const REQUIRES: #facade::Requirements<'static> = #requires;
+        pub const REQUIRES: __hlsl::Requirements<'static> = {requires};
         /// All of these together.
-        pub const SHADER: #facade::Shader<'static> = #shader;
-    }
+        pub const SHADER: __hlsl::Shader<'static> = {shader};"
+    )
 }
 
 /// The table of an entry point's variants, and the functions that index it.
-fn permuted(facade: &Facade, variants: &[&Shader]) -> TokenStream {
-    let (mut known, mut modules) = (HashMap::new(), TokenStream::new());
-    let mut table = Vec::new();
+fn permuted(variants: &[&Shader]) -> Code {
+    let (mut known, mut modules, mut table) = (BTreeMap::new(), Code::new(), Vec::new());
     for shader in variants {
-        let name = format_ident!("CODE_{}", known.len());
-        let code = known.entry((&shader.words, &shader.wgsl)).or_insert_with(|| match &shader.wgsl {
+        let (name, bytes) = (format!("CODE_{}", known.len()), code::bytes_of(&shader.words));
+        let module = known.entry((bytes, &shader.wgsl)).or_insert_with(|| match &shader.wgsl {
             Some(text) => {
-                modules.extend(quote!(const #name: &str = #text;));
-                quote!(#name)
+                modules += &format!("const {name}: &str = {};", string(text));
+                name
             }
             None => {
-                let (length, words) = (number(shader.words.len()), facade.words(&shader.words));
-                modules.extend(quote!(static #name: [u32; #length] = #words;));
-                quote!(&#name)
+                modules += &format!("static {name}: [u32; {}] = {};", shader.words.len(), code::words(&shader.words));
+                format!("&{name}")
             }
         });
-        table.push(description(facade, shader, code.clone(), requirements(facade, &[shader])));
+        table.push(description(shader, module, &requirements(&[shader])));
     }
-    let code = match variants[0].wgsl {
-        Some(_) => quote! {
-            /// The WGSL module of one variant.
-            pub const fn wgsl(variant: super::Variant) -> &'static str {
-                shader(variant).wgsl.unwrap()
-            }
-        },
-        None => quote! {
-            /// The SPIR-V module of one variant.
-            pub const fn spirv(variant: super::Variant) -> &'static [u32] {
-                shader(variant).spirv
-            }
-        },
+    let getter = match variants[0].wgsl {
+        Some(_) => {
+            "/// The WGSL module of one variant.
+            pub const fn wgsl(variant: super::Variant) -> &'static str { shader(variant).wgsl.unwrap() }"
+        }
+        None => {
+            "/// The SPIR-V module of one variant.
+            pub const fn spirv(variant: super::Variant) -> &'static [u32] { shader(variant).spirv }"
+        }
     };
-    let count = number(table.len());
-    quote! {
-        #modules
-        static VARIANTS: [#facade::Shader<'static>; #count] = [#(#table),*];
+    let (count, table) = (table.len(), list(table));
+    format!(
+        "{modules}
+        static VARIANTS: [__hlsl::Shader<'static>; {count}] = [{table}];
 
         /// One variant, with what it needs of a device.
-        pub const fn shader(variant: super::Variant) -> #facade::Shader<'static> {
-            VARIANTS[variant.index()]
-        }
+        pub const fn shader(variant: super::Variant) -> __hlsl::Shader<'static> {{ VARIANTS[variant.index()] }}
 
-        #code
-    }
+        {getter}"
+    )
 }
 
-fn description(facade: &Facade, shader: &Shader, code: TokenStream, requires: TokenStream) -> TokenStream {
-    let workgroup_size = optional(shader.entry_points[0].workgroup_size.map(|size| quote!([#(#size),*])));
-    let constructor = ident(if shader.wgsl.is_some() { "wgsl_shader" } else { "shader" });
-    let plain = quote!(#facade::#constructor(#code, ENTRY_POINT, STAGE, #workgroup_size, #requires));
+fn description(shader: &Shader, module: &str, requires: &str) -> Code {
+    let workgroup_size = optional(shader.entry_points[0].workgroup_size.map(|size| format!("{size:?}")));
+    let constructor = if shader.wgsl.is_some() { "wgsl_shader" } else { "shader" };
+    let plain = format!("__hlsl::{constructor}({module}, ENTRY_POINT, STAGE, {workgroup_size}, {requires})");
     if shader.source_map.lines.is_empty() || shader.entry_points[0].stage != Stage::Compute {
         return plain;
     }
-    let map = facade.source_map(&shader.source_map);
-    quote!(#facade::with_source_map(#plain, #map))
+    format!("__hlsl::with_source_map({plain}, {})", source_map(&shader.source_map))
+}
+
+/// The files, lines and locals of a source map, as three arguments.
+pub(super) fn source_map(SourceMap { files, lines, locals }: &SourceMap) -> Code {
+    let locals = list(locals.iter().map(|(id, name)| format!("({id}, {})", string(name))));
+    format!("{}, &const {{ {} }}, &[{locals}]", strings(files), code::words(lines.as_flattened()))
 }
 
 /// An expression for what these shaders need together.
-fn requirements(facade: &Facade, shaders: &[&Shader]) -> TokenStream {
+fn requirements(shaders: &[&Shader]) -> Code {
     let all = Requirements::union(shaders.iter().map(|shader| &shader.requires));
-    let of_vulkan = vulkan_requirements(facade, shaders, all.clone());
-    if all.wgpu_features.is_empty() && all.wgpu_limits.is_empty() {
-        return of_vulkan;
+    let Requirements { vulkan, features, extensions, instance_extensions, properties, subgroup_operations, .. } = &all;
+    let mut code = Code::from("__hlsl::ANY_DEVICE");
+    if *vulkan != [1, 0] || !features.is_empty() || !extensions.is_empty() {
+        let extensions = list(extensions.iter().map(|name| c_string(name)));
+        code = format!("__hlsl::requirements({vulkan:?}, {}, &[{extensions}])", strings(features));
     }
-    let (features, names, values) = (&all.wgpu_features, all.wgpu_limits.keys(), all.wgpu_limits.values());
-    quote!(#facade::wgpu_requirements(#of_vulkan, &[#(#features),*], &[#(#facade::WgpuLimit { name: #names, value: #values }),*]))
-}
-
-fn vulkan_requirements(facade: &Facade, shaders: &[&Shader], all: Requirements) -> TokenStream {
-    let Requirements { vulkan, features, extensions, instance_extensions, properties, subgroup_operations, .. } = all;
-    let [extensions, instance_extensions] =
-        [extensions, instance_extensions].map(|names| names.into_iter().map(c_string).collect::<Vec<_>>());
-    let usual = quote!(#facade::requirements([#(#vulkan),*], &[#(#features),*], &[#(#extensions),*]));
-    if instance_extensions.is_empty() && properties.is_empty() && subgroup_operations == 0 {
-        return usual;
+    if !instance_extensions.is_empty() || !properties.is_empty() || *subgroup_operations != 0 {
+        let with_subgroups = shaders.iter().filter(|shader| shader.requires.subgroup_operations != 0);
+        let mut stages: Vec<_> = with_subgroups.map(|shader| shader.entry_points[0].stage).collect();
+        stages.sort();
+        stages.dedup();
+        let (extensions, stages) = (list(instance_extensions.iter().map(|name| c_string(name))), code::stages(&stages));
+        let properties = strings(properties);
+        code = format!(
+            "__hlsl::further_requirements({code}, &[{extensions}], {properties}, {subgroup_operations}, {stages})"
+        );
     }
-    let with_subgroups = shaders.iter().filter(|shader| shader.requires.subgroup_operations != 0);
-    let stages: BTreeSet<_> = with_subgroups.map(|shader| shader.entry_points[0].stage).collect();
-    let stages = stages.into_iter().map(|stage| facade.stage(stage));
-    quote! {
-        #facade::further_requirements(
-            #usual, &[#(#instance_extensions),*], &[#(#properties),*], #subgroup_operations, #facade::Stages::of(&[#(#stages),*])
-        )
+    if !all.wgpu_features.is_empty() || !all.wgpu_limits.is_empty() {
+        let limit =
+            |(name, value): (&&str, _)| format!("__hlsl::WgpuLimit {{ name: {}, value: {value} }}", string(name));
+        let (features, limits) = (strings(&all.wgpu_features), list(all.wgpu_limits.iter().map(limit)));
+        code = format!("__hlsl::wgpu_requirements({code}, {features}, &[{limits}])");
     }
-}
-
-fn c_string(text: &str) -> Literal {
-    Literal::c_string(&CString::new(text.replace('\0', "")).unwrap_or_default())
+    code
 }

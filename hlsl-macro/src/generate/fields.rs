@@ -1,19 +1,21 @@
 //! Generates a `#[repr(C)]` struct whose fields lie at given offsets.
 //!
-//! Every byte of such a struct belongs to a field or to explicit padding, which is what makes it `Pod`. A constant
-//! assertion beside it checks its size and offsets against the shader's.
+//! Every byte of such a struct belongs to a field or to explicit padding, which is what makes it `Pod`. [`Sizes`] has
+//! rustc prove that.
+
+use std::collections::BTreeSet;
 
 use hlsl_core::reflect::BitField;
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
-use super::names::{Namespace, snake_case};
+use super::code::{Code, lines, list, string};
+use super::derives::{self, Derives};
+use super::items::Items;
+use super::names::{Namespace, documentation, snake_case};
 use super::types::{Parameter, RustType};
-use super::{Facade, number};
 
 pub(super) struct Field<'a> {
     pub name: &'a str,
-    pub documentation: TokenStream,
+    pub documentation: Code,
     pub offset: u32,
     pub ty: RustType,
     pub bit_fields: &'a [BitField],
@@ -22,17 +24,43 @@ pub(super) struct Field<'a> {
 
 /// What a field of addresses points to.
 pub(super) struct Pointer {
-    pub pointee: TokenStream,
+    pub pointee: Code,
     /// How many array dimensions the field has.
     pub dimensions: usize,
 }
 
 /// A struct to generate.
 pub(super) struct Definition<'a> {
-    pub name: Ident,
-    pub documentation: TokenStream,
+    pub name: String,
+    pub documentation: Code,
     pub size: u32,
     pub fields: Vec<Field<'a>>,
+}
+
+/// The sizes that a module's structs rest on: their own, and those of the facade's types among their fields.
+///
+/// If these hold, each field is at its offset, as the facade's `assert_size` explains. An `offset_of!` for each field
+/// would prove no more, and cost rustc as much as the rest of the struct.
+#[derive(Default)]
+pub(super) struct Sizes(BTreeSet<Code>);
+
+impl Sizes {
+    fn add(&mut self, ty: &str, size: u32) {
+        self.0.insert(format!("__hlsl::assert_size::<{ty}>({size});"));
+    }
+
+    /// A constant that fails the build unless they all hold.
+    pub fn assertion(self) -> Code {
+        if self.0.is_empty() { Code::new() } else { format!("const _: () = {{ {} }};", lines(self.0)) }
+    }
+}
+
+impl Field<'_> {
+    /// The characters from which the facade can compare and print it, if it is of a usual type.
+    fn description(&self) -> Option<[u8; 4]> {
+        let letter = self.ty.letter.filter(|_| self.offset < 1 << 14)?;
+        Some([letter, (self.ty.size / 4) as u8, (self.offset % 128) as u8, (self.offset / 128) as u8])
+    }
 }
 
 impl Definition<'_> {
@@ -46,168 +74,166 @@ impl Definition<'_> {
         self.natural_alignment().min(1 << self.size.trailing_zeros().min(3))
     }
 
+    fn is_packed(&self) -> bool {
+        self.alignment() < self.natural_alignment()
+    }
+
     /// `values` are the names of the constants beside it.
-    pub fn items(&self, facade: &Facade, values: &Namespace) -> TokenStream {
-        let mut namespace = Namespace::default();
-        let names: Vec<_> = self.fields.iter().map(|field| namespace.claim(field.name)).collect();
-        let Self { name, documentation, .. } = self;
-        let is_packed = self.alignment() < self.natural_alignment();
-        let packed = is_packed.then(|| number(self.alignment())).map(|alignment| quote!(, packed(#alignment)));
-        let declarations = self.declarations(facade, &names, &mut namespace);
-        let (size, offsets) = (number(self.size), self.fields.iter().map(|field| number(field.offset)));
-        let (methods, traits) =
-            (self.methods(facade, &names, values, is_packed), self.traits(facade, &names, is_packed));
-        let derives = facade.derives(&[]);
-        quote! {
-            #documentation
-            #derives
-            #[repr(C #packed)]
-            pub struct #name { #declarations }
-
-            const _: () = #facade::assert_layout::<#name>(#size, &[#(::core::mem::offset_of!(#name, #names), #offsets),*]);
-            #traits
-            impl #name { #methods }
+    pub fn generate(&self, derives: &Derives, values: &Namespace, sizes: &mut Sizes, items: &mut Items) {
+        let (Self { name, documentation, .. }, mut namespace) = (self, Namespace::default());
+        let mut names = Vec::new();
+        sizes.add(name, self.size);
+        for field in &self.fields {
+            names.push(namespace.claim(field.name));
+            if let Some((ty, size)) = &field.ty.opaque {
+                sizes.add(ty, *size);
+            }
         }
+        let packed = if self.is_packed() { format!(", packed({})", self.alignment()) } else { Code::new() };
+        let (declarations, has_padding) = self.declarations(derives, &names, &mut namespace);
+        let (methods, derives) = (self.methods(&names, values, has_padding), derives.attributes(&[]));
+        items.at_call += &format!(
+            "{documentation} {derives} #[repr(C{packed})] pub struct {name} {{ {declarations} }}
+            impl {name} {{ {methods} }}"
+        );
+        derives::plain_traits(name, items);
+        items.steady += &self.comparison_and_debug(&names);
     }
 
-    /// Writes the trait impls by hand. Derives would cost rustc more after every edit, and a derived `Debug` would show
-    /// the padding.
-    fn traits(&self, facade: &Facade, names: &[Ident], is_packed: bool) -> TokenStream {
-        let (name, title) = (&self.name, self.name.to_string());
-        let labels = self.fields.iter().map(|field| field.name);
-        let read = |object: TokenStream| -> Vec<_> {
-            names.iter().map(|name| if is_packed { quote!({ #object.#name }) } else { quote!(#object.#name) }).collect()
-        };
-        let (ours, theirs) = (read(quote!(self)), read(quote!(other)));
-        let other = if names.is_empty() { quote!(_) } else { quote!(other) };
-        quote! {
-            unsafe impl #facade::Zeroable for #name {}
-            unsafe impl #facade::Pod for #name {}
-            impl ::core::marker::Copy for #name {}
-
-            impl ::core::clone::Clone for #name {
-                #[inline]
-                fn clone(&self) -> Self {
-                    *self
-                }
-            }
-
-            impl ::core::default::Default for #name {
-                fn default() -> Self {
-                    #facade::zeroed()
-                }
-            }
-
-            impl ::core::cmp::PartialEq for #name {
-                fn eq(&self, #other: &Self) -> bool {
-                    #facade::all(&[#(#ours == #theirs),*])
-                }
-            }
-
-            impl ::core::fmt::Debug for #name {
-                fn fmt(&self, f: &mut #facade::Formatter<'_>) -> #facade::Formatted {
-                    #facade::debug(f, #title, &[#(#labels),*], &[#(&#ours),*])
-                }
+    /// `PartialEq` and `Debug` skip the padding. They leave the usual fields to the facade.
+    fn comparison_and_debug(&self, names: &[String]) -> Code {
+        let (name, mut labels, mut descriptions) = (&self.name, self.name.clone(), Vec::new());
+        let (mut comparisons, mut others) = (Vec::new(), Vec::new());
+        // No field of a packed struct can be borrowed, so it is copied.
+        let (open, close) = if self.is_packed() { ("__hlsl::identity(", ")") } else { ("", "") };
+        for (field, name) in self.fields.iter().zip(names) {
+            labels = labels + "\n" + field.name;
+            let description = field.description();
+            descriptions.push(description.unwrap_or(*b"?\0\0\0"));
+            if description.is_none() {
+                comparisons.push(format!("{open}self.{name}{close} == {open}other.{name}{close}"));
+                others.push(format!("&{open}self.{name}{close}"));
             }
         }
+        let (labels, descriptions) = (string(&labels), string(&String::from_utf8_lossy(descriptions.as_flattened())));
+        let mut equal = format!("__hlsl::equal(self, other, {descriptions})");
+        let mut debug = format!("__hlsl::debug(self, f, {labels}, {descriptions})");
+        if !others.is_empty() {
+            equal = format!("__hlsl::all(&[{equal}, {}])", list(comparisons));
+            debug = format!("__hlsl::debug_with(self, f, {labels}, {descriptions}, &[{}])", list(others));
+        }
+        let debug = derives::debug("", name, &debug);
+        format!("{debug} impl __hlsl::StdPartialEq for {name} {{ fn eq(&self, other: &Self) -> bool {{ {equal} }} }}")
     }
 
-    /// The fields in the order of their offsets, with padding in the gaps.
-    fn declarations(&self, facade: &Facade, names: &[Ident], namespace: &mut Namespace) -> TokenStream {
-        let mut fields: Vec<_> = self.fields.iter().zip(names).collect();
-        fields.sort_by_key(|(field, _)| field.offset);
-        let (mut tokens, mut end) = (TokenStream::new(), 0);
-        let skip = facade.derives_serde().then(|| quote!(#[serde(skip)]));
-        let mut padding = |from: u32, to: u32| {
-            let (name, bytes) =
-                (namespace.claim(&format!("_pad{from}")), number(to.checked_sub(from).filter(|&bytes| bytes > 0)?));
-            Some(quote!(#[doc(hidden)] #skip pub #name: #facade::Padding<#bytes>,))
-        };
-        for (Field { documentation, offset, ty, .. }, name) in fields {
-            let (padding, tokens_of_type) = (padding(end, *offset), &ty.tokens);
-            tokens.extend(quote!(#padding #documentation pub #name: #tokens_of_type,));
-            end = end.max(offset + ty.size);
+    /// The fields in the order of their offsets, with padding in the gaps, and whether there is any.
+    fn declarations(&self, derives: &Derives, names: &[String], namespace: &mut Namespace) -> (Code, bool) {
+        let mut order: Vec<_> = (0..names.len()).collect();
+        order.sort_by_key(|&index| self.fields[index].offset);
+        let (mut code, mut end, mut has_padding) = (Code::new(), 0, false);
+        let skip = if derives.has_serde() { "#[serde(skip)]" } else { "" };
+        for index in order.into_iter().map(Some).chain([None]) {
+            let next = index.map_or(self.size, |index| self.fields[index].offset);
+            if next > end {
+                let (name, bytes) = (namespace.claim(&format!("_pad{end}")), next - end);
+                let ty =
+                    if matches!(bytes, 4 | 8 | 12) { format!("Padding{bytes}") } else { format!("Padding<{bytes}>") };
+                code += &format!("#[doc(hidden)] {skip} pub {name}: __hlsl::{ty},");
+                has_padding = true;
+            }
+            if let Some(index) = index {
+                let Field { documentation, offset, ty, .. } = &self.fields[index];
+                code += &format!("{documentation} pub {}: {},", names[index], ty.code);
+                end = end.max(offset + ty.size);
+            }
         }
-        tokens.extend(padding(end, self.size));
-        tokens
+        (code, has_padding)
     }
 
     /// The constructor `new`, and a getter and a setter for each bit-field and each address.
-    fn methods(&self, facade: &Facade, names: &[Ident], values: &Namespace, is_packed: bool) -> TokenStream {
+    fn methods(&self, names: &[String], values: &Namespace, has_padding: bool) -> Code {
         // A parameter must not have the name of a constant, or it would be a pattern.
         let (mut locals, mut methods) = (Namespace::with(&["this"]), Namespace::with(&["new"]));
-        let (mut parameters, mut assignments, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut parameters, mut initializers, mut setters, mut accessors] = [const { Code::new() }; 4];
         let mut is_const = true;
         for (field, name) in self.fields.iter().zip(names) {
             for part in field.bit_fields {
-                let (local, ty) = (locals.claim_beside(&snake_case(&part.name), values), &field.ty.tokens);
+                let local = locals.claim_beside(&snake_case(&part.name), values);
                 let setter = methods.claim(&format!("set_{}", part.name));
-                accessors.push(bit_accessors(name, &field.ty, part, &methods.claim(&part.name), &setter));
-                parameters.push(quote!(#local: #ty));
-                assignments.push(quote!(this.#setter(#local);));
+                accessors += &bit_accessors(name, &field.ty, part, &methods.claim(&part.name), &setter);
+                parameters += &format!("{local}: {},", field.ty.code);
+                setters += &format!("this.{setter}({local});");
             }
             if field.bit_fields.is_empty() {
                 let local = locals.claim_beside(&snake_case(field.name), values);
-                let [ty, value] = field.ty.parameter.convert(facade, &field.ty.tokens, &local);
+                let [ty, value] = field.ty.parameter.convert(&field.ty.code, &local);
                 is_const &= matches!(field.ty.parameter, Parameter::Same | Parameter::Bool);
-                parameters.push(quote!(#local: #ty));
-                assignments.push(quote!(this.#name = #value;));
+                parameters += &format!("{local}: {ty},");
+                initializers += &format!("{name}: {value},");
             }
         }
         for (field, name) in self.fields.iter().zip(names) {
-            let Some(Pointer { pointee, dimensions }) = &field.pointer else { continue };
-            let [getter, setter] = ["", "set_"].map(|verb| methods.claim(&format!("{verb}{}_address", field.name)));
-            let mut locals = Namespace::default();
-            let indices: Vec<_> = (0..*dimensions).map(|_| locals.claim_beside("index", values)).collect();
-            let (ty, place) = (quote!(#facade::DeviceAddress<#pointee>), quote!(#([#indices])*));
-            // No field of a packed struct can be borrowed, as indexing would, so it is copied out and back.
-            let (get, set) = match is_packed {
-                true => (
-                    quote!(({ self.#name }) #place),
-                    quote!(let mut whole = self.#name; whole #place = new_value.get(); self.#name = whole;),
-                ),
-                false => (quote!(self.#name #place), quote!(self.#name #place = new_value.get();)),
-            };
-            let docs =
-                [format!("`{}`, with the type that it points to.", field.name), format!("Sets `{}`.", field.name)];
-            let [get_docs, set_docs] = docs.map(|text| quote!(#[doc = #text]));
-            accessors.push(quote! {
-                #get_docs pub fn #getter(&self #(, #indices: usize)*) -> #ty { #facade::DeviceAddress::new(#get) }
-                #set_docs pub fn #setter(&mut self #(, #indices: usize)*, new_value: #ty) { #set }
-            });
-        }
-        let (mutable, constness) = ((!assignments.is_empty()).then(|| quote!(mut)), is_const.then(|| quote!(const)));
-        quote! {
-            /// Takes the fields in the order of their declarations.
-            pub #constness fn new(#(#parameters),*) -> Self {
-                let #mutable this: Self = #facade::zeroed();
-                #(#assignments)*
-                this
+            if let Some(pointer) = &field.pointer {
+                accessors += &self.address_accessors(field.name, name, pointer, values, &mut methods);
             }
-
-            #(#accessors)*
         }
+        let rest = if has_padding || !setters.is_empty() { "..__hlsl::zeroed()" } else { "" };
+        let mut body = format!("Self {{ {initializers} {rest} }}");
+        if !setters.is_empty() {
+            body = format!("let mut this = {body}; {setters} this");
+        }
+        let constness = if is_const { "const" } else { "" };
+        format!(
+            "/// Takes the fields in the order of their declarations.
+            pub {constness} fn new({parameters}) -> Self {{ {body} }}
+            {accessors}"
+        )
+    }
+
+    /// `label` is the field's name in HLSL.
+    fn address_accessors(
+        &self,
+        label: &str,
+        name: &str,
+        Pointer { pointee, dimensions }: &Pointer,
+        values: &Namespace,
+        methods: &mut Namespace,
+    ) -> Code {
+        let (getter, setter) =
+            (methods.claim(&format!("{label}_address")), methods.claim(&format!("set_{label}_address")));
+        let (mut locals, mut indices, mut place) = (Namespace::default(), Code::new(), Code::new());
+        for _ in 0..*dimensions {
+            let index = locals.claim_beside("index", values);
+            indices += &format!(", {index}: usize");
+            place += &format!("[{index}]");
+        }
+        // No field of a packed struct can be borrowed, as indexing would, so it is copied out and back.
+        let (get, set) = match self.is_packed() {
+            true => (
+                format!("({{ self.{name} }}){place}"),
+                format!("let mut whole = self.{name}; whole{place} = new_value.get(); self.{name} = whole;"),
+            ),
+            false => (format!("self.{name}{place}"), format!("self.{name}{place} = new_value.get();")),
+        };
+        let get_docs = documentation(None, &format!("`{label}`, with the type that it points to."));
+        let (set_docs, ty) =
+            (documentation(None, &format!("Sets `{label}`.")), format!("__hlsl::DeviceAddress<{pointee}>"));
+        format!(
+            "{get_docs} pub fn {getter}(&self{indices}) -> {ty} {{ __hlsl::DeviceAddress::new({get}) }}
+            {set_docs} pub fn {setter}(&mut self{indices}, new_value: {ty}) {{ {set} }}"
+        )
     }
 }
 
-fn bit_accessors(word: &Ident, ty: &RustType, part: &BitField, getter: &Ident, setter: &Ident) -> TokenStream {
-    let (bits, ty, width) = (ty.size * 8, &ty.tokens, u32::from(part.width));
-    let above = bits - width - u32::from(part.offset);
-    let mask = u64::MAX >> (64 - width) << part.offset;
-    let [above, unused, offset] = [above, bits - width, part.offset.into()].map(number);
-    let (get, set) = (
-        format!("The {width}-bit field `{}`.", part.name),
-        format!("Sets `{}` to the low bits of `new_value`.", part.name),
-    );
-    quote! {
-        #[doc = #get]
-        pub const fn #getter(&self) -> #ty {
-            self.#word << #above >> #unused
-        }
-
-        #[doc = #set]
-        pub const fn #setter(&mut self, new_value: #ty) {
-            self.#word = self.#word & !(#mask as #ty) | new_value << #offset & #mask as #ty;
-        }
-    }
+fn bit_accessors(word: &str, ty: &RustType, part: &BitField, getter: &str, setter: &str) -> Code {
+    let (bits, ty, width, offset) = (ty.size * 8, &ty.code, u32::from(part.width), u32::from(part.offset));
+    let (above, unused, mask) = (bits - width - offset, bits - width, u64::MAX >> (64 - width) << offset);
+    let get_docs = documentation(None, &format!("The {width}-bit field `{}`.", part.name));
+    let set_docs = documentation(None, &format!("Sets `{}` to the low bits of `new_value`.", part.name));
+    format!(
+        "{get_docs} pub const fn {getter}(&self) -> {ty} {{ self.{word} << {above} >> {unused} }}
+        {set_docs} pub const fn {setter}(&mut self, new_value: {ty}) {{
+            self.{word} = self.{word} & !({mask}u64 as {ty}) | new_value << {offset} & {mask}u64 as {ty};
+        }}"
+    )
 }

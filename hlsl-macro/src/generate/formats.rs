@@ -1,15 +1,13 @@
 //! The formats of storage images and vertex attributes.
 //!
 //! A [`Format`] is made from a shader's type, a name in `vertex_formats`, or a SPIR-V image format. It gives the Rust
-//! type that stores it, and an expression of type `hlsl::Format`.
+//! type that stores it, and the parts of an `hlsl::Format`.
 
 use hlsl_core::reflect::Scalar;
-use proc_macro2::TokenStream;
-use quote::quote;
 
-use super::names::{camel_case, ident};
+use super::code::Code;
+use super::names::camel_case;
 use super::types::RustType;
-use super::{Facade, number};
 
 /// The one vertex format whose four components share a `u32`.
 const PACKED: &str = "unorm10_10_10_2";
@@ -84,21 +82,21 @@ impl Format {
     }
 
     /// The Rust type that holds one value of this format.
-    pub fn rust_type(&self, facade: &Facade) -> RustType {
-        let (bits, name) = (self.bits(), |letter| ident(&format!("{letter}{}", self.bits())));
-        let tokens = match self.class() {
-            "float" if bits == 16 => quote!(#facade::F16),
-            "float" => quote!(f32),
-            class => [name(if class.starts_with('s') { 'i' } else { 'u' })].into_iter().map(|it| quote!(#it)).collect(),
+    pub fn rust_type(&self) -> RustType {
+        let bits = self.bits();
+        let code = match self.class() {
+            "float" if bits == 16 => "__hlsl::F16".into(),
+            "float" => "f32".into(),
+            class => format!("{}{bits}", if class.starts_with('s') { 'i' } else { 'u' }),
         };
-        let component = RustType::plain(tokens, bits / 8, bits / 8);
+        let component = RustType::plain(code, bits / 8, bits / 8);
         if self.count == 1 || self.component == PACKED { component } else { component.repeated(self.count.into()) }
     }
 
-    pub fn tokens(&self, facade: &Facade) -> TokenStream {
-        let component = ident(&format!("{}{}", camel_case(self.class()), &self.component[self.class().len()..]));
-        let count = number(self.count);
-        quote!(#facade::Format::new(#facade::Component::#component, #count))
+    /// The arguments of `hlsl::Format::new`.
+    pub fn arguments(&self) -> Code {
+        let class = self.class();
+        format!("__hlsl::Component::{}{}, {}", camel_case(class), &self.component[class.len()..], self.count)
     }
 }
 

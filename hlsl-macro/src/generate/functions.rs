@@ -5,13 +5,13 @@
 
 use hlsl_core::reflect::{self, Data, DataKind, Reflection, Scalar};
 use hlsl_core::{Pipeline, Shader};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
 
+use super::code::{self, Code, lines, list, string};
+use super::entries::source_map;
 use super::names::{Namespace, documentation};
 use super::structs::Structs;
+use super::types::array;
 use super::values::Values;
-use super::{Facade, number};
 use crate::arguments::Function;
 
 /// A parameter or result, with the type that Rust passes it as.
@@ -114,129 +114,111 @@ fn add_runs(reflection: &Reflection, [host, shader]: [&Data; 2], [ours, theirs]:
 }
 
 pub(super) struct Generator<'a, 'm> {
-    pub facade: &'a Facade,
     pub reflection: &'a Reflection,
     pub structs: &'a Structs<'m>,
     pub values: &'a mut Values<'m>,
 }
 
 impl Generator<'_, '_> {
-    pub fn items(mut self, plans: &[Plan]) -> Option<TokenStream> {
-        let (facade, functions) = (self.facade, plans.iter().map(|plan| self.function(plan)).collect::<Vec<_>>());
-        (!plans.is_empty()).then(|| quote!(#facade::__if_cpu! { #(#functions)* }))
+    pub fn items(mut self, plans: &[Plan]) -> Code {
+        let functions = lines(plans.iter().map(|plan| self.function(plan)));
+        if plans.is_empty() { functions } else { format!("__hlsl::__if_cpu! {{ {functions} }}") }
     }
 
-    fn function(&mut self, plan: &Plan) -> TokenStream {
-        let (facade, name) = (self.facade, self.values.claim_value(plan.name));
+    fn function(&mut self, plan: &Plan) -> Code {
+        let name = self.values.claim_value(plan.name);
         let mut locals = Namespace::with(&["__call", "__FUNCTION"]);
         let mut local =
             |name: &str| locals.claim_beside(if name.is_empty() { "this" } else { name }, self.values.value_names());
-        let (mut parameters, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut parameters, mut result, mut before, mut after] = [const { Code::new() }; 4];
         for set in &plan.function.sets {
-            let (local, ty) = (local(&format!("set{set}")), format_ident!("Set{set}"));
-            parameters.push(quote!(#local: &self::#ty<#facade::Cpu>));
-            before.push(quote!(__call.set(#local);));
+            let local = local(&format!("set{set}"));
+            parameters += &format!("{local}: &self::Set{set}<__hlsl::Cpu>,");
+            before += &format!("__call.set({local});");
         }
         if let Some(data) = &plan.function.push_constants {
-            let (local, ty) = (local("push_constants"), self.structs.rust_type(data).tokens);
-            parameters.push(quote!(#local: &#ty));
-            before.push(quote!(__call.push(#local);));
+            let local = local("push_constants");
+            parameters += &format!("{local}: &{},", self.structs.rust_type(data).code);
+            before += &format!("__call.push({local});");
         }
         for (index, passed) in plan.parameters.iter().enumerate() {
             let (local, ty) = (local(&passed.argument.name), self.natural_type(&passed.host));
             let (ty, value) = match passed.host.kind {
-                _ if passed.argument.is_written => (quote!(&mut #ty), quote!((*#local))),
-                DataKind::Matrix { .. } => (quote!(impl ::core::convert::Into<#ty>), quote!(#local.into())),
-                _ => (ty, quote!(#local)),
+                _ if passed.argument.is_written => (format!("&mut {ty}"), format!("(*{local})")),
+                DataKind::Matrix { .. } => (format!("impl __hlsl::Into<{ty}>"), format!("{local}.into()")),
+                _ => (ty, local.clone()),
             };
-            parameters.push(quote!(#local: #ty));
-            before.push(self.pass(passed, self.convert(&passed.host, value, quote!(#facade::Bool::new))));
-            after.extend(passed.argument.is_written.then(|| self.assign(&local, passed, index)));
-        }
-        let result = plan.result.as_ref().map(|passed| {
-            let ty = self.natural_type(&passed.host);
-            before.push(self.pass(passed, quote!(#facade::zeroed())));
-            after.push(self.take(passed, plan.parameters.len()));
-            quote!(-> #ty)
-        });
-        let (hlsl_name, words, map) =
-            (&plan.function.name, facade.words(&plan.shader.words), facade.source_map(&plan.shader.source_map));
-        let ours = format!("Runs HLSL's `{hlsl_name}` on the CPU. It panics with a report at the first fault.");
-        let documentation = documentation(plan.function.documentation.as_deref(), &ours);
-        quote! {
-            #documentation
-            #[track_caller]
-            pub fn #name(#(#parameters),*) #result {
-                static __FUNCTION: #facade::CpuFunction =
-                    #facade::CpuFunction::new(#hlsl_name, &const { #words }, #map);
-                let mut __call = #facade::CpuCall::new();
-                #(#before)*
-                __call.run(&__FUNCTION);
-                #(#after)*
+            parameters += &format!("{local}: {ty},");
+            before += &self.pass(passed, &convert(&passed.host, value, "__hlsl::Bool::new"));
+            if passed.argument.is_written {
+                after += &format!("*{local} = {};", self.take(passed, index));
             }
         }
+        if let Some(passed) = &plan.result {
+            result = format!("-> {}", self.natural_type(&passed.host));
+            before += &self.pass(passed, "__hlsl::zeroed()");
+            after += &self.take(passed, plan.parameters.len());
+        }
+        let (label, words, map) =
+            (&plan.function.name, code::words(&plan.shader.words), source_map(&plan.shader.source_map));
+        let ours = format!("Runs HLSL's `{label}` on the CPU. It panics with a report at the first fault.");
+        let (docs, label) = (documentation(plan.function.documentation.as_deref(), &ours), string(label));
+        format!(
+            "{docs} #[track_caller] pub fn {name}({parameters}) {result} {{
+                static __FUNCTION: __hlsl::CpuFunction = __hlsl::CpuFunction::new({label}, &const {{ {words} }}, {map});
+                let mut __call = __hlsl::CpuCall::new();
+                {before}
+                __call.run(&__FUNCTION);
+                {after}
+            }}"
+        )
     }
 
-    fn pass(&self, passed: &Passed, value: TokenStream) -> TokenStream {
+    fn pass(&self, passed: &Passed, value: &str) -> Code {
         let (ty, runs) = (self.stored_type(&passed.host), self.runs(passed));
-        let (address, size) = (passed.argument.address, number(passed.argument.data.size));
-        quote!(__call.pass::<#ty>(&#value, #address, #size, #runs);)
+        format!("__call.pass::<{ty}>(&{value}, {}, {}, {runs});", passed.argument.address, passed.argument.data.size)
     }
 
-    fn take(&self, passed: &Passed, index: usize) -> TokenStream {
-        let (facade, ty, runs) = (self.facade, self.stored_type(&passed.host), self.runs(passed));
-        self.convert(&passed.host, quote!(__call.take::<#ty>(#index, #runs)), quote!(#facade::Bool::get))
+    fn take(&self, passed: &Passed, index: usize) -> Code {
+        let (ty, runs) = (self.stored_type(&passed.host), self.runs(passed));
+        convert(&passed.host, format!("__call.take::<{ty}>({index}, {runs})"), "__hlsl::Bool::get")
     }
 
-    fn assign(&self, local: &Ident, passed: &Passed, index: usize) -> TokenStream {
-        let value = self.take(passed, index);
-        quote!(*#local = #value;)
-    }
-
-    fn runs(&self, passed: &Passed) -> TokenStream {
+    fn runs(&self, passed: &Passed) -> Code {
         let mut runs = Vec::new();
         add_runs(self.reflection, [&passed.host, &passed.argument.data], [0, 0], &mut runs);
-        let runs = runs.into_iter().map(|run| run.map(number)).map(|run| quote!([#(#run),*]));
-        quote!(&[#(#runs),*])
+        format!("&[{}]", list(runs.iter().map(|run| format!("{run:?}"))))
     }
 
     /// The type that a caller sees.
-    fn natural_type(&self, data: &Data) -> TokenStream {
-        self.rust_type(data, &quote!(bool))
+    fn natural_type(&self, data: &Data) -> Code {
+        self.rust_type(data, "bool")
     }
 
     /// The same with `Bool` for `bool`, so that it is plain bytes.
-    fn stored_type(&self, data: &Data) -> TokenStream {
-        let facade = self.facade;
-        self.rust_type(data, &quote!(#facade::Bool))
+    fn stored_type(&self, data: &Data) -> Code {
+        self.rust_type(data, "__hlsl::Bool")
     }
 
-    fn rust_type(&self, data: &Data, boolean: &TokenStream) -> TokenStream {
-        let array = |element: TokenStream, length: u32| {
-            let length = number(length);
-            quote!([#element; #length])
-        };
+    fn rust_type(&self, data: &Data, boolean: &str) -> Code {
         match (&data.kind, data.enumeration) {
             (_, Some(index)) => self.values.enum_path(index, 0),
-            (DataKind::Scalar(Scalar::Bool), _) => boolean.clone(),
-            (&DataKind::Vector(Scalar::Bool, length), _) => array(boolean.clone(), length.into()),
-            (DataKind::Array { element, length, .. }, _) => array(self.rust_type(element, boolean), *length),
-            _ => self.structs.rust_type(data).tokens,
+            (DataKind::Scalar(Scalar::Bool), _) => boolean.into(),
+            (&DataKind::Vector(Scalar::Bool, length), _) => array(boolean, length.into()),
+            (DataKind::Array { element, length, .. }, _) => array(&self.rust_type(element, boolean), *length),
+            _ => self.structs.rust_type(data).code,
         }
     }
+}
 
-    /// Applies `function` to each `bool` of `value`, to go from one of those two types to the other.
-    fn convert(&self, data: &Data, value: TokenStream, function: TokenStream) -> TokenStream {
-        let innermost = data.innermost();
-        let has_bools = matches!(innermost.kind, DataKind::Scalar(Scalar::Bool) | DataKind::Vector(Scalar::Bool, _));
-        match &data.kind {
-            _ if !has_bools || innermost.enumeration.is_some() => value,
-            DataKind::Array { element, .. } => {
-                let each = self.convert(element, quote!(it), function);
-                quote!(#value.map(|it| #each))
-            }
-            DataKind::Vector(..) => quote!(#value.map(#function)),
-            _ => quote!(#function(#value)),
-        }
+/// Applies `function` to each `bool` of `value`, to go between the type that a caller sees and the stored one.
+fn convert(data: &Data, value: Code, function: &str) -> Code {
+    let innermost = data.innermost();
+    let has_bools = matches!(innermost.kind, DataKind::Scalar(Scalar::Bool) | DataKind::Vector(Scalar::Bool, _));
+    match &data.kind {
+        _ if !has_bools || innermost.enumeration.is_some() => value,
+        DataKind::Array { element, .. } => format!("{value}.map(|it| {})", convert(element, "it".into(), function)),
+        DataKind::Vector(..) => format!("{value}.map({function})"),
+        _ => format!("{function}({value})"),
     }
 }

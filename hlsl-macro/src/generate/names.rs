@@ -3,10 +3,9 @@
 //! Any name gives a valid identifier that is unique in its [`Namespace`]. Any comment is escaped, so it shows as plain
 //! text.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use super::code::{Code, string};
 
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
@@ -20,7 +19,7 @@ const UNUSABLE: &[&str] = &["_", "crate", "self", "Self", "super"];
 
 /// One of Rust's namespaces, in which no name is given out twice.
 #[derive(Clone, Default)]
-pub(crate) struct Namespace(HashSet<String>);
+pub(crate) struct Namespace(BTreeSet<String>);
 
 impl Namespace {
     pub fn with(reserved: &[&str]) -> Self {
@@ -28,23 +27,23 @@ impl Namespace {
     }
 
     /// Reserves the identifier nearest to `name`. If that is taken it gets a `_`, and after that a number.
-    pub fn claim(&mut self, name: &str) -> Ident {
+    pub fn claim(&mut self, name: &str) -> String {
         self.claim_unless(name, &|_| false)
     }
 
     /// Like [`Self::claim`], for a name that must be free in `other` too. It is reserved in both.
-    pub fn claim_with(&mut self, name: &str, other: &mut Self) -> Ident {
+    pub fn claim_with(&mut self, name: &str, other: &mut Self) -> String {
         let claimed = self.claim_beside(name, other);
-        other.0.insert(claimed.to_string().trim_start_matches("r#").into());
+        other.0.insert(claimed.trim_start_matches("r#").into());
         claimed
     }
 
     /// Like [`Self::claim`], for a name that `other` must not have.
-    pub fn claim_beside(&mut self, name: &str, other: &Self) -> Ident {
+    pub fn claim_beside(&mut self, name: &str, other: &Self) -> String {
         self.claim_unless(name, &|text| other.0.contains(text))
     }
 
-    fn claim_unless(&mut self, name: &str, is_taken: &dyn Fn(&str) -> bool) -> Ident {
+    fn claim_unless(&mut self, name: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
         let wanted = to_identifier(name);
         let mut text = wanted.clone();
         for attempt in 1.. {
@@ -53,12 +52,8 @@ impl Namespace {
             }
             text = if attempt == 1 { format!("{wanted}_") } else { format!("{wanted}_{attempt}") };
         }
-        if KEYWORDS.contains(&text.as_str()) { Ident::new_raw(&text, Span::call_site()) } else { ident(&text) }
+        if KEYWORDS.contains(&text.as_str()) { format!("r#{text}") } else { text }
     }
-}
-
-pub(super) fn ident(text: &str) -> Ident {
-    Ident::new(text, Span::call_site())
 }
 
 /// Replaces each run of characters that an identifier cannot hold by `_`, so that `maps[1]` becomes `maps_1`.
@@ -92,12 +87,12 @@ pub(super) fn camel_case(name: &str) -> String {
 }
 
 /// A doc attribute with the shader's own comment, if it has one, and then the paragraph `ours`.
-pub(super) fn documentation(comment: Option<&str>, ours: &str) -> TokenStream {
+pub(super) fn documentation(comment: Option<&str>, ours: &str) -> Code {
     let text = match comment {
         Some(comment) => format!("{}\n\n{ours}", as_plain_text(comment)),
         None => ours.into(),
     };
-    quote!(#[doc = #text])
+    format!("#[doc = {}]", string(&text))
 }
 
 /// Escapes `comment` so that Markdown shows it as it is. The result can hold no link, HTML or code block, and so no
@@ -124,8 +119,7 @@ mod tests {
     #[test]
     fn names_are_usable_and_distinct() {
         let mut names = Namespace::with(&["Set0"]);
-        let claimed = ["type", "self", "Set0", "Set0", "maps[1].albedo", "$Globals", "4"]
-            .map(|name| names.claim(name).to_string());
+        let claimed = ["type", "self", "Set0", "Set0", "maps[1].albedo", "$Globals", "4"].map(|name| names.claim(name));
         assert_eq!(claimed, ["r#type", "self_", "Set0_", "Set0_2", "maps_1_albedo", "Globals", "_4"]);
     }
 

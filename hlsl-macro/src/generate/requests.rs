@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use hlsl_core::Pipeline;
 use hlsl_core::reflect::{Contents, Reflection};
-use proc_macro2::TokenStream;
 
+use super::code::{Code, lines};
 use super::structs::Structs;
 use crate::arguments::{Arguments, Shared, Spanned};
 use crate::problem::Problems;
@@ -31,13 +31,12 @@ pub(super) fn check(reflection: &Reflection, arguments: &Arguments, problems: &m
 }
 
 /// Reports the shared items that the shader does not have. In a folder that is no error, so they get their checks.
-pub(super) fn unused_shared(shared: &[&Shared], structs: &Structs, problems: &mut Problems) -> TokenStream {
+pub(super) fn unused_shared(shared: &[&Shared], structs: &Structs, problems: &mut Problems) -> Code {
     for item in shared {
-        let names: Vec<_> = structs.names().map(ToString::to_string).collect();
-        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let names: Vec<_> = structs.names().collect();
         problems.absent(item.name.span(), "set or struct of this shader:", &item.name.to_string(), &names);
     }
-    shared.iter().map(|item| item.as_unused()).collect()
+    lines(shared.iter().map(|item| item.as_unused()))
 }
 
 /// The pipeline with new names for the resources and structs that `rename` lists.

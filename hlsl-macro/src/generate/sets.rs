@@ -6,14 +6,16 @@
 use std::collections::BTreeMap;
 
 use hlsl_core::reflect::{Contents, Count, Descriptor, DescriptorKind, Reflection};
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use proc_macro2::Span;
 
+use super::UNNAMED;
 use super::bindings::{binding, dimension};
-use super::names::{Namespace, constant_case, documentation, ident};
+use super::code::{Code, list};
+use super::derives;
+use super::items::Items;
+use super::names::{Namespace, constant_case, documentation};
 use super::structs::Structs;
-use super::types::RustType;
-use super::{Facade, UNNAMED, number};
+use super::types::{RustType, array};
 use crate::arguments::Shared;
 use crate::problem::Problems;
 
@@ -22,7 +24,7 @@ const MAX_SETS: u32 = 4096;
 
 pub(super) struct Set<'a> {
     pub index: u32,
-    pub name: Ident,
+    pub name: String,
     pub descriptors: Vec<&'a Descriptor>,
     pub shared: Option<&'a Shared>,
 }
@@ -35,7 +37,7 @@ pub(super) fn plan<'a>(
     problems: &mut Problems,
 ) -> Vec<Set<'a>> {
     let mut sets = BTreeMap::new();
-    let new = |index| Set { index, name: ident(&format!("Set{index}")), descriptors: Vec::new(), shared: None };
+    let new = |index| Set { index, name: format!("Set{index}"), descriptors: Vec::new(), shared: None };
     for descriptor in &reflection.descriptors {
         sets.entry(descriptor.set).or_insert_with(|| new(descriptor.set)).descriptors.push(descriptor);
     }
@@ -47,115 +49,125 @@ pub(super) fn plan<'a>(
     if let Some(index) = sets.split_off(&MAX_SETS).keys().next() {
         problems.error(Span::call_site(), format!("set {index} is past the limit of {MAX_SETS} sets"));
     }
-    sets.into_values().inspect(|set| _ = types.claim(&set.name.to_string())).collect()
+    sets.into_values().inspect(|set| _ = types.claim(&set.name)).collect()
 }
 
 impl Set<'_> {
-    pub fn definition(&self, facade: &Facade, reflection: &Reflection, structs: &Structs) -> TokenStream {
+    pub fn generate(&self, reflection: &Reflection, structs: &Structs, items: &mut Items) {
         if let Some(shared) = self.shared {
-            return shared.as_set(facade, &self.descriptors, &structs.signatures);
+            items.at_call += &shared.as_set(&self.descriptors, &structs.signatures);
+            return;
         }
-        let (mut field_names, mut constant_names) =
-            (Namespace::default(), Namespace::with(&["LAYOUT", "INDEX", "BINDINGS"]));
-        let names = || self.descriptors.iter().map(|descriptor| descriptor.resources[0].name.as_str());
-        let fields: Vec<_> = names().map(|name| field_names.claim(name)).collect();
-        let constants: Vec<_> = names().map(|name| constant_names.claim(&constant_case(name))).collect();
-        let docs = self.descriptors.iter().map(|descriptor| describe(descriptor));
-        let constant_docs = fields.iter().map(|field| format!("The binding of `{field}`."));
-        let types = self.descriptors.iter().map(|descriptor| field_type(facade, reflection, structs, descriptor));
-        let bindings = self.descriptors.iter().map(|descriptor| binding(facade, structs, descriptor));
-        let numbers = self.descriptors.iter().map(|descriptor| number(descriptor.binding));
-        let lifetime = self.descriptors.iter().any(|it| it.count == Count::Unbounded).then(|| quote!('a,));
-        let (name, index, title) =
-            (&self.name, number(self.index), format!("The resources of descriptor set {}.", self.index));
-        let arrays = self.descriptors.iter().zip(&constants).filter(|(it, _)| it.count != Count::One);
-        let slots = arrays.map(|(descriptor, constant)| {
-            let array = &descriptor.resources[0].name;
-            let (function, ty) =
-                (constant_names.claim(&format!("{array}_at")), element_type(facade, reflection, structs, descriptor));
-            let documentation = format!("A resource for one slot of `{array}`, to write by itself.");
-            quote! {
-                #[doc = #documentation]
-                pub fn #function<B: #facade::Backend>(slot_index: u32, new_element: #ty) -> #facade::Element<B> {
-                    #facade::element(&self::#name::#constant, slot_index, new_element)
-                }
-            }
-        });
-        let slots: Vec<_> = slots.collect();
-        let unnamed = names().position(|name| name == UNNAMED).map(|index| {
-            let (alias, constant) = (constant_names.claim("CONSTANTS"), &constants[index]);
-            quote!(#[doc = "The binding of `cbuffer _`."] pub const #alias: #facade::Binding = Self::#constant;)
-        });
-        let (label, labels) = (name.to_string(), names());
-        quote! {
-            #[doc = #title]
-            pub struct #name<#lifetime B: #facade::Backend = #facade::NoBackend> {
-                #(#docs pub #fields: #types,)*
-            }
+        let (Self { name, index, .. }, mut field_names) = (self, Namespace::default());
+        let [mut declarations, mut clones, mut arms] = [const { Code::new() }; 3];
+        let mut fields = Vec::new();
+        for (position, descriptor) in self.descriptors.iter().enumerate() {
+            let field = field_names.claim(&descriptor.resources[0].name);
+            let pattern = if position + 1 < self.descriptors.len() { position.to_string() } else { "_".into() };
+            declarations +=
+                &format!("{} pub {field}: {},", describe(descriptor), field_type(reflection, structs, descriptor));
+            clones += &format!("{field}: __hlsl::StdClone::clone(&self.{field}),");
+            arms += &format!("{pattern} => &self.{field},");
+            fields.push(field);
+        }
+        let is_borrowing = self.descriptors.iter().any(|it| it.count == Count::Unbounded);
+        let (lifetime, any) = if is_borrowing { ("'a, ", "'_, ") } else { ("", "") };
+        let (generics, ty, plain) =
+            ("<B: __hlsl::Backend>", format!("{name}<{any}B>"), format!("{name}<{any}__hlsl::NoBackend>"));
+        let debug = derives::debug(generics, &ty, &format!("__hlsl::debug_set(self, f, \"{name}\")"));
+        let [constants, functions] = self.members(&fields, reflection, structs);
+        if !functions.is_empty() {
+            items.at_call += &format!("impl {plain} {{ {functions} }}");
+        }
+        items.steady += &format!(
+            "
+            /// The resources of descriptor set {index}.
+            pub struct {name}<{lifetime}B: __hlsl::Backend = __hlsl::NoBackend> {{
+                {declarations}
+            }}
 
-            impl<#lifetime B: #facade::Backend> ::core::clone::Clone for #name<#lifetime B> {
-                fn clone(&self) -> Self {
-                    Self { #(#fields: #facade::clone(&self.#fields)),* }
-                }
-            }
-
-            impl<#lifetime B: #facade::Backend> ::core::fmt::Debug for #name<#lifetime B> {
-                fn fmt(&self, f: &mut #facade::Formatter<'_>) -> #facade::Formatted {
-                    #facade::debug(f, #label, &[#(#labels),*], &[#(&self.#fields),*])
-                }
-            }
-
-            impl<#lifetime> #name<#lifetime #facade::NoBackend> {
-                /// Its bindings, in order.
-                pub const LAYOUT: &'static [#facade::Binding] = &[#(Self::#constants),*];
-                #(#[doc = #constant_docs] pub const #constants: #facade::Binding = #bindings;)*
-                #unnamed
-                #(#slots)*
-            }
-
-            impl<#lifetime B: #facade::Backend> #facade::DescriptorSet for #name<#lifetime B> {
+            impl {plain} {{ {constants} }}
+            impl{generics} __hlsl::StdClone for {ty} {{ fn clone(&self) -> Self {{ Self {{ {clones} }} }} }}
+            {debug}
+            impl{generics} __hlsl::DescriptorSet for {ty} {{
                 type Backend = B;
-                const INDEX: u32 = #index;
-                const BINDINGS: &'static [#facade::Binding] = self::#name::LAYOUT;
+                const INDEX: u32 = {index};
+                const BINDINGS: &'static [__hlsl::Binding] = {name}::LAYOUT;
+                fn field(&self, slot_index: usize) -> &dyn __hlsl::Descriptors<B> {{ match slot_index {{ {arms} }} }}
+            }}"
+        );
+    }
 
-                fn for_each<'s>(&'s self, visit: &mut #facade::Visit<'s, '_, B>) {
-                    #(#facade::Descriptors::for_each(&self.#fields, #numbers, visit);)*
-                }
+    /// `LAYOUT` with a constant for each binding, and a function for each array.
+    fn members(&self, fields: &[String], reflection: &Reflection, structs: &Structs) -> [Code; 2] {
+        let mut functions = Code::new();
+        let mut names = Namespace::with(&["LAYOUT", "INDEX", "BINDINGS"]);
+        let constants: Vec<_> =
+            self.descriptors.iter().map(|it| names.claim(&constant_case(&it.resources[0].name))).collect();
+        let mut code = format!(
+            "/// Its bindings, in order.
+            pub const LAYOUT: &'static [__hlsl::Binding] = &[{}];",
+            list(constants.iter().map(|constant| format!("Self::{constant}")))
+        );
+        for ((descriptor, constant), field) in self.descriptors.iter().zip(&constants).zip(fields) {
+            let (label, value) = (&descriptor.resources[0].name, binding(&structs.signatures, descriptor));
+            code += &format!(
+                "/// The binding of `{field}`.
+                pub const {constant}: __hlsl::Binding = {value};"
+            );
+            if descriptor.count != Count::One {
+                let (function, ty) =
+                    (names.claim(&format!("{label}_at")), element_type(reflection, structs, descriptor));
+                let docs = documentation(None, &format!("A resource for one slot of `{label}`, to write by itself."));
+                functions += &format!(
+                    "{docs} pub fn {function}<B: __hlsl::Backend>(slot_index: u32, new_element: {ty})
+                    -> __hlsl::Element<B> {{
+                        __hlsl::element(&{}::{constant}, slot_index, new_element)
+                    }}",
+                    self.name
+                );
             }
         }
+        if let Some(index) = self.descriptors.iter().position(|it| it.resources[0].name == UNNAMED) {
+            code += &format!(
+                "/// The binding of `cbuffer _`.
+                pub const {}: __hlsl::Binding = Self::{};",
+                names.claim("CONSTANTS"),
+                constants[index]
+            );
+        }
+        [code, functions]
     }
 }
 
-fn describe(descriptor: &Descriptor) -> TokenStream {
-    let declarations: Vec<_> =
-        descriptor.resources.iter().map(|it| format!("`{} {}`", it.type_name, it.name)).collect();
-    let ours = format!("Binding {}: {}.", descriptor.binding, declarations.join(", "));
+fn describe(descriptor: &Descriptor) -> Code {
+    let declarations = list(descriptor.resources.iter().map(|it| format!("`{} {}`", it.type_name, it.name)));
+    let ours = format!("Binding {}: {declarations}.", descriptor.binding);
     documentation(descriptor.resources[0].documentation.as_deref(), &ours)
 }
 
-fn field_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
-    let element = element_type(facade, reflection, structs, descriptor);
+fn field_type(reflection: &Reflection, structs: &Structs, descriptor: &Descriptor) -> Code {
+    let element = element_type(reflection, structs, descriptor);
     match descriptor.count {
         Count::One => element,
-        Count::Array(count) => RustType::plain(element, 0, 1).repeated(count).tokens,
-        _ => quote!(&'a [#element]),
+        Count::Array(count) => array(&element, count),
+        _ => format!("&'a [{element}]"),
     }
 }
 
-fn element_type(facade: &Facade, reflection: &Reflection, structs: &Structs, descriptor: &Descriptor) -> TokenStream {
+fn element_type(reflection: &Reflection, structs: &Structs, descriptor: &Descriptor) -> Code {
     let first = &descriptor.resources[0];
     let (name, parameters) = match (&first.contents, descriptor.kind) {
         // The types in a heap change whenever the shader's code does, so its field takes any resource.
-        _ if first.is_heap || !descriptor.has_one_type(&reflection.structs) => ("AnyResource", quote!()),
-        (Contents::Single(data), DescriptorKind::UniformBuffer) => ("UniformBuffer", structs.rust_type(data).tokens),
-        (Contents::Single(data), _) => ("StorageBuffer", structs.rust_type(data).tokens),
+        _ if first.is_heap || !descriptor.has_one_type(&reflection.structs) => ("AnyResource", Code::new()),
+        (Contents::Single(data), DescriptorKind::UniformBuffer) => ("UniformBuffer", structs.rust_type(data).code),
+        (Contents::Single(data), _) => ("StorageBuffer", structs.rust_type(data).code),
         (Contents::Elements { element, stride, .. }, _) => {
-            let element = structs.rust_type(element).padded_to(facade, *stride);
-            ("StorageBuffer", quote!([#element]))
+            ("StorageBuffer", format!("[{}]", structs.rust_type(element).padded_to(*stride)))
         }
         (Contents::Image(image), kind) => {
-            let (dimension, texel) = (dimension(image), RustType::scalar(facade, image.texel).tokens);
-            let shaped = quote!(#facade::dimension::#dimension, #texel);
+            let texel = RustType::scalar(image.texel).code;
+            let shaped = format!("__hlsl::dimension::{}, {texel}", dimension(image));
             match kind {
                 DescriptorKind::UniformTexelBuffer => ("TexelBuffer", texel),
                 DescriptorKind::StorageTexelBuffer => ("StorageTexelBuffer", texel),
@@ -165,10 +177,9 @@ fn element_type(facade: &Facade, reflection: &Reflection, structs: &Structs, des
                 _ => ("Texture", shaped),
             }
         }
-        (Contents::Sampler { comparison: true, .. }, _) => ("ComparisonSampler", quote!()),
-        (Contents::Sampler { .. }, _) => ("Sampler", quote!()),
-        _ => ("AccelerationStructure", quote!()),
+        (Contents::Sampler { comparison: true, .. }, _) => ("ComparisonSampler", Code::new()),
+        (Contents::Sampler { .. }, _) => ("Sampler", Code::new()),
+        _ => ("AccelerationStructure", Code::new()),
     };
-    let name = ident(name);
-    quote!(#facade::#name<B, #parameters>)
+    format!("__hlsl::{name}<B, {parameters}>")
 }

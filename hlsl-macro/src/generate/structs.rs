@@ -5,11 +5,11 @@
 //! struct is checked and not generated.
 
 use hlsl_core::reflect::{Contents, Data, DataKind, Descriptor, DescriptorKind, Memory, Reflection};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
-use super::Facade;
-use super::fields::{Definition, Field, Pointer};
+use super::code::Code;
+use super::derives::{self, Derives};
+use super::fields::{Definition, Field, Pointer, Sizes};
+use super::items::Items;
 use super::names::{Namespace, documentation};
 use super::sets::Set;
 use super::signature::Signatures;
@@ -17,7 +17,6 @@ use super::types::{Parameter, RustType};
 use crate::arguments::Shared;
 
 pub(super) struct Structs<'a> {
-    facade: &'a Facade,
     reflection: &'a Reflection,
     pub signatures: Signatures<'a>,
     /// A plan for each of the reflection's structs, in the same order.
@@ -28,7 +27,7 @@ pub(super) struct Structs<'a> {
 
 #[derive(Clone, Default)]
 struct Plan<'a> {
-    name: Option<Ident>,
+    name: Option<String>,
     alignment: u32,
     shared: Option<&'a Shared>,
     /// Whether this module defines it. It does not if only a shared set or struct holds it.
@@ -37,10 +36,9 @@ struct Plan<'a> {
 
 impl<'a> Structs<'a> {
     /// Names the structs of the descriptors, push constants and shader records.
-    pub fn new(facade: &'a Facade, reflection: &'a Reflection, sets: &[Set], types: &mut Namespace) -> Self {
+    pub fn new(reflection: &'a Reflection, sets: &[Set], types: &mut Namespace) -> Self {
         let plans = vec![Plan::default(); reflection.structs.len()];
-        let mut structs =
-            Self { facade, reflection, signatures: Signatures::new(reflection), plans, arguments: Vec::new() };
+        let mut structs = Self { reflection, signatures: Signatures::new(reflection), plans, arguments: Vec::new() };
         // Where a type has two layouts, the one in a uniform buffer keeps its name.
         for (is_uniform, suffix) in [(true, ""), (false, "Storage")] {
             for is_shared in [false, true] {
@@ -89,15 +87,15 @@ impl<'a> Structs<'a> {
     }
 
     /// The Rust name of the first struct that this module defines for HLSL's `name`.
-    pub fn defined_name(&self, name: &str) -> Option<Ident> {
+    pub fn defined_name(&self, name: &str) -> Option<String> {
         let mut defined =
             self.plans.iter().zip(&self.reflection.structs).filter(|(plan, it)| plan.is_defined && it.name == name);
         let exact = defined.clone().find(|(plan, _)| plan.name.as_ref().is_some_and(|it| it == name));
         exact.or_else(|| defined.next())?.0.name.clone()
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &Ident> {
-        self.plans.iter().filter_map(|plan| plan.name.as_ref())
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.plans.iter().filter_map(|plan| plan.name.as_deref())
     }
 
     /// Names the struct in `data` and those inside it. `suffix` is added where another layout of the struct has the
@@ -120,7 +118,7 @@ impl<'a> Structs<'a> {
 
     /// Takes the struct that `item` names from its module. Returns false if this module has no such struct.
     pub fn share(&mut self, item: &'a Shared) -> bool {
-        let plan = self.plans.iter_mut().find(|plan| plan.name.as_ref() == Some(&item.name));
+        let plan = self.plans.iter_mut().find(|plan| plan.name.as_ref().is_some_and(|name| item.name == name));
         plan.map(|plan| plan.shared = Some(item)).is_some()
     }
 
@@ -133,15 +131,16 @@ impl<'a> Structs<'a> {
     }
 
     pub fn rust_type(&self, data: &Data) -> RustType {
-        RustType::of(self.facade, data, &|index| {
+        RustType::of(data, &|index| {
             let Plan { name, alignment, .. } = &self.plans[index];
-            // With `self::`, no generic parameter can hide it.
-            RustType::plain(quote!(self::#name), self.reflection.structs[index].size, *alignment)
+            // A set's generic parameter would hide a struct of its name.
+            let path = name.as_deref().map_or("", |name| if name == "B" { "self::B" } else { name });
+            RustType::plain(path.into(), self.reflection.structs[index].size, *alignment)
         })
     }
 
     /// `enums` gives the path of each enum. Without it, the definition serves only to tell its alignment.
-    fn definition(&self, index: usize, enums: Option<&dyn Fn(usize) -> TokenStream>) -> Definition<'a> {
+    fn definition(&self, index: usize, enums: Option<&dyn Fn(usize) -> Code>) -> Definition<'a> {
         let definition = &self.reflection.structs[index];
         let fields = definition.members.iter().map(|member| {
             let (type_name, offset) = (self.reflection.type_name(&member.data), member.offset);
@@ -149,7 +148,7 @@ impl<'a> Structs<'a> {
                 documentation(member.documentation.as_deref(), &format!("`{type_name}` at byte {offset}."));
             let mut ty = self.rust_type(&member.data);
             let pointer = member.data.innermost().pointee.filter(|_| enums.is_some()).map(|index| Pointer {
-                pointee: self.rust_type(&self.reflection.pointees[index].data).tokens,
+                pointee: self.rust_type(&self.reflection.pointees[index].data).code,
                 dimensions: dimensions(&member.data),
             });
             match (&pointer, member.data.enumeration.zip(enums)) {
@@ -171,18 +170,19 @@ impl<'a> Structs<'a> {
     }
 
     /// `enums` gives the path of each enum, and `values` are the names of the module's constants.
-    pub fn definitions(&self, enums: &dyn Fn(usize) -> TokenStream, values: &Namespace) -> TokenStream {
-        let (facade, mut tokens) = (self.facade, TokenStream::new());
-        for (index, Plan { name, shared, is_defined, .. }) in self.plans.iter().enumerate() {
+    pub fn generate(&self, derives: &Derives, enums: &dyn Fn(usize) -> Code, values: &Namespace, items: &mut Items) {
+        let mut sizes = Sizes::default();
+        for (index, Plan { shared, is_defined, .. }) in self.plans.iter().enumerate() {
             let signature = self.signatures.structure(index);
             if let Some(shared) = shared {
-                tokens.extend(shared.as_type(facade, signature, "a member's name, type or offset"));
+                items.at_call += &shared.as_type(signature, "a member's name, type or offset");
             } else if *is_defined {
-                tokens.extend(self.definition(index, Some(enums)).items(facade, values));
-                tokens.extend(quote!(impl #facade::Signed for #name { const SIGNATURE: u64 = #signature; }));
+                let definition = self.definition(index, Some(enums));
+                definition.generate(derives, values, &mut sizes, items);
+                items.steady += &derives::signed(&definition.name, signature);
             }
         }
-        tokens
+        items.steady += &sizes.assertion();
     }
 }
 

@@ -1,28 +1,27 @@
 //! Generates `COLOR_TARGETS` from a pixel shader's outputs.
 
 use hlsl_core::reflect::Entry;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::bindings::texel;
+use super::code::{Code, list, string};
 use super::vertex::attributes_of;
-use super::{Facade, number};
 
-pub(super) fn items(facade: &Facade, entry: &Entry) -> TokenStream {
+pub(super) fn items(entry: &Entry) -> Code {
     let mut targets = Vec::new();
     for output in &entry.outputs {
         let (scalar, components, locations) = attributes_of(&output.data);
+        let (name, texel, blend_index) = (string(&output.name), texel(scalar), output.blend_index);
         for location in output.location..output.location + locations {
-            let (name, texel) = (&output.name, texel(scalar));
-            let numbers = [location, output.blend_index, components.into()].map(number);
-            let target = quote!(#facade::color_target(#name, #facade::Texel::#texel, #(#numbers),*));
-            targets.push(((location, output.blend_index), target));
+            let place = targets.partition_point(|(earlier, _)| *earlier <= (location, blend_index));
+            let target = format!(
+                "__hlsl::color_target({name}, __hlsl::Texel::{texel}, {location}, {blend_index}, {components})"
+            );
+            targets.insert(place, ((location, blend_index), target));
         }
     }
-    targets.sort_by_key(|(place, _)| *place);
-    let targets = targets.into_iter().map(|(_, target)| target);
-    quote! {
-        /// The colour targets that the pixel shader writes, in the order of their locations.
-        pub const COLOR_TARGETS: &[#facade::ColorTarget] = &[#(#targets),*];
-    }
+    format!(
+        "/// The colour targets that the pixel shader writes, in the order of their locations.
+        pub const COLOR_TARGETS: &[__hlsl::ColorTarget] = &[{}];",
+        list(targets.into_iter().map(|(_, target)| target))
+    )
 }

@@ -6,13 +6,14 @@
 use std::hash::{Hash, Hasher};
 
 use hlsl_core::reflect::{Data, DataKind, Enum, NamedConstant, Reflection, Scalar};
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
 
+use super::code::{Code, byte_string, lines, list, string, strings};
+use super::derives::{self, Derives};
+use super::items::Items;
 use super::names::{Namespace, documentation};
 use super::structs::Structs;
-use super::types::RustType;
-use super::{FACADE_ALIAS, Facade, PRIMITIVES, number};
+use super::types::{RustType, array};
+use super::{FACADE_ALIAS, PRIMITIVES};
 use crate::arguments::Shared;
 
 /// The names that generated functions and derives give their parameters. A constant of such a name would turn the
@@ -28,27 +29,27 @@ struct Scope<'a> {
     /// Its name in HLSL.
     name: &'a str,
     /// The modules that lead to it from the generated one.
-    path: Vec<Ident>,
+    path: Vec<String>,
     types: Namespace,
     values: Namespace,
-    constants: Vec<(Ident, &'a NamedConstant)>,
+    constants: Vec<(String, &'a NamedConstant)>,
     enums: Vec<usize>,
     children: Vec<Scope<'a>>,
 }
 
 pub(super) struct Values<'a> {
-    facade: &'a Facade,
     reflection: &'a Reflection,
+    derives: &'a Derives,
     root: Scope<'a>,
     /// The path of each enum from the generated module. It is empty for one that is not generated.
-    enum_paths: Vec<Vec<Ident>>,
+    enum_paths: Vec<Vec<String>>,
     shared: Vec<Option<&'a Shared>>,
     /// The static members of generated structs, each after the struct's name.
-    members: Vec<(Ident, Ident, &'a NamedConstant)>,
+    members: Vec<(String, String, &'a NamedConstant)>,
 }
 
 impl<'a> Scope<'a> {
-    fn new(name: &'a str, path: Vec<Ident>, types: Namespace, taken: &[&str]) -> Self {
+    fn new(name: &'a str, path: Vec<String>, types: Namespace, taken: &[&str]) -> Self {
         let (constants, enums, children) = Default::default();
         Self { name, path, types, values: Namespace::with(&[LOCALS, taken].concat()), constants, enums, children }
     }
@@ -67,8 +68,8 @@ impl<'a> Scope<'a> {
 impl<'a> Values<'a> {
     /// Names everything. `types` and `taken` are the names that the module has given to other types and values.
     pub fn new(
-        facade: &'a Facade,
         reflection: &'a Reflection,
+        derives: &'a Derives,
         structs: &Structs,
         types: Namespace,
         taken: &[&str],
@@ -97,7 +98,7 @@ impl<'a> Values<'a> {
                 }
             }
         }
-        Self { facade, reflection, root, enum_paths, shared: vec![None; reflection.enums.len()], members }
+        Self { reflection, derives, root, enum_paths, shared: vec![None; reflection.enums.len()], members }
     }
 
     /// The names of the generated module's values, which no parameter may have.
@@ -106,172 +107,143 @@ impl<'a> Values<'a> {
     }
 
     /// Claims a further name among the generated module's types.
-    pub fn claim_type(&mut self, name: &str) -> Ident {
+    pub fn claim_type(&mut self, name: &str) -> String {
         self.root.types.claim(name)
     }
 
     /// Claims a further name among the generated module's values.
-    pub fn claim_value(&mut self, name: &str) -> Ident {
+    pub fn claim_value(&mut self, name: &str) -> String {
         self.root.values.claim(name)
     }
 
     /// Takes the enum that `item` names from its module. Returns false if this module has no such enum.
     pub fn share(&mut self, item: &'a Shared) -> bool {
-        let index = self.enum_paths.iter().position(|path| path.last() == Some(&item.name));
+        let index = self.enum_paths.iter().position(|path| path.last().is_some_and(|name| item.name == name));
         index.map(|index| self.shared[index] = Some(item)).is_some()
     }
 
     /// The path of an enum, from a module that lies `depth` below the generated one.
-    pub fn enum_path(&self, index: usize, depth: usize) -> TokenStream {
-        let (up, path) = (vec![quote!(super); depth], &self.enum_paths[index]);
-        quote!(self #(::#up)* #(::#path)*)
+    pub fn enum_path(&self, index: usize, depth: usize) -> Code {
+        format!("{}{}", "super::".repeat(depth), self.enum_paths[index].join("::"))
     }
 
-    pub fn items(&self) -> TokenStream {
-        let members = self.members.iter().map(|(owner, name, constant)| {
-            let constant = self.constant(name, constant, 0);
-            quote!(impl #owner { #constant })
-        });
-        let shared = self.shared.iter().zip(&self.reflection.enums);
-        let checks = shared.filter_map(|(shared, it)| {
-            Some((*shared)?.as_type(self.facade, signature(it), "an enumerator or its value"))
-        });
-        let root = self.scope(&self.root);
-        quote!(#root #(#members)* #(#checks)*)
-    }
-
-    fn scope(&self, scope: &Scope) -> TokenStream {
-        let depth = scope.path.len();
-        let constants = scope.constants.iter().map(|(name, constant)| self.constant(name, constant, depth));
-        let enums = scope.enums.iter().map(|&index| {
-            let (name, up) = (self.enum_paths[index].last().expect("it has been named"), vec![quote!(super); depth]);
-            match self.shared[index] {
-                None => self.enumeration(name, &self.reflection.enums[index]),
-                Some(_) if depth == 0 => quote!(),
-                Some(_) => quote!(pub use #(#up::)* #name;),
+    pub fn generate(&self, items: &mut Items) {
+        self.scope(&self.root, items);
+        for (owner, name, constant) in &self.members {
+            items.steady += &format!("impl {owner} {{ {} }}", self.constant(name, constant, 0));
+        }
+        for (shared, definition) in self.shared.iter().zip(&self.reflection.enums) {
+            if let Some(shared) = shared {
+                items.at_call += &shared.as_type(signature(definition), "an enumerator or its value");
             }
-        });
-        let children = scope.children.iter().map(|child| {
-            let (name, items, imports) = (child.path.last(), self.scope(child), self.facade.imports());
-            let documentation = format!("The constants and enums of `{}`.", child.name);
-            quote!(#[doc = #documentation] pub mod #name { #imports #items })
-        });
-        quote!(#(#constants)* #(#enums)* #(#children)*)
+        }
     }
 
-    fn constant(&self, name: &Ident, constant: &NamedConstant, depth: usize) -> TokenStream {
+    fn scope(&self, scope: &Scope, items: &mut Items) {
+        let depth = scope.path.len();
+        for (name, constant) in &scope.constants {
+            // The path to an enum may be longer than it need be, which a lint would find.
+            let names_enum = constant.data.innermost().enumeration.is_some();
+            *(if names_enum { &mut items.at_call } else { &mut items.steady }) += &self.constant(name, constant, depth);
+        }
+        for &index in &scope.enums {
+            let name = &self.enum_paths[index][depth];
+            match self.shared[index] {
+                None => self.enumeration(name, &self.reflection.enums[index], items),
+                Some(_) if depth == 0 => {}
+                Some(_) => items.at_call += &format!("pub use {}{name};", "super::".repeat(depth)),
+            }
+        }
+        for child in &scope.children {
+            let mut inner = Items::default();
+            self.scope(child, &mut inner);
+            let docs = documentation(None, &format!("The constants and enums of `{}`.", child.name));
+            items.add_module(&format!("{docs} pub mod {}", child.path[depth]), &self.derives.imports(), inner);
+        }
+    }
+
+    fn constant(&self, name: &str, constant: &NamedConstant, depth: usize) -> Code {
         let NamedConstant { data, scalars, .. } = constant;
-        let (facade, ty, scalar) = (self.facade, self.type_of(data, depth), data.scalar().unwrap_or(Scalar::U64));
+        let (ty, scalar) = (self.type_of(data, depth), data.scalar().unwrap_or(Scalar::U64));
         let is_plain = scalar != Scalar::Bool && !matches!(data.innermost().kind, DataKind::Matrix { .. });
         let value = if is_plain && scalars.len() > LISTED_SCALARS {
-            let size = scalar.size() as usize;
-            let bytes: Vec<_> = scalars.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(size)).collect();
-            let (bytes, size) = (Literal::byte_string(&bytes), number(size));
-            quote!(#facade::table(*#bytes, #size))
+            let (size, mut bytes) = (scalar.size() as usize, Vec::new());
+            for bits in scalars {
+                bytes.extend_from_slice(&bits.to_le_bytes()[..size]);
+            }
+            format!("__hlsl::table(*{}, {size})", byte_string(&bytes))
         } else {
             self.value(data, scalars, depth)
         };
         let ours = format!("HLSL's `{} {}`.", self.reflection.type_name(data), constant.name);
-        let documentation = documentation(constant.documentation.as_deref(), &ours);
-        quote!(#documentation pub const #name: #ty = #value;)
+        format!("{} pub const {name}: {ty} = {value};", documentation(constant.documentation.as_deref(), &ours))
     }
 
-    fn type_of(&self, data: &Data, depth: usize) -> TokenStream {
-        let repeated = |element: TokenStream, length: u32| RustType::plain(element, 0, 1).repeated(length).tokens;
+    fn type_of(&self, data: &Data, depth: usize) -> Code {
         match (&data.kind, data.enumeration) {
             (_, Some(index)) => self.enum_path(index, depth),
-            (DataKind::Scalar(scalar), _) => scalar_type(self.facade, *scalar),
-            (DataKind::Vector(scalar, length), _) => repeated(scalar_type(self.facade, *scalar), (*length).into()),
-            (DataKind::Array { element, length, .. }, _) => repeated(self.type_of(element, depth), *length),
-            _ => RustType::of(self.facade, data, &|_| unreachable!("a constant holds no struct")).tokens,
+            (DataKind::Scalar(scalar), _) => scalar_type(*scalar),
+            (DataKind::Vector(scalar, length), _) => array(&scalar_type(*scalar), (*length).into()),
+            (DataKind::Array { element, length, .. }, _) => array(&self.type_of(element, depth), *length),
+            _ => RustType::of(data, &|_| unreachable!("a constant holds no struct")).code,
         }
     }
 
-    fn value(&self, data: &Data, scalars: &[u64], depth: usize) -> TokenStream {
-        let facade = self.facade;
+    fn value(&self, data: &Data, scalars: &[u64], depth: usize) -> Code {
         let parts = |count: u32| scalars.chunks((scalars.len() / count.max(1) as usize).max(1));
         match data.kind {
             DataKind::Array { ref element, length, .. } => {
-                let elements = parts(length).map(|part| self.value(element, part, depth));
-                quote!([#(#elements),*])
+                format!("[{}]", list(parts(length).map(|part| self.value(element, part, depth))))
             }
-            DataKind::Vector(scalar, _) => {
-                let lanes = scalars.iter().map(|&bits| literal(facade, scalar, bits));
-                quote!([#(#lanes),*])
-            }
+            DataKind::Vector(scalar, _) => format!("[{}]", list(scalars.iter().map(|&bits| literal(scalar, bits)))),
             DataKind::Matrix { scalar, rows, .. } => {
-                let stored = |&bits: &u64| match (literal(facade, scalar, bits), scalar) {
-                    (truth, Scalar::Bool) => quote!(#facade::Bool::new(#truth)),
+                let stored = |&bits: &u64| match (literal(scalar, bits), scalar) {
+                    (truth, Scalar::Bool) => format!("__hlsl::Bool::new({truth})"),
                     (number, _) => number,
                 };
-                let rows = parts(rows.into()).map(|row| row.iter().map(stored)).map(|row| quote!([#(#row),*]));
-                quote!(#facade::Matrix::from_rows([#(#rows),*]))
+                let rows = list(parts(rows.into()).map(|row| format!("[{}]", list(row.iter().map(stored)))));
+                format!("__hlsl::Matrix::from_rows([{rows}])")
             }
-            _ => {
-                let (value, wrapper) =
-                    (literal(facade, data.scalar().unwrap_or(Scalar::U64), scalars[0]), data.enumeration);
-                wrapper.map(|index| self.enum_path(index, depth)).map_or(value.clone(), |path| quote!(#path(#value)))
-            }
+            _ => match (literal(data.scalar().unwrap_or(Scalar::U64), scalars[0]), data.enumeration) {
+                (value, Some(index)) => format!("{}({value})", self.enum_path(index, depth)),
+                (value, None) => value,
+            },
         }
     }
 
-    fn enumeration(&self, name: &Ident, definition: &Enum) -> TokenStream {
-        let facade = self.facade;
+    fn enumeration(&self, name: &str, definition: &Enum, items: &mut Items) {
         // An enum of `bool` is stored in four bytes, as any `bool` is.
         let scalar = if definition.scalar == Scalar::Bool { Scalar::U32 } else { definition.scalar };
-        let (integer, mut names) = (scalar_type(facade, scalar), Namespace::default());
-        let enumerators: Vec<_> = definition.enumerators.iter().map(|it| names.claim(&it.name)).collect();
-        let labels = definition.enumerators.iter().map(|it| &it.name);
-        let values: Vec<_> = definition.enumerators.iter().map(|it| literal(facade, scalar, it.bits)).collect();
-        let docs = definition
-            .enumerators
-            .iter()
-            .map(|it| documentation(it.documentation.as_deref(), &format!("It is {}.", scalar.spell(it.bits))));
-        let ours = format!("HLSL's `enum {}`.", definition.name);
-        let (documentation, title) = (documentation(definition.documentation.as_deref(), &ours), &definition.name);
-        let (signature, derives) = (signature(definition), facade.derives(&["Eq", "Hash"]));
-        quote! {
-            #documentation
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::default::Default)]
-            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
-            #derives
-            #[repr(transparent)]
-            pub struct #name(pub #integer);
+        let (integer, mut names) = (scalar_type(scalar), Namespace::default());
+        let enumerators = lines(definition.enumerators.iter().map(|it| {
+            let docs = documentation(it.documentation.as_deref(), &format!("It is {}.", scalar.spell(it.bits)));
+            format!("{docs} pub const {}: Self = Self({});", names.claim(&it.name), literal(scalar, it.bits))
+        }));
+        let (title, labels) = (string(&definition.name), strings(definition.enumerators.iter().map(|it| &it.name)));
+        let values = list(definition.enumerators.iter().map(|it| literal(scalar, it.bits)));
+        let debug = derives::debug("", name, &format!("__hlsl::debug_enum(f, {title}, self.0, {labels}, &[{values}])"));
+        let docs = documentation(definition.documentation.as_deref(), &format!("HLSL's `enum {}`.", definition.name));
+        let (signed, derives) =
+            (derives::signed(name, signature(definition)), self.derives.attributes(&["Eq", "Hash"]));
+        // Only a derived `PartialEq` lets the enumerators be patterns.
+        items.at_call += &format!(
+            "{docs} #[derive(__hlsl::StdPartialEq, __hlsl::Hash)] {derives} #[repr(transparent)]
+            pub struct {name}(pub {integer});
 
-            impl #name {
-                #(#docs pub const #enumerators: Self = Self(#values);)*
-            }
+            impl __hlsl::From<{integer}> for {name} {{ fn from(it: {integer}) -> Self {{ Self(it) }} }}
+            impl __hlsl::From<{name}> for {integer} {{ fn from(it: {name}) -> Self {{ it.0 }} }}"
+        );
+        derives::plain_traits(name, items);
+        items.steady += &format!(
+            "impl {name} {{ {enumerators} }}
+            {signed} {debug}
+            impl __hlsl::StdEq for {name} {{}}
 
-            unsafe impl #facade::Zeroable for #name {}
-            unsafe impl #facade::Pod for #name {}
-            impl #facade::Signed for #name { const SIGNATURE: u64 = #signature; }
-
-            impl ::core::convert::From<#integer> for #name {
-                fn from(it: #integer) -> Self {
-                    Self(it)
-                }
-            }
-
-            impl ::core::convert::From<#name> for #integer {
-                fn from(it: #name) -> Self {
-                    it.0
-                }
-            }
-
-            impl ::core::ops::BitOr for #name {
+            impl ::core::ops::BitOr for {name} {{
                 type Output = Self;
-
-                fn bitor(self, other: Self) -> Self {
-                    Self(self.0 | other.0)
-                }
-            }
-
-            impl ::core::fmt::Debug for #name {
-                fn fmt(&self, f: &mut #facade::Formatter<'_>) -> #facade::Formatted {
-                    #facade::debug_enum(f, #title, self.0, &[#(#labels),*], &[#(#values),*])
-                }
-            }
-        }
+                fn bitor(self, other: Self) -> Self {{ Self(self.0 | other.0) }}
+            }}"
+        );
     }
 }
 
@@ -284,16 +256,13 @@ fn signature(definition: &Enum) -> u64 {
 }
 
 /// The type of a scalar that need not have its bytes in a buffer, so that a `bool` is Rust's own.
-pub(super) fn scalar_type(facade: &Facade, scalar: Scalar) -> TokenStream {
-    if scalar == Scalar::Bool { quote!(bool) } else { RustType::scalar(facade, scalar).tokens }
+pub(super) fn scalar_type(scalar: Scalar) -> Code {
+    if scalar == Scalar::Bool { "bool".into() } else { RustType::scalar(scalar).code }
 }
 
 /// An expression of [`scalar_type`] that has exactly these bits.
-pub(super) fn literal(facade: &Facade, scalar: Scalar, bits: u64) -> TokenStream {
-    let (ty, text) = (scalar_type(facade, scalar), scalar.spell(bits));
-    if scalar == Scalar::F16 || text.ends_with("inf") || text == "NaN" {
-        let bits = number(bits);
-        return quote!(<#ty>::from_bits(#bits));
-    }
-    text.parse().expect("a number, `true` or `false`")
+pub(super) fn literal(scalar: Scalar, bits: u64) -> Code {
+    let text = scalar.spell(bits);
+    let has_no_literal = scalar == Scalar::F16 || text.ends_with("inf") || text == "NaN";
+    if has_no_literal { format!("<{}>::from_bits({bits})", scalar_type(scalar)) } else { text }
 }

@@ -3,12 +3,12 @@
 //! It has a field for each define: a `bool` if the values are 0 and 1, and otherwise an enum. Its `index` follows the
 //! order in which the variants were compiled, with the last define changing fastest.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
-
-use super::names::{Namespace, camel_case, snake_case};
-use super::number;
+use super::code::{Code, lines, list};
+use super::names::{Namespace, camel_case, documentation, snake_case};
 use crate::arguments::Permutation;
+
+const DERIVES: &str =
+    "#[derive(__hlsl::StdClone, __hlsl::StdCopy, __hlsl::StdDebug, __hlsl::StdPartialEq, __hlsl::StdEq, __hlsl::Hash)]";
 
 pub(super) struct VariantKey {
     axes: Vec<Axis>,
@@ -16,13 +16,13 @@ pub(super) struct VariantKey {
 
 /// One define, as a field of the key.
 struct Axis {
-    field: Ident,
-    documentation: String,
-    ty: TokenStream,
+    field: String,
+    documentation: Code,
+    ty: Code,
     /// An expression for each value, in the order in which they were listed.
-    values: Vec<TokenStream>,
-    /// The definition of the field's enum, or `None` if the field is a `bool`.
-    definition: Option<TokenStream>,
+    values: Vec<Code>,
+    /// The definition of the field's enum, unless the field is a `bool`.
+    definition: Code,
 }
 
 impl VariantKey {
@@ -32,72 +32,55 @@ impl VariantKey {
         Some(Self { axes: permutations.iter().map(|it| Axis::new(it, &mut fields, types)).collect() })
     }
 
-    pub fn items(&self) -> TokenStream {
-        let fields: Vec<_> = self.axes.iter().map(|axis| &axis.field).collect();
-        let (docs, types) = (self.axes.iter().map(|axis| &axis.documentation), self.axes.iter().map(|axis| &axis.ty));
-        let definitions = self.axes.iter().map(|axis| &axis.definition);
-        let (mut all, mut index) = (vec![TokenStream::new()], quote!(0));
-        for Axis { field, values, .. } in &self.axes {
-            all = all
-                .iter()
-                .flat_map(|earlier| values.iter().map(move |value| quote!(#earlier #field: #value,)))
-                .collect();
-            let (count, positions) = (number(values.len()), (0..values.len()).map(number));
-            index = quote!((#index) * #count + match self.#field { #(#values => #positions,)* });
-        }
-        let count = number(all.len());
-        quote! {
-            /// Chooses one permutation. The default has the first value of each define.
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
-            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
-            pub struct Variant {
-                #(#[doc = #docs] pub #fields: #types,)*
+    pub fn items(&self) -> Code {
+        let (mut all, mut index) = (vec![Code::new()], Code::from("0"));
+        let (mut fields, mut definitions) = (Code::new(), Code::new());
+        for Axis { field, documentation, ty, values, definition } in &self.axes {
+            for earlier in std::mem::take(&mut all) {
+                all.extend(values.iter().map(|value| format!("{earlier} {field}: {value},")));
             }
+            let arms = list(values.iter().enumerate().map(|(position, value)| format!("{value} => {position}")));
+            index = format!("({index}) * {} + match self.{field} {{ {arms} }}", values.len());
+            fields += &format!("{documentation} pub {field}: {ty},");
+            definitions += definition;
+        }
+        let (count, all) = (all.len(), list(all.iter().map(|fields| format!("Self {{ {fields} }}"))));
+        format!(
+            "/// Chooses one permutation. The default has the first value of each define.
+            {DERIVES} pub struct Variant {{ {fields} }}
 
-            impl Variant {
+            impl Variant {{
                 /// Every variant.
-                pub const ALL: [Self; #count] = [#(Self { #all }),*];
+                pub const ALL: [Self; {count}] = [{all}];
 
                 /// Its index in [`Self::ALL`].
                 #[allow(unused_parens)]
-                pub const fn index(self) -> usize {
-                    #index
-                }
-            }
+                pub const fn index(self) -> usize {{ {index} }}
+            }}
 
-            impl ::core::default::Default for Variant {
-                fn default() -> Self {
-                    Self::ALL[0]
-                }
-            }
-
-            #(#definitions)*
-        }
+            impl __hlsl::StdDefault for Variant {{ fn default() -> Self {{ Self::ALL[0] }} }}
+            {definitions}"
+        )
     }
 }
 
 impl Axis {
     fn new(permutation: &Permutation, fields: &mut Namespace, types: &mut Namespace) -> Self {
         let name = &permutation.name.value;
-        let (field, documentation) = (fields.claim(&snake_case(name)), format!("The define `{name}`."));
+        let (field, docs) = (fields.claim(&snake_case(name)), documentation(None, &format!("The define `{name}`.")));
         let texts: Vec<_> = permutation.values.iter().map(|value| value.as_deref().unwrap_or("0")).collect();
         if let ["0", "1"] | ["1", "0"] = texts[..] {
-            let values = texts.iter().map(|&text| if text == "1" { quote!(true) } else { quote!(false) }).collect();
-            return Self { field, documentation, ty: quote!(bool), values, definition: None };
+            let values = texts.iter().map(|&text| (text == "1").to_string()).collect();
+            return Self { field, documentation: docs, ty: "bool".into(), values, definition: Code::new() };
         }
-        let (ty, mut names) = (types.claim(&camel_case(name)), Namespace::default());
-        let variants: Vec<_> = texts.iter().map(|text| names.claim(&variant_name(text))).collect();
-        let docs = texts.iter().map(|text| super::names::documentation(Some(text), ""));
-        let definition = quote! {
-            #[doc = #documentation]
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
-            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
-            pub enum #ty {
-                #(#docs #variants,)*
-            }
-        };
-        let values = variants.iter().map(|variant| quote!(#ty::#variant)).collect();
-        Self { field, documentation, ty: quote!(#ty), values, definition: Some(definition) }
+        let (ty, mut names, mut values) = (types.claim(&camel_case(name)), Namespace::default(), Vec::new());
+        let variants = lines(texts.iter().map(|text| {
+            let variant = names.claim(&variant_name(text));
+            values.push(format!("{ty}::{variant}"));
+            format!("{} {variant},", documentation(Some(text), ""))
+        }));
+        let definition = format!("{docs} {DERIVES} pub enum {ty} {{ {variants} }}");
+        Self { field, documentation: docs, ty, values, definition }
     }
 }
 

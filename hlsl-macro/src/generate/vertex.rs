@@ -6,30 +6,30 @@
 use hlsl_core::Stage;
 use hlsl_core::Target;
 use hlsl_core::reflect::{Data, DataKind, Reflection, Scalar, StageVariable};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
-use super::fields::{Definition, Field};
+use super::code::{list, string};
+use super::derives::Derives;
+use super::fields::{Definition, Field, Sizes};
 use super::formats::Format;
-use super::names::{Namespace, documentation, ident};
+use super::items::Items;
+use super::names::{Namespace, documentation};
 use super::types::RustType;
-use super::{Facade, number};
 use crate::arguments::{Arguments, Spanned};
 use crate::problem::Problems;
 
 /// The items that go into the module of one entry point.
 #[derive(Default)]
 pub(super) struct VertexItems {
-    pub tokens: TokenStream,
+    pub items: Items,
     /// The names that the outer module exports too, if this is its only vertex shader.
-    pub exports: Vec<Ident>,
+    pub exports: Vec<String>,
 }
 
 /// The items for each entry point, in order. They are empty for any stage but vertex.
 pub(super) fn inputs(
-    facade: &Facade,
     reflection: &Reflection,
     arguments: &Arguments,
+    derives: &Derives,
     types: &mut Namespace,
     problems: &mut Problems,
 ) -> Vec<VertexItems> {
@@ -45,14 +45,14 @@ pub(super) fn inputs(
             );
         }
     }
-    let mut builder = Builder { facade, reflection, arguments, problems };
+    let mut builder = Builder { reflection, arguments, derives, problems };
     let each = reflection.entry_points.iter();
     let mut items: Vec<_> = each
         .map(|it| if it.stage == Stage::Vertex { builder.shader(&it.inputs) } else { VertexItems::default() })
         .collect();
     for item in &mut items {
         item.exports.retain(|_| shaders().count() == 1);
-        item.exports.iter().for_each(|name| _ = types.claim(&name.to_string()));
+        item.exports.iter().for_each(|name| _ = types.claim(name));
     }
     items
 }
@@ -65,48 +65,54 @@ fn is_named(input: &StageVariable, name: &Spanned<String>) -> bool {
 }
 
 struct Builder<'a> {
-    facade: &'a Facade,
     reflection: &'a Reflection,
     arguments: &'a Arguments,
+    derives: &'a Derives,
     problems: &'a mut Problems,
 }
 
 impl Builder<'_> {
     fn shader(&mut self, inputs: &[StageVariable]) -> VertexItems {
-        let (facade, mut items) = (self.facade, VertexItems::default());
+        let (mut items, mut exports, mut sizes) = (Items::default(), Vec::new(), Sizes::default());
         for per_instance in [false, true] {
             let has_this_rate = |input: &&StageVariable| {
                 self.arguments.per_instance.iter().any(|name| is_named(input, name)) == per_instance
             };
             let inputs: Vec<_> = inputs.iter().filter(has_this_rate).collect();
             if !inputs.is_empty() {
-                let name = ident(if per_instance { "InstanceInput" } else { "VertexInput" });
-                items.tokens.extend(self.buffer(&name, &inputs, per_instance));
-                items.exports.push(name);
+                let name = if per_instance { "InstanceInput" } else { "VertexInput" };
+                self.buffer(name, &inputs, per_instance, &mut sizes, &mut items);
+                exports.push(name.into());
             }
         }
-        let names = &items.exports;
-        items.tokens.extend(quote! {
+        let (buffers, assertion) = (list(exports.iter().map(|name| format!("{name}::LAYOUT"))), sizes.assertion());
+        items.steady += &format!(
+            "{assertion}
             /// The buffers that the vertex shader reads, in the order of their bindings.
-            pub const VERTEX_BUFFERS: &[#facade::VertexBuffer] = &[#(#names::LAYOUT),*];
-        });
-        items.exports.push(ident("VERTEX_BUFFERS"));
-        items
+            pub const VERTEX_BUFFERS: &[__hlsl::VertexBuffer] = &[{buffers}];"
+        );
+        exports.push("VERTEX_BUFFERS".into());
+        VertexItems { items, exports }
     }
 
     /// Generates the struct for one vertex buffer, with its `LAYOUT`.
-    fn buffer(&mut self, name: &Ident, inputs: &[&StageVariable], per_instance: bool) -> TokenStream {
-        let facade = self.facade;
+    fn buffer(
+        &mut self,
+        name: &str,
+        inputs: &[&StageVariable],
+        per_instance: bool,
+        sizes: &mut Sizes,
+        items: &mut Items,
+    ) {
         let (mut fields, mut attributes, mut end) = (Vec::new(), Vec::new(), 0u32);
         for input in inputs {
             let (ty, format, locations) = self.storage(input);
             // wgpu wants an attribute aligned to its size or to 4, whichever is less.
             let offset = end.next_multiple_of(ty.size.next_power_of_two().min(4).max(ty.alignment));
-            let (label, format_tokens, part_size) = (&input.name, format.tokens(facade), ty.size / locations);
+            let (label, format, part_size) = (&input.name, format.arguments(), ty.size / locations);
             for part in 0..locations {
-                let [location, offset] =
-                    [input.location + part * part_size.div_ceil(16), offset + part * part_size].map(number);
-                attributes.push(quote!(#facade::vertex_attribute(#label, #location, #offset, #format_tokens)));
+                let (location, offset) = (input.location + part * part_size.div_ceil(16), offset + part * part_size);
+                attributes.push(format!("__hlsl::vertex_attribute({}, {location}, {offset}, {format})", string(label)));
             }
             end = offset + ty.size;
             let semantic = input.semantic.iter().map(|semantic| format!(" : {semantic}")).collect::<String>();
@@ -121,16 +127,15 @@ impl Builder<'_> {
         let size = end.next_multiple_of(fields.iter().map(|field| field.ty.alignment).fold(4, u32::max));
         let title =
             format!("What the vertex shader reads for each {}.", if per_instance { "instance" } else { "vertex" });
-        let definition = Definition { name: name.clone(), documentation: documentation(None, &title), size, fields }
-            .items(facade, &Namespace::default());
-        quote! {
-            #definition
-
-            impl #name {
+        items.steady += &format!(
+            "impl {name} {{
                 /// Its stride and its attributes.
-                pub const LAYOUT: #facade::VertexBuffer = #facade::vertex_buffer(#size, #per_instance, &[#(#attributes),*]);
-            }
-        }
+                pub const LAYOUT: __hlsl::VertexBuffer = __hlsl::vertex_buffer({size}, {per_instance}, &[{}]);
+            }}",
+            list(attributes)
+        );
+        let definition = Definition { name: name.into(), documentation: documentation(None, &title), size, fields };
+        definition.generate(self.derives, &Namespace::default(), sizes, items);
     }
 
     /// The field's type, the format of each of its attributes, and the number of attributes.
@@ -138,9 +143,9 @@ impl Builder<'_> {
         let (scalar, count, parts) = attributes_of(&input.data);
         let stated = self.arguments.vertex_formats.iter().rfind(|(name, _)| is_named(input, name));
         if let Some(format) = stated.and_then(|(_, format)| self.stated_format(format, input, scalar, parts)) {
-            return (format.rust_type(self.facade), format, 1);
+            return (format.rust_type(), format, 1);
         }
-        let ty = RustType::of(self.facade, &input.data, &|_| unreachable!("a stage variable is no struct"));
+        let ty = RustType::of(&input.data, &|_| unreachable!("a stage variable is no struct"));
         (ty, Format::of(scalar, count), parts)
     }
 

@@ -83,3 +83,75 @@ fn no_optimisation_changes_the_types() {
     assert_eq!(fast::LAYOUT, plain::LAYOUT);
     assert_eq!(fast::Set0::LAYOUT.iter().map(|it| it.name).collect::<Vec<_>>(), ["Dead", "results"]);
 }
+
+#[test]
+fn every_kind_of_field_compares_and_prints_as_its_own_type() {
+    hlsl!(mod kinds, {
+        struct Inner { float weight; };
+        struct All {
+            float f; int i; uint u; float3 fs; int2 is; uint4 us; float4x4 m;
+            float3x3 turn; bool flag; Inner inner; uint filler[5000]; float far;
+        };
+        RWStructuredBuffer<All> list;
+        [numthreads(1, 1, 1)] void main() { list[0].f = 1; }
+    });
+    let columns = [0.0, 4.0, 8.0, 12.0].map(|first| [first, first + 1.0, first + 2.0, first + 3.0]);
+    let (turn, inner) = ([[0.5; 3]; 3], kinds::Inner::new(7.0));
+    let all = kinds::All::new(
+        0.0,
+        -1,
+        u32::MAX,
+        [1.0, 2.0, 3.0],
+        [-4, 5],
+        [6; 4],
+        columns,
+        turn,
+        true,
+        inner,
+        [9; 5000],
+        8.0,
+    );
+    let expected = format!(
+        "All {{ f: 0.00, i: -1, u: 4294967295, fs: [1.00, 2.00, 3.00], is: [-4, 5], us: [6, 6, 6, 6], m: {columns:.2?}, \
+         turn: {turn:.2?}, flag: {:.2?}, inner: Inner {{ weight: 7.00 }}, filler: {:?}, far: 8.00 }}",
+        all.flag, all.filler
+    );
+    assert_eq!(format!("{all:.2?}"), expected);
+    assert_eq!(format!("{inner:#?}"), "Inner {\n    weight: 7.0,\n}");
+
+    assert!(all == kinds::All { f: -0.0, ..all });
+    let edits: [fn(&mut kinds::All); 12] = [
+        |it| it.f = 1.0,
+        |it| it.i = 1,
+        |it| it.u = 1,
+        |it| it.fs[2] = 1.0,
+        |it| it.is[1] = 1,
+        |it| it.us[3] = 1,
+        |it| it.m[(3, 3)] = 1.0,
+        |it| it.turn[(2, 2)] = 1.0,
+        |it| it.flag = false.into(),
+        |it| it.inner.weight = 1.0,
+        |it| it.filler[4999] = 1,
+        |it| it.far = 1.0,
+    ];
+    for (index, edit) in edits.iter().enumerate() {
+        let mut other = all;
+        edit(&mut other);
+        assert!(other != all, "field {index}");
+    }
+    let not_a_number = kinds::Inner::new(f32::NAN);
+    assert_ne!(not_a_number, not_a_number);
+}
+
+#[test]
+fn a_set_prints_each_field_under_its_name_in_hlsl() {
+    hlsl!(mod named, {
+        struct B { float value; };
+        RWStructuredBuffer<B> type;
+        Texture2D maps[2];
+        [numthreads(1, 1, 1)] void main() { type[0].value = maps[1][uint2(0, 0)].x; }
+    });
+    let set: named::Set0 =
+        named::Set0 { r#type: shaders::StorageBuffer::new(()), maps: [shaders::Texture::new(()); 2] };
+    assert_eq!(format!("{:?}", set.clone()), "Set0 { type: StorageBuffer(()), maps: [Texture(()), Texture(())] }");
+}

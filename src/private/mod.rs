@@ -3,17 +3,30 @@
 //! Generated code names everything through this module, so it re-exports the public types too. rustc expands and
 //! resolves that code again after every edit, so whatever can be written once is written here.
 
-use core::ffi::CStr;
-use core::fmt::Debug;
-pub use core::fmt::Formatter;
-use core::marker::PhantomData;
+mod sets;
+mod structs;
+
+// What the prelude has too gets another name, or the lint `unused_qualifications` would find its path too long.
+pub use core::clone::Clone as StdClone;
+pub use core::cmp::{Eq as StdEq, PartialEq as StdPartialEq};
+pub use core::convert::{From, Into, identity};
+pub use core::default::Default as StdDefault;
+pub use core::ffi::CStr;
+pub use core::fmt::{Debug as StdDebug, Formatter};
+pub use core::hash::Hash;
+pub use core::marker::Copy as StdCopy;
+pub use core::option::Option::{self, None as StdNone, Some as StdSome};
 
 pub use bytemuck::{Pod, Zeroable};
 pub use hlsl_macro::compile;
 
+pub use self::sets::*;
+pub use self::structs::*;
 pub use crate::backend::*;
 #[cfg(feature = "cpu")]
 pub use crate::cpu::{Cpu, calls::*};
+pub use crate::data::matrices::*;
+pub use crate::data::vectors::*;
 pub use crate::data::*;
 pub use crate::dimension::{self, Dimension};
 pub use crate::format::*;
@@ -26,7 +39,6 @@ pub use crate::resources::*;
 pub use crate::shader::*;
 pub use crate::specialize::*;
 pub use crate::targets::*;
-use crate::usage::Usage;
 pub use crate::vertex::*;
 
 /// Converts little-endian `bytes` to words. One string literal is far cheaper for rustc than a token for each word.
@@ -40,16 +52,6 @@ pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
         index += 1;
     }
     words
-}
-
-/// Fails the build unless `T` has the shader's layout. `offsets` holds pairs: a field's offset in Rust, then in the
-/// shader.
-pub const fn assert_layout<T>(size: usize, mut offsets: &[usize]) {
-    assert!(size_of::<T>() == size, "a generated struct does not have the shader's size");
-    while let [actual, expected, rest @ ..] = offsets {
-        assert!(*actual == *expected, "a generated field is not at the shader's offset");
-        offsets = rest;
-    }
 }
 
 /// Converts a large array from little-endian `bytes`, in which each scalar takes `scalar_size`.
@@ -67,170 +69,8 @@ pub const fn table<T: Pod, const N: usize>(mut bytes: [u8; N], scalar_size: usiz
     unsafe { bytes.as_ptr().cast::<T>().read_unaligned() }
 }
 
-pub fn clone<T: Clone>(value: &T) -> T {
-    value.clone()
-}
-
-/// Whether every condition holds. A chain of `&&` would nest as deep as the struct is long.
-#[inline]
-pub fn all(conditions: &[bool]) -> bool {
-    !conditions.contains(&false)
-}
-
-pub type Formatted = core::fmt::Result;
-
-/// Formats a generated struct for `Debug`.
-pub fn debug(f: &mut Formatter<'_>, name: &str, labels: &[&str], values: &[&dyn Debug]) -> Formatted {
-    let mut fields = f.debug_struct(name);
-    for (label, value) in labels.iter().zip(values) {
-        fields.field(label, value);
-    }
-    fields.finish()
-}
-
-/// Formats a generated enum for `Debug`: as the first enumerator that has `value`, or else as `Name(value)`.
-pub fn debug_enum<T: Debug + PartialEq>(
-    f: &mut Formatter<'_>,
-    name: &str,
-    value: T,
-    labels: &[&str],
-    values: &[T],
-) -> Formatted {
-    match values.iter().position(|known| *known == value) {
-        Some(index) => f.write_str(labels[index]),
-        None => f.debug_tuple(name).field(&value).finish(),
-    }
-}
-
-/// A generated struct or enum, with a hash of what two modules must agree on.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a struct or set that `hlsl!` made, so it cannot be shared")]
-pub trait Signed {
-    const SIGNATURE: u64;
-}
-
-/// A [`Binding`] that is being built.
-pub struct Described(pub Binding);
-
-/// Starts a binding with the defaults, which describe one read-only resource.
-pub const fn described(
-    name: &'static str,
-    set: u32,
-    binding: u32,
-    kind: DescriptorKind,
-    stages: Stages,
-    signatures: &'static [u64],
-) -> Described {
-    Described(Binding {
-        name,
-        set,
-        binding,
-        kind,
-        count: Count::One,
-        stages,
-        access: Access::Read,
-        usage: Usage::from_bits(1),
-        size: 0,
-        is_one_value: false,
-        image: None,
-        comparison: false,
-        filtering: true,
-        atomic: false,
-        dynamic: false,
-        update_after_bind: false,
-        update_unused_while_pending: false,
-        partially_bound: false,
-        variable_count: false,
-        immutable_sampler: None,
-        mutable_kinds: &[],
-        signatures,
-    })
-}
-
-impl Described {
-    pub const fn array(self, count: u32) -> Self {
-        Self(Binding { count: Count::Array(count), ..self.0 })
-    }
-
-    pub const fn unbounded(self) -> Self {
-        Self(Binding { count: Count::Unbounded { capacity: 1024 }, ..self.0 })
-    }
-
-    pub const fn access(self, access: Access) -> Self {
-        Self(Binding { access, ..self.0 })
-    }
-
-    pub const fn usage(self, bits: u32) -> Self {
-        Self(Binding { usage: Usage::from_bits(bits), ..self.0 })
-    }
-
-    pub const fn stride(self, size: u32) -> Self {
-        Self(Binding { size, ..self.0 })
-    }
-
-    pub const fn one_value(self, size: u32) -> Self {
-        Self(Binding { size, is_one_value: true, ..self.0 })
-    }
-
-    pub const fn image(self, dimension: Dimension, texel: Texel, format: Option<Format>, filtering: bool) -> Self {
-        Self(Binding { image: Some(Image { dimension, texel, format }), filtering, ..self.0 })
-    }
-
-    pub const fn comparison(self) -> Self {
-        Self(Binding { comparison: true, ..self.0 })
-    }
-
-    pub const fn unfiltered(self) -> Self {
-        Self(self.0.unfiltered())
-    }
-
-    pub const fn atomic(self) -> Self {
-        Self(self.0.atomic())
-    }
-
-    pub const fn mutable_kinds(self, mutable_kinds: &'static [DescriptorKind]) -> Self {
-        Self(Binding { mutable_kinds, ..self.0 })
-    }
-}
-
-/// The binding of a shared set that has this number.
-pub const fn find(mut set: &[Binding], number: u32) -> Option<&Binding> {
-    while let [first, rest @ ..] = set {
-        if first.binding == number {
-            return Some(first);
-        }
-        set = rest;
-    }
-    None
-}
-
-/// Whether a binding of a shared set has a resource with this signature.
-pub const fn holds(binding: &Binding, signature: u64) -> bool {
-    let mut index = 0;
-    while index < binding.signatures.len() && binding.signatures[index] != signature {
-        index += 1;
-    }
-    index < binding.signatures.len()
-}
-
-pub const fn layout(
-    sets: &'static [&'static [Binding]],
-    push_constants: Option<PushRange>,
-    shared: &'static [SharedUsage],
-) -> Layout {
-    Layout { sets, push_constants, shared }
-}
-
-pub fn element<B: Backend>(binding: &'static Binding, slot: u32, resource: impl Into<AnyResource<B>>) -> Element<B> {
-    Element { binding, slot, resource: resource.into() }
-}
-
-pub const fn push_range(stages: Stages, offset: u32, size: u32) -> PushRange {
-    PushRange { stages, offset, size }
-}
-
-pub const fn push_constants<T>(range: PushRange, gap_start: u32) -> PushConstants<T> {
-    PushConstants { range, gap_start, contents: PhantomData }
-}
+/// What a shader needs if any device can run it.
+pub const ANY_DEVICE: Requirements<'static> = requirements([1, 0], &[], &[]);
 
 pub const fn requirements(
     vulkan: [u32; 2],
@@ -318,8 +158,14 @@ pub const fn vertex_buffer(stride: u32, per_instance: bool, attributes: &'static
     VertexBuffer { stride, per_instance, attributes }
 }
 
-pub const fn vertex_attribute(name: &'static str, location: u32, offset: u32, format: Format) -> VertexAttribute {
-    VertexAttribute { name, location, offset, format }
+pub const fn vertex_attribute(
+    name: &'static str,
+    location: u32,
+    offset: u32,
+    component: Component,
+    count: u8,
+) -> VertexAttribute {
+    VertexAttribute { name, location, offset, format: Format { component, count } }
 }
 
 pub const fn color_target(
@@ -355,8 +201,8 @@ pub const fn hit_group(
     RayGroup { name, record, general: None, closest_hit, any_hit, intersection }
 }
 
-/// Keeps its input only if the `reload` feature is on. The macro cannot see this crate's features, so it wraps its
-/// `reload` function in this.
+/// Keeps its input only if the `reload` feature is on. The macro may have the feature where this crate has not, so it
+/// wraps its `reload` function in this.
 #[cfg(feature = "reload")]
 #[doc(hidden)]
 #[macro_export]

@@ -1,0 +1,82 @@
+//! Runs the compiler for the shaders that the cache does not have, on all cores.
+//!
+//! Spans and tokens belong to rustc's thread, so a [`Task`] holds none. `job` makes it, and reports what comes of it.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use hlsl_core::{Compiler, Dump, Files, FunctionRequest, Options, Output, Pipeline, Shader, Source};
+
+use crate::cache::RecordingFiles;
+use crate::folder::has_entry_point;
+
+/// Each compilation holds its own memory, so a large machine does not run one on every core.
+const MAX_THREADS: usize = 32;
+
+pub(crate) struct Task {
+    pub sources: Vec<Source>,
+    pub variants: Vec<Options>,
+    pub goal: Goal,
+    pub files: RecordingFiles,
+    pub outcome: OnceLock<Outcome>,
+}
+
+pub(crate) enum Goal {
+    /// The SPIR-V or WGSL alone.
+    Code,
+    Module(Vec<FunctionRequest>),
+    /// A module, unless the source turns out to be a header. It has the name of the entry point to look for.
+    ModuleOrHeader(String),
+}
+
+pub(crate) enum Outcome {
+    Code(Box<Output<Shader>>),
+    Module(Box<Output<Pipeline>>),
+    /// It has the files that were read to tell.
+    Header(Vec<PathBuf>),
+}
+
+/// Gives each task its outcome.
+pub(crate) fn run_all(tasks: &[&Task]) {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        while let Some(task) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
+            task.outcome.get_or_init(|| task.run());
+        }
+    };
+    let cores = if tasks.len() > 1 { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+    thread::scope(|scope| {
+        for _ in 1..cores.min(tasks.len()).min(MAX_THREADS) {
+            // If no thread can be had, this one does its share.
+            drop(thread::Builder::new().spawn_scoped(scope, work));
+        }
+        work();
+    });
+}
+
+impl Task {
+    fn run(&self) -> Outcome {
+        let compiler = Compiler::new(&self.variants[0]).files(&self.files);
+        let module =
+            |compiler: Compiler| Outcome::Module(Box::new(compiler.permutations(&self.sources, &self.variants)));
+        match &self.goal {
+            Goal::Code => Outcome::Code(Box::new(compiler.compile(&self.sources[0]))),
+            Goal::Module(functions) => module(compiler.functions(functions)),
+            Goal::ModuleOrHeader(entry) => self.as_header(compiler, entry).unwrap_or_else(|| module(compiler)),
+        }
+    }
+
+    /// The outcome if the source names no stage and has no entry point, not even through an include.
+    fn as_header(&self, compiler: Compiler, entry: &str) -> Option<Outcome> {
+        let path = self.sources[0].path();
+        if hlsl_core::stage_of_path(path).is_some()
+            || has_entry_point(&String::from_utf8_lossy(&self.files.read(path).ok()?), entry)
+        {
+            return None;
+        }
+        let output = compiler.dump(&self.sources[0], Dump::Preprocessed);
+        (!output.value.is_some_and(|text| has_entry_point(&text, entry))).then_some(Outcome::Header(output.files))
+    }
+}

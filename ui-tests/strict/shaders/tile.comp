@@ -1,0 +1,3 @@
+#include "tile.hlsli"
+
+[numthreads(TILE, 1, 1)] void main() {}
