@@ -196,7 +196,7 @@ impl<'a> Job<'a> {
         match outcome {
             Outcome::Code(output) => {
                 let shader = self.pass_on(*output, warnings)?;
-                Some(shader.wgsl.map_or_else(|| generate::bytes_of(&shader.words), String::into_bytes))
+                Some(shader.wgsl.map_or_else(|| hlsl_core::bytes_of(&shader.words), String::into_bytes))
             }
             Outcome::Module(output) => {
                 let pipeline = self.pass_on(*output, warnings)?;

@@ -3,17 +3,20 @@
 //! Spans and tokens belong to rustc's thread, so a [`Task`] holds none. `job` makes it, and reports what comes of it.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, OnceLock};
 use std::thread;
 
-use hlsl_core::{Compiler, Dump, Files, FunctionRequest, Options, Output, Pipeline, Shader, Source};
+use hlsl_core::{CheckedFunctions, Compiler, Dump, Files, FunctionRequest, Options, Output, Pipeline, Shader, Source};
 
 use crate::cache::RecordingFiles;
 use crate::folder::has_entry_point;
 
 /// Each compilation holds its own memory, so a large machine does not run one on every core.
 const MAX_THREADS: usize = 32;
+
+/// rustc loads the macro once for a crate, so all its calls share this.
+static CHECKED: LazyLock<CheckedFunctions> = LazyLock::new(CheckedFunctions::default);
 
 pub(crate) struct Task {
     pub sources: Vec<Source>,
@@ -58,7 +61,7 @@ pub(crate) fn run_all(tasks: &[&Task]) {
 
 impl Task {
     fn run(&self) -> Outcome {
-        let compiler = Compiler::new(&self.variants[0]).files(&self.files);
+        let compiler = Compiler::new(&self.variants[0]).files(&self.files).sharing(&CHECKED);
         let module =
             |compiler: Compiler| Outcome::Module(Box::new(compiler.permutations(&self.sources, &self.variants)));
         match &self.goal {

@@ -52,18 +52,7 @@ pub(super) fn optional(value: Option<Code>) -> Code {
 
 /// A constant expression for an array of words.
 pub(super) fn words(words: &[u32]) -> Code {
-    format!("__hlsl::words::<{}>({})", words.len(), byte_string(&bytes_of(words)))
-}
-
-pub(crate) fn bytes_of(words: &[u32]) -> Vec<u8> {
-    // Unoptimised, this loop takes a fraction of the time of an iterator's.
-    let mut bytes = vec![[0; 4]; words.len()];
-    let (mut from, mut to) = (words, &mut bytes[..]);
-    while let ([word, later_words @ ..], [slot, later_slots @ ..]) = (from, to) {
-        *slot = [*word as u8, (*word >> 8) as u8, (*word >> 16) as u8, (*word >> 24) as u8];
-        (from, to) = (later_words, later_slots);
-    }
-    bytes.into_flattened()
+    format!("__hlsl::words::<{}>({})", words.len(), byte_string(&hlsl_core::bytes_of(words)))
 }
 
 /// `hlsl-core` and the facade give the variants of their enums the same names.

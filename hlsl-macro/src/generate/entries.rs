@@ -134,7 +134,7 @@ fn single(shader: &Shader) -> Code {
 fn permuted(variants: &[&Shader]) -> Code {
     let (mut known, mut modules, mut table) = (BTreeMap::new(), Code::new(), Vec::new());
     for shader in variants {
-        let (name, bytes) = (format!("CODE_{}", known.len()), code::bytes_of(&shader.words));
+        let (name, bytes) = (format!("CODE_{}", known.len()), hlsl_core::bytes_of(&shader.words));
         let module = known.entry((bytes, &shader.wgsl)).or_insert_with(|| match &shader.wgsl {
             Some(text) => {
                 modules += &format!("const {name}: &str = {};", string(text));

@@ -37,7 +37,6 @@ use std::path::Path;
 
 use hlsl_core::Pipeline;
 
-pub(crate) use self::code::bytes_of;
 use self::code::{Code, lines};
 use self::derives::Derives;
 use self::items::Items;
