@@ -23,7 +23,7 @@ pub(super) fn specialization(constants: &[SpecializationConstant], types: &mut N
             &format!("visit(__hlsl::ConstantId {{ number: {id}, text: \"{id}\" }}, __hlsl::Into::into(self.{field}));");
     }
     format!(
-        "/// Values for the specialization constants. The default is the shader's own.
+        "#[doc = \"Values for the specialization constants. The default is the shader's own.\"]
         #[derive(__hlsl::StdClone, __hlsl::StdCopy, __hlsl::StdDebug, __hlsl::StdPartialEq)]
         pub struct {name} {{ {fields} }}
 

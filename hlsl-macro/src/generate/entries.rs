@@ -47,7 +47,7 @@ pub(super) fn generate<'a>(
     }
     if entries.len() > 1 || has_key {
         items.steady += &format!(
-            "/// What all of its shaders need of a device.
+            "#[doc = \"What all of its shaders need of a device.\"]
             pub const REQUIRES: __hlsl::Requirements<'static> = {};",
             requirements(&pipeline.shaders.iter().collect::<Vec<_>>())
         );
@@ -67,11 +67,11 @@ fn all_shaders(names: &[String], has_key: bool) -> Code {
     let shaders = if count == 1 { item.into() } else { list(names.iter().map(|name| format!("{name}::{item}"))) };
     match has_key {
         true => format!(
-            "/// Every entry point of one variant.
+            "#[doc = \"Every entry point of one variant.\"]
             pub const fn shaders(variant: Variant) -> [__hlsl::Shader<'static>; {count}] {{ [{shaders}] }}"
         ),
         false => format!(
-            "/// Every entry point.
+            "#[doc = \"Every entry point.\"]
             pub const SHADERS: [__hlsl::Shader<'static>; {count}] = [{shaders}];"
         ),
     }
@@ -82,16 +82,16 @@ fn common(variants: &[&Shader]) -> Code {
     let first = &variants[0].entry_points[0];
     let (name, stage) = (c_string(&first.name), code::stage(first.stage));
     let mut code = format!(
-        "/// The entry point's name in the module.
+        "#[doc = \"The entry point's name in the module.\"]
         pub const ENTRY_POINT: &__hlsl::CStr = {name};
-        /// Its stage.
+        #[doc = \"Its stage.\"]
         pub const STAGE: __hlsl::Stage = {stage};"
     );
     if let Some(size) = first.workgroup_size
         && variants.iter().all(|it| it.entry_points[0].workgroup_size == Some(size))
     {
         code += &format!(
-            "/// The threads in one group.
+            "#[doc = \"The threads in one group.\"]
             pub const WORKGROUP_SIZE: [u32; 3] = {size:?};"
         );
     }
@@ -99,13 +99,13 @@ fn common(variants: &[&Shader]) -> Code {
         && variants.iter().all(|it| it.entry_points[0].wave_size == Some(size))
     {
         code += &format!(
-            "/// The numbers of lanes that its `[WaveSize]` allows. The host must ask for one on the pipeline.
+            "#[doc = \"The numbers of lanes that its `[WaveSize]` allows. The host must ask for one on the pipeline.\"]
             pub const WAVE_SIZES: ::core::ops::RangeInclusive<u32> = {}..={};",
             size.min, size.max
         );
         if let Some(preferred) = size.preferred {
             code += &format!(
-                "/// The number of lanes that it prefers.
+                "#[doc = \"The number of lanes that it prefers.\"]
                 pub const PREFERRED_WAVE_SIZE: u32 = {preferred};"
             );
         }
@@ -121,11 +121,11 @@ fn single(shader: &Shader) -> Code {
     };
     let (requires, shader) = (requirements(&[shader]), description(shader, name, "REQUIRES"));
     format!(
-        "/// The {language} module.
+        "#[doc = \"The {language} module.\"]
         pub const {name}: {ty} = {value};
-        /// What it needs of a device.
+        #[doc = \"What it needs of a device.\"]
         pub const REQUIRES: __hlsl::Requirements<'static> = {requires};
-        /// All of these together.
+        #[doc = \"All of these together.\"]
         pub const SHADER: __hlsl::Shader<'static> = {shader};"
     )
 }
@@ -149,11 +149,11 @@ fn permuted(variants: &[&Shader]) -> Code {
     }
     let getter = match variants[0].wgsl {
         Some(_) => {
-            "/// The WGSL module of one variant.
+            "#[doc = \"The WGSL module of one variant.\"]
             pub const fn wgsl(variant: super::Variant) -> &'static str { shader(variant).wgsl.unwrap() }"
         }
         None => {
-            "/// The SPIR-V module of one variant.
+            "#[doc = \"The SPIR-V module of one variant.\"]
             pub const fn spirv(variant: super::Variant) -> &'static [u32] { shader(variant).spirv }"
         }
     };
@@ -162,7 +162,7 @@ fn permuted(variants: &[&Shader]) -> Code {
         "{modules}
         static VARIANTS: [__hlsl::Shader<'static>; {count}] = [{table}];
 
-        /// One variant, with what it needs of a device.
+        #[doc = \"One variant, with what it needs of a device.\"]
         pub const fn shader(variant: super::Variant) -> __hlsl::Shader<'static> {{ VARIANTS[variant.index()] }}
 
         {getter}"

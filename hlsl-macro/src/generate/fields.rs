@@ -184,7 +184,7 @@ impl Definition<'_> {
         }
         let constness = if is_const { "const" } else { "" };
         format!(
-            "/// Takes the fields in the order of their declarations.
+            "#[doc = \"Takes the fields in the order of their declarations.\"]
             pub {constness} fn new({parameters}) -> Self {{ {body} }}
             {accessors}"
         )

@@ -21,7 +21,7 @@ pub(super) fn items(reflection: &Reflection, sets: &[Set], structs: &Structs) ->
         layout = format!("__hlsl::with_push_range({layout}, {stages}, {start}, {size})");
     }
     let mut code = format!(
-        "/// Its descriptor sets and push constants.
+        "#[doc = \"Its descriptor sets and push constants.\"]
         pub const LAYOUT: __hlsl::Layout = {layout};"
     );
     let (mut names, mut taken) = (Namespace::default(), Vec::new());

@@ -2,8 +2,8 @@
 //!
 //! The items are written as text, which the cache stores and rustc's own lexer reads. That is many times as fast as
 //! building tokens in unoptimised code. They name everything by its full path, and text from a shader reaches them only
-//! as a checked identifier or a string, so no shader can break or inject code. The `///` comments inside the strings
-//! here are the documentation that users see.
+//! as a checked identifier or a string, so no shader can break or inject code. Their documentation is written as
+//! attributes, because rust-analyzer keeps a slash of each `///` that a macro parses from text.
 //!
 //! rustc works through every item again after an edit, so few and small ones matter more than anything here. Each
 //! function, constant, array length and `&[...]` in a constant is a body that it must check.
@@ -111,7 +111,7 @@ pub(crate) fn items(compiled: &Pipeline, call: &Call, problems: &mut Problems) -
     let unused = requests::unused_shared(&shared, &structs, problems);
     let alias = structs.defined_name(UNNAMED).map_or_else(Code::new, |name| {
         format!(
-            "/// The contents of `cbuffer _`.
+            "#[doc = \"The contents of `cbuffer _`.\"]
             pub type {} = {name};",
             values.claim_type("Constants")
         )

@@ -28,7 +28,7 @@ pub(crate) fn module(Module { head, name }: &Module, items: TokenStream) -> Toke
         "{}
         #[allow(dead_code, nonstandard_style, unused_imports, unused_braces, unreachable_pub, rustdoc::bare_urls)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]",
-        if is_documented { "" } else { "/// Compiled HLSL, and the types of what it takes from the host." }
+        if is_documented { "" } else { "#[doc = \"Compiled HLSL, and the types of what it takes from the host.\"]" }
     ));
     quote!(#attributes #head #name { #items })
 }

@@ -23,7 +23,7 @@ pub(super) fn items(name: &str, pipeline: &Pipeline, call: &Call) -> Code {
     let reload = if recipe.is_some() { reload(name, has_key) } else { Code::new() };
     let recipe = recipe.unwrap_or_default();
     format!(
-        "/// This module as a type, for code that is generic over `hlsl::Pipeline`.
+        "#[doc = \"This module as a type, for code that is generic over `hlsl::Pipeline`.\"]
         pub struct {name};
 
         impl __hlsl::Pipeline for {name} {{
@@ -41,7 +41,8 @@ fn reload(name: &str, has_key: bool) -> Code {
     let (parameter, index) = if has_key { ("variant: Variant", "variant.index()") } else { ("", "0") };
     format!(
         "__hlsl::__if_reload! {{
-            /// Compiles the files again, as they are now. It refuses a shader that this module's types no longer fit.
+            #[doc = \"Compiles the files again, as they are now. \
+                It refuses a shader that this module's types no longer fit.\"]
             pub fn reload({parameter}) -> ::core::result::Result<__hlsl::reload::Reloaded, __hlsl::reload::Error> {{
                 <{name} as __hlsl::Pipeline>::reload_variant({index})
             }}

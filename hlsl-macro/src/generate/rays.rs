@@ -35,7 +35,7 @@ pub(super) fn entry_items(reflection: &Reflection, entry: usize) -> Code {
         return Code::new();
     };
     format!(
-        "/// Its record in the shader binding table.
+        "#[doc = \"Its record in the shader binding table.\"]
         pub const RECORD: __hlsl::Record = {record};"
     )
 }
@@ -67,11 +67,11 @@ pub(super) fn items(reflection: &Reflection, table: &RayTable, derives: &Derives
     let (RayTable { max_payload_size, max_attribute_size, .. }, groups, imports) =
         (table, list(groups), derives.imports());
     format!(
-        "/// The groups of the ray pipeline.
+        "#[doc = \"The groups of the ray pipeline.\"]
         pub const RAY_GROUPS: __hlsl::RayGroups =
             __hlsl::ray_groups(&[{groups}], [{data_sizes}], {max_payload_size}, {max_attribute_size});
 
-        /// The record of each hit group.
+        #[doc = \"The record of each hit group.\"]
         pub mod {hit_module} {{ {imports} {constants} }}"
     )
 }

@@ -81,7 +81,7 @@ impl Set<'_> {
         }
         items.steady += &format!(
             "
-            /// The resources of descriptor set {index}.
+            #[doc = \"The resources of descriptor set {index}.\"]
             pub struct {name}<{lifetime}B: __hlsl::Backend = __hlsl::NoBackend> {{
                 {declarations}
             }}
@@ -105,14 +105,14 @@ impl Set<'_> {
         let constants: Vec<_> =
             self.descriptors.iter().map(|it| names.claim(&constant_case(&it.resources[0].name))).collect();
         let mut code = format!(
-            "/// Its bindings, in order.
+            "#[doc = \"Its bindings, in order.\"]
             pub const LAYOUT: &'static [__hlsl::Binding] = &[{}];",
             list(constants.iter().map(|constant| format!("Self::{constant}")))
         );
         for ((descriptor, constant), field) in self.descriptors.iter().zip(&constants).zip(fields) {
             let (label, value) = (&descriptor.resources[0].name, binding(&structs.signatures, descriptor));
             code += &format!(
-                "/// The binding of `{field}`.
+                "#[doc = \"The binding of `{field}`.\"]
                 pub const {constant}: __hlsl::Binding = {value};"
             );
             if descriptor.count != Count::One {
@@ -130,7 +130,7 @@ impl Set<'_> {
         }
         if let Some(index) = self.descriptors.iter().position(|it| it.resources[0].name == UNNAMED) {
             code += &format!(
-                "/// The binding of `cbuffer _`.
+                "#[doc = \"The binding of `cbuffer _`.\"]
                 pub const {}: __hlsl::Binding = Self::{};",
                 names.claim("CONSTANTS"),
                 constants[index]

@@ -20,7 +20,7 @@ pub(super) fn items(entry: &Entry) -> Code {
         }
     }
     format!(
-        "/// The colour targets that the pixel shader writes, in the order of their locations.
+        "#[doc = \"The colour targets that the pixel shader writes, in the order of their locations.\"]
         pub const COLOR_TARGETS: &[__hlsl::ColorTarget] = &[{}];",
         list(targets.into_iter().map(|(_, target)| target))
     )

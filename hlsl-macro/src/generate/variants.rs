@@ -46,14 +46,14 @@ impl VariantKey {
         }
         let (count, all) = (all.len(), list(all.iter().map(|fields| format!("Self {{ {fields} }}"))));
         format!(
-            "/// Chooses one permutation. The default has the first value of each define.
+            "#[doc = \"Chooses one permutation. The default has the first value of each define.\"]
             {DERIVES} pub struct Variant {{ {fields} }}
 
             impl Variant {{
-                /// Every variant.
+                #[doc = \"Every variant.\"]
                 pub const ALL: [Self; {count}] = [{all}];
 
-                /// Its index in [`Self::ALL`].
+                #[doc = \"Its index in [`Self::ALL`].\"]
                 #[allow(unused_parens)]
                 pub const fn index(self) -> usize {{ {index} }}
             }}

@@ -88,7 +88,7 @@ impl Builder<'_> {
         let (buffers, assertion) = (list(exports.iter().map(|name| format!("{name}::LAYOUT"))), sizes.assertion());
         items.steady += &format!(
             "{assertion}
-            /// The buffers that the vertex shader reads, in the order of their bindings.
+            #[doc = \"The buffers that the vertex shader reads, in the order of their bindings.\"]
             pub const VERTEX_BUFFERS: &[__hlsl::VertexBuffer] = &[{buffers}];"
         );
         exports.push("VERTEX_BUFFERS".into());
@@ -129,7 +129,7 @@ impl Builder<'_> {
             format!("What the vertex shader reads for each {}.", if per_instance { "instance" } else { "vertex" });
         items.steady += &format!(
             "impl {name} {{
-                /// Its stride and its attributes.
+                #[doc = \"Its stride and its attributes.\"]
                 pub const LAYOUT: __hlsl::VertexBuffer = __hlsl::vertex_buffer({size}, {per_instance}, &[{}]);
             }}",
             list(attributes)
