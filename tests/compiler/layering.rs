@@ -21,7 +21,7 @@ const CORE: Layers = Layers {
     order: &[
         "base::handle", "base::limits", "base::stage", "base::symbol", "base::lint", "base::source", "base::diagnostic",
         "gpu", "options", "language",
-        "front::preprocess", "front::prune", "front::syntax", "front::typed", "front::check",
+        "front::preprocess", "front::syntax", "front::typed", "front::check", "front::prune",
         "interface", "ir", "lower", "passes", "back", "reflect", "compile",
     ],
     hidden_from: &[
