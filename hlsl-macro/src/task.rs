@@ -83,3 +83,29 @@ impl Task {
         (!output.value.is_some_and(|text| has_entry_point(&text, entry))).then_some(Outcome::Header(output.files))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_task_gets_its_own_outcome_whatever_the_others_do() {
+        let task = |width: u32| Task {
+            sources: vec![Source::text(
+                "a.comp",
+                format!("[numthreads({width}, 1, 1)] void main() {{ {} }}", ["", "oops;"][width as usize % 2]),
+            )],
+            variants: vec![Options::new()],
+            goal: Goal::ModuleOrHeader("main".into()),
+            files: RecordingFiles::new(".".as_ref()),
+            outcome: OnceLock::new(),
+        };
+        let tasks: Vec<_> = (1..=40).map(task).collect();
+        run_all(&tasks.iter().collect::<Vec<_>>());
+        for (task, width) in tasks.into_iter().zip(1..) {
+            let Some(Outcome::Module(output)) = task.outcome.into_inner() else { panic!("{width} is no module") };
+            let size = output.value.and_then(|pipeline| pipeline.shaders[0].entry_points[0].workgroup_size);
+            assert_eq!(size, (width % 2 == 0).then_some([width, 1, 1]));
+        }
+    }
+}

@@ -3,8 +3,6 @@
 //! Without permutations these are constants. With permutations they are functions of a `Variant`, and variants with the
 //! same code share it. A lone entry point's items are also exported from the outer module.
 
-use std::collections::BTreeMap;
-
 use hlsl_core::reflect::{Entry, Requirements};
 use hlsl_core::{Pipeline, Shader, SourceMap, Stage};
 
@@ -132,20 +130,19 @@ fn single(shader: &Shader) -> Code {
 
 /// The table of an entry point's variants, and the functions that index it.
 fn permuted(variants: &[&Shader]) -> Code {
-    let (mut known, mut modules, mut table) = (BTreeMap::new(), Code::new(), Vec::new());
+    let (mut distinct, mut modules, mut table) = (Vec::<&Shader>::new(), Code::new(), Vec::new());
     for shader in variants {
-        let (name, bytes) = (format!("CODE_{}", known.len()), hlsl_core::bytes_of(&shader.words));
-        let module = known.entry((bytes, &shader.wgsl)).or_insert_with(|| match &shader.wgsl {
-            Some(text) => {
-                modules += &format!("const {name}: &str = {};", string(text));
-                name
-            }
-            None => {
-                modules += &format!("static {name}: [u32; {}] = {};", shader.words.len(), code::words(&shader.words));
-                format!("&{name}")
-            }
-        });
-        table.push(description(shader, module, &requirements(&[shader])));
+        let is_same = |known: &&Shader| known.words == shader.words && known.wgsl == shader.wgsl;
+        let index = distinct.iter().position(is_same).unwrap_or(distinct.len());
+        if index == distinct.len() {
+            distinct.push(shader);
+            modules += &match &shader.wgsl {
+                Some(text) => format!("const CODE_{index}: &str = {};", string(text)),
+                None => format!("static CODE_{index}: [u32; {}] = {};", shader.words.len(), code::words(&shader.words)),
+            };
+        }
+        let module = format!("{}CODE_{index}", if shader.wgsl.is_some() { "" } else { "&" });
+        table.push(description(shader, &module, &requirements(&[shader])));
     }
     let getter = match variants[0].wgsl {
         Some(_) => {
@@ -195,10 +192,13 @@ fn requirements(shaders: &[&Shader]) -> Code {
         code = format!("__hlsl::requirements({vulkan:?}, {}, &[{extensions}])", strings(features));
     }
     if !instance_extensions.is_empty() || !properties.is_empty() || *subgroup_operations != 0 {
-        let with_subgroups = shaders.iter().filter(|shader| shader.requires.subgroup_operations != 0);
-        let mut stages: Vec<_> = with_subgroups.map(|shader| shader.entry_points[0].stage).collect();
-        stages.sort();
-        stages.dedup();
+        let mut stages = Vec::new();
+        for shader in shaders {
+            let stage = shader.entry_points[0].stage;
+            if shader.requires.subgroup_operations != 0 && !stages.contains(&stage) {
+                stages.push(stage);
+            }
+        }
         let (extensions, stages) = (list(instance_extensions.iter().map(|name| c_string(name))), code::stages(&stages));
         let properties = strings(properties);
         code = format!(

@@ -237,3 +237,21 @@ fn bit_accessors(word: &str, ty: &RustType, part: &BitField, getter: &str, sette
         }}"
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rustc_must_confirm_the_size_of_a_struct_and_of_what_its_arrays_hold() {
+        let matrix = RustType { opaque: Some(("Turn".into(), 48)), ..RustType::plain("Turn".into(), 48, 4) };
+        let ty = matrix.repeated(2);
+        let field = Field { name: "turns", documentation: Code::new(), offset: 16, ty, bit_fields: &[], pointer: None };
+        let definition = Definition { name: "Bone".into(), documentation: Code::new(), size: 128, fields: vec![field] };
+        let (mut sizes, mut items) = (Sizes::default(), Items::default());
+        definition.generate(&Derives::new(&Default::default()), &Namespace::default(), &mut sizes, &mut items);
+        let assertion = sizes.assertion();
+        assert!(assertion.contains("<Bone>(128)") && assertion.contains("<Turn>(48)"), "{assertion}");
+        assert_eq!(items.at_call.matches("Padding<16>").count(), 2, "{}", items.at_call);
+    }
+}
