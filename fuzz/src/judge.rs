@@ -1,6 +1,8 @@
 //! Decides whether the compiler did right by one input.
 
-use hlsl_core::{Severity, Shader};
+use std::sync::LazyLock;
+
+use hlsl_core::{CheckedFunctions, Output, Severity, Shader};
 
 use crate::seeds::Seed;
 
@@ -36,6 +38,9 @@ pub fn compile(input: &Seed) -> Result<Answer, Failure> {
             _ => {}
         }
     }
+    if input.text.len().is_multiple_of(SHARING_ONE_IN) && !is_same_when_sharing(input, &output) {
+        return Err(Failure("the result depends on what was compiled before".into()));
+    }
     // Inline SPIR-V goes into the module as it is written, right or wrong.
     let is_ours =
         || !["::ext_", "::Spirv", "vk/"].iter().any(|mark| String::from_utf8_lossy(&input.text).contains(mark));
@@ -47,6 +52,16 @@ pub fn compile(input: &Seed) -> Result<Answer, Failure> {
         Some(shader) if is_ours() => Ok(Answer::Spirv(shader.words)),
         _ => Ok(Answer::Nothing),
     }
+}
+
+/// One input in so many is compiled a second time, as the macro does it.
+const SHARING_ONE_IN: usize = 3;
+
+fn is_same_when_sharing(input: &Seed, alone: &Output<Shader>) -> bool {
+    static CHECKED: LazyLock<CheckedFunctions> = LazyLock::new(CheckedFunctions::default);
+    let sharing = input.compile_sharing(&CHECKED);
+    let code = |output: &Output<Shader>| output.value.as_ref().map(|it| (it.words.clone(), it.wgsl.clone()));
+    sharing.diagnostics == alone.diagnostics && code(&sharing) == code(alone)
 }
 
 /// What is wrong with the compiler's answer to `input`, its module included.

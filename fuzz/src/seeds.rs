@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use hlsl_core::{Compiler, Disk, Files, Output, Shader, Source};
+use hlsl_core::{CheckedFunctions, Compiler, Disk, Files, Output, Shader, Source};
 
 /// Larger files make each run slow, and find no more.
 const LARGEST: usize = 16 << 10;
@@ -24,6 +24,11 @@ pub struct Seed {
 impl Seed {
     pub fn compile(&self) -> Output<Shader> {
         Compiler::new(&hlsl_tests::options(&self.flags)).files(self).compile(&Source::file(&self.path))
+    }
+
+    pub fn compile_sharing(&self, checked: &CheckedFunctions) -> Output<Shader> {
+        let options = hlsl_tests::options(&self.flags);
+        Compiler::new(&options).files(self).sharing(checked).compile(&Source::file(&self.path))
     }
 
     /// The text, under a line that says how to compile it.
