@@ -9,6 +9,7 @@ use core::fmt::{self, Debug, Formatter};
 
 use bytemuck::{Pod, bytes_of};
 
+use crate::data::Padding;
 use crate::data::matrices::Float4x4;
 
 pub type Formatted = fmt::Result;
@@ -114,6 +115,6 @@ pub trait Signed {
 }
 
 // As with vectors, a name is cheaper for rustc than a length.
-pub type Padding4 = crate::Padding<4>;
-pub type Padding8 = crate::Padding<8>;
-pub type Padding12 = crate::Padding<12>;
+pub type Padding4 = Padding<4>;
+pub type Padding8 = Padding<8>;
+pub type Padding12 = Padding<12>;

@@ -141,12 +141,25 @@ fn operators() {
         let expressions: Vec<_> = shared.iter().chain(own).map(|&it| it.to_owned()).collect();
         // An integer division is undefined by zero, and where it overflows. A float's need not be correctly rounded.
         compare(scalar, &expressions, |expression, x, y| match (expression.contains(['/', '%']), scalar.class) {
+            // Without AVX-512, lavapipe gets these two wrong for a negative double. The next test has them.
+            (false, Class::Float(64)) if matches!(expression, "trunc(x)" | "round(x)") => x >> 63 == 0,
             (false, _) => true,
             (_, Class::Float(width)) => y.trailing_zeros() >= width - 6,
             (_, Class::Signed(width)) => y != 0 && (x, y) != (1 << (width - 1), u64::MAX >> (64 - width)),
             (_, Class::Unsigned(_)) => y != 0,
         });
     }
+}
+
+#[test]
+fn a_negative_double_is_rounded_to_even_and_keeps_its_sign() {
+    let source = "
+        RWStructuredBuffer<double> results;
+        [numthreads(1, 1, 1)] void main() {
+            results[0] = round(-1.5L); results[1] = round(-2.5L); results[2] = round(-0.25L);
+            results[3] = trunc(-1.5L); results[4] = trunc(-0.25L);
+        }";
+    Run::compute("", source).expect(0, &[-2.0, -2.0, -0.0, -1.0, -0.0].map(f64::to_bits));
 }
 
 #[test]

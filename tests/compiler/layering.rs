@@ -31,9 +31,13 @@ const CORE: Layers = Layers {
     ],
 };
 
+#[rustfmt::skip]
 const MACRO: Layers = Layers {
     folder: "hlsl-macro/src",
-    order: &["problem", "project", "inline", "arguments", "message", "cache", "generate", "folder", "job", "expand"],
+    order: &[
+        "problem", "project", "inline", "arguments", "message", "cache", "generate", "watch", "folder", "task", "job",
+        "expand",
+    ],
     hidden_from: &[],
 };
 
