@@ -129,7 +129,8 @@ class Bench:
         times = []
         for crate, label in [(ours, "Cold build"), (theirs, "  of a macro on syn, quote and naga")]:
             crate.cargo("fetch")
-            times.append(crate.cargo("build"))
+            # Cargo builds a dependency from a registry or from git that way, but not one from a path.
+            times.append(crate.cargo("build", "--config", "build.incremental=false"))
             shutil.rmtree(crate.target)
             report(label, times[-1])
         print(f"{'  ratio':48} {times[0] / times[1]:6.2f}")

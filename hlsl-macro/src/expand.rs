@@ -11,7 +11,8 @@ use quote::quote;
 
 use crate::arguments::{Arguments, File, Input, Module, Spanned};
 use crate::folder::{self, Tree};
-use crate::job::{self, Product, Report};
+use crate::generate::SameTypes;
+use crate::job::{self, Report};
 use crate::problem::Problems;
 use crate::{generate, project, watch};
 
@@ -29,6 +30,7 @@ struct Shaders {
     /// One for each shader, in the order of [`Tree::all_shaders`].
     reports: std::vec::IntoIter<Report>,
     files: Vec<PathBuf>,
+    types: SameTypes,
     has_failed: bool,
     /// The names in the arguments that no shader so far has had. It is `None` before the first shader.
     absent: Option<BTreeSet<String>>,
@@ -45,7 +47,7 @@ impl Call<'_> {
         let Report { product, files, problems } = job::run(arguments, text, problems);
         let watched = watch::item(&files, &arguments.variables);
         if let Some(module) = &arguments.module {
-            let module = self.module(module, product, &problems, 0);
+            let module = self.module(module, product.as_ref().map(|it| it.text()).as_deref(), &problems, 0);
             return quote!(#watched #module);
         }
         let product = product.unwrap_or_default();
@@ -64,8 +66,8 @@ impl Call<'_> {
     }
 
     /// The module of one shader, which lies `depth` below that of the call.
-    fn module(&self, module: &Module, product: Option<Product>, problems: &Problems, depth: usize) -> TokenStream {
-        let items = product.map(|it| generate::from_text(&self.facade, &it.text(), self.arguments, depth));
+    fn module(&self, module: &Module, text: Option<&str>, problems: &Problems, depth: usize) -> TokenStream {
+        let items = text.map(|text| generate::from_text(&self.facade, text, self.arguments, depth));
         generate::module(module, quote!(#problems #items))
     }
 
@@ -73,8 +75,9 @@ impl Call<'_> {
         let tree = Tree::new(&project::root(), path, &self.arguments.excluded, &mut problems);
         let each: Vec<_> = tree.all_shaders().into_iter().map(|shader| self.arguments_of(shader, path)).collect();
         let reports = job::run_all(&each, self.text).into_iter();
-        let mut shaders = Shaders { reports, files: Vec::new(), has_failed: false, absent: None };
-        let modules = self.tree(&tree, 1, &mut shaders);
+        let mut shaders =
+            Shaders { reports, files: Vec::new(), types: SameTypes::default(), has_failed: false, absent: None };
+        let modules = self.tree(&tree, &[], &mut shaders);
         let watched = watch::item(&shaders.files, &self.arguments.variables);
         self.check_folder(shaders, path, &mut problems);
         let module = generate::module(module, quote!(#problems #modules));
@@ -91,11 +94,11 @@ impl Call<'_> {
         Arguments { input: Some(input), is_in_folder: true, ..self.arguments.clone() }
     }
 
-    /// The modules of one folder. They lie `depth` below the module of the call.
-    fn tree(&self, tree: &Tree, depth: usize, shaders: &mut Shaders) -> TokenStream {
+    /// The modules of one folder. `path` leads to it from the module of the call.
+    fn tree(&self, tree: &Tree, path: &[&str], shaders: &mut Shaders) -> TokenStream {
         let mut tokens = TokenStream::new();
         for (name, below) in &tree.folders {
-            let (name, modules) = (generate::ident(name), self.tree(below, depth + 1, shaders));
+            let (name, modules) = (generate::ident(name), self.tree(below, &[path, &[name]].concat(), shaders));
             tokens.extend(quote!(#[doc = "A folder of shaders."] pub mod #name { #modules }));
         }
         for shader in &tree.shaders {
@@ -111,7 +114,8 @@ impl Call<'_> {
                 }
             }
             let module = Module { head: quote!(pub mod), name: generate::ident(&shader.name) };
-            tokens.extend(Some(self.module(&module, product, &problems, depth)));
+            let text = product.map(|it| shaders.types.resolve(&it.text(), &[path, &[&shader.name]].concat()));
+            tokens.extend(Some(self.module(&module, text.as_deref(), &problems, path.len() + 1)));
         }
         tokens
     }

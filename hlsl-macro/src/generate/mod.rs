@@ -16,6 +16,7 @@ mod entries;
 mod fields;
 mod formats;
 mod functions;
+mod identity;
 mod items;
 mod layout;
 mod module;
@@ -23,6 +24,7 @@ mod names;
 mod pipeline;
 mod rays;
 mod requests;
+mod same_types;
 mod sets;
 mod shared;
 mod signature;
@@ -39,9 +41,11 @@ use hlsl_core::Pipeline;
 
 use self::code::{Code, lines};
 use self::derives::Derives;
+use self::identity::Identities;
 use self::items::Items;
 pub(crate) use self::module::{from_text, ident, module, parse};
 pub(crate) use self::names::Namespace;
+pub(crate) use self::same_types::SameTypes;
 use self::structs::Structs;
 use self::values::Values;
 use self::variants::VariantKey;
@@ -109,20 +113,23 @@ pub(crate) fn items(compiled: &Pipeline, call: &Call, problems: &mut Problems) -
     let mut values = Values::new(reflection, derives, &structs, types, &taken);
     shared.retain(|item| !values.share(item));
     let unused = requests::unused_shared(&shared, &structs, problems);
-    let alias = structs.defined_name(UNNAMED).map_or_else(Code::new, |name| {
+    let alias = structs.defined(UNNAMED).map_or_else(Code::new, |index| {
         format!(
             "#[doc = \"The contents of `cbuffer _`.\"]
-            pub type {} = {name};",
-            values.claim_type("Constants")
+            pub type {} = {};",
+            values.claim_type("Constants"),
+            structs.rust_name(index)
         )
     });
     let functions = functions::Generator { reflection, structs: &structs, values: &mut values }.items(&functions);
 
-    structs.generate(derives, &|index| values.enum_path(index, 0), values.value_names(), &mut items);
+    let identities = Identities { reflection, structs: &structs, values: &values };
+    let identity = &|ty| arguments.is_in_folder.then(|| identities.of(ty));
+    structs.generate(derives, &|index| values.enum_path(index, 0), values.value_names(), identity, &mut items);
     for set in &sets {
         set.generate(reflection, &structs, &mut items);
     }
-    values.generate(&mut items);
+    values.generate(&structs, identity, &mut items);
     let generic = pipeline::items(&marker, compiled, call);
     items.at_call += &lines([key, alias, specialization, generic, functions, unused]);
     items.steady += &lines([layout, rays]);

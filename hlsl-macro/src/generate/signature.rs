@@ -5,13 +5,18 @@
 use std::hash::{Hash, Hasher};
 
 use fnv::FnvHasher;
-use hlsl_core::reflect::{Contents, Data, DataKind, Reflection, Resource};
+use hlsl_core::reflect::{Contents, Data, DataKind, Enum, Reflection, Resource};
 
 /// The standard hasher may change between two versions of Rust, and generated code should not.
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = FnvHasher::default();
     value.hash(&mut hasher);
     hasher.finish()
+}
+
+/// The signature of an enum, which covers the enumerators and their values.
+pub(super) fn enum_signature(definition: &Enum) -> u64 {
+    hash((definition.scalar, definition.enumerators.iter().map(|it| (&it.name, it.bits)).collect::<Vec<_>>()))
 }
 
 /// The signature of each struct of a reflection, by its index. The struct's own name is not hashed.

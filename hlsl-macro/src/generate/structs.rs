@@ -11,6 +11,7 @@ use super::derives::{self, Derives};
 use super::fields::{Definition, Field, Pointer, Sizes};
 use super::items::Items;
 use super::names::{Namespace, documentation};
+use super::same_types::{Identity, TypeId, add_type};
 use super::sets::Set;
 use super::signature::Signatures;
 use super::types::{Parameter, RustType};
@@ -86,12 +87,19 @@ impl<'a> Structs<'a> {
             .for_each(|data| self.define(data));
     }
 
-    /// The Rust name of the first struct that this module defines for HLSL's `name`.
-    pub fn defined_name(&self, name: &str) -> Option<String> {
-        let mut defined =
-            self.plans.iter().zip(&self.reflection.structs).filter(|(plan, it)| plan.is_defined && it.name == name);
-        let exact = defined.clone().find(|(plan, _)| plan.name.as_ref().is_some_and(|it| it == name));
-        exact.or_else(|| defined.next())?.0.name.clone()
+    /// The first struct that this module defines for HLSL's `name`.
+    pub fn defined(&self, name: &str) -> Option<usize> {
+        let is_for_name = |&index: &usize| self.plans[index].is_defined && self.reflection.structs[index].name == name;
+        let mut defined = (0..self.plans.len()).filter(is_for_name);
+        defined.clone().find(|&index| self.rust_name(index) == name).or_else(|| defined.next())
+    }
+
+    pub fn rust_name(&self, index: usize) -> &str {
+        self.plans[index].name.as_deref().expect("it has been named")
+    }
+
+    pub fn is_shared(&self, index: usize) -> bool {
+        self.plans[index].shared.is_some()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -162,7 +170,7 @@ impl<'a> Structs<'a> {
         });
         let ours = format!("HLSL's `{}`, in {} bytes.", definition.name, definition.size);
         Definition {
-            name: self.plans[index].name.clone().expect("it has been named"),
+            name: self.rust_name(index).into(),
             documentation: documentation(definition.documentation.as_deref(), &ours),
             size: definition.size,
             fields: fields.collect(),
@@ -170,16 +178,24 @@ impl<'a> Structs<'a> {
     }
 
     /// `enums` gives the path of each enum, and `values` are the names of the module's constants.
-    pub fn generate(&self, derives: &Derives, enums: &dyn Fn(usize) -> Code, values: &Namespace, items: &mut Items) {
+    pub fn generate(
+        &self,
+        derives: &Derives,
+        enums: &dyn Fn(usize) -> Code,
+        values: &Namespace,
+        identity: Identity,
+        items: &mut Items,
+    ) {
         let mut sizes = Sizes::default();
         for (index, Plan { shared, is_defined, .. }) in self.plans.iter().enumerate() {
             let signature = self.signatures.structure(index);
             if let Some(shared) = shared {
                 items.at_call += &shared.as_type(signature, "a member's name, type or offset");
             } else if *is_defined {
-                let definition = self.definition(index, Some(enums));
-                definition.generate(derives, values, &mut sizes, items);
-                items.steady += &derives::signed(&definition.name, signature);
+                let (definition, mut own) = (self.definition(index, Some(enums)), Items::default());
+                definition.generate(derives, values, &mut sizes, &mut own);
+                own.steady += &derives::signed(&definition.name, signature);
+                add_type(items, identity(TypeId::Struct(index)), &definition.name, own);
             }
         }
         items.steady += &sizes.assertion();
@@ -197,7 +213,7 @@ fn blocks(reflection: &Reflection) -> impl Iterator<Item = &Data> {
     reflection.push_constants.iter().chain(&reflection.shader_records).map(|block| &block.data)
 }
 
-fn innermost_struct(data: &Data) -> Option<usize> {
+pub(super) fn innermost_struct(data: &Data) -> Option<usize> {
     if let DataKind::Struct(index) = data.innermost().kind { Some(index) } else { None }
 }
 

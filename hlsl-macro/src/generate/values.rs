@@ -3,14 +3,14 @@
 //!
 //! An enum is no Rust `enum`, because a shader may store any integer in it. Its enumerators are constants of the newtype.
 
-use std::hash::{Hash, Hasher};
-
 use hlsl_core::reflect::{Data, DataKind, Enum, NamedConstant, Reflection, Scalar};
 
 use super::code::{Code, byte_string, lines, list, string, strings};
 use super::derives::{self, Derives};
 use super::items::Items;
 use super::names::{Namespace, documentation};
+use super::same_types::{Identity, TypeId, add_type};
+use super::signature::enum_signature;
 use super::structs::Structs;
 use super::types::{RustType, array};
 use super::{FACADE_ALIAS, PRIMITIVES};
@@ -44,8 +44,14 @@ pub(super) struct Values<'a> {
     /// The path of each enum from the generated module. It is empty for one that is not generated.
     enum_paths: Vec<Vec<String>>,
     shared: Vec<Option<&'a Shared>>,
-    /// The static members of generated structs, each after the struct's name.
-    members: Vec<(String, String, &'a NamedConstant)>,
+    members: Vec<StaticMember<'a>>,
+}
+
+struct StaticMember<'a> {
+    /// The index of its struct.
+    owner: usize,
+    name: String,
+    constant: &'a NamedConstant,
 }
 
 impl<'a> Scope<'a> {
@@ -83,13 +89,13 @@ impl<'a> Values<'a> {
             enum_paths[index] = [&scope.path[..], &[name]].concat();
             scope.enums.push(index);
         }
-        let mut members = Vec::new();
+        let mut members = Vec::<StaticMember>::new();
         for constant in reflection.named_constants.iter().filter(|it| it.is_exported) {
-            match constant.path.last().and_then(|owner| structs.defined_name(owner)) {
+            match constant.path.last().and_then(|owner| structs.defined(owner)) {
                 Some(owner) => {
                     let name = Namespace::with(&["new"]).claim(&constant.name);
-                    if !members.iter().any(|(theirs, known, _)| (theirs, known) == (&owner, &name)) {
-                        members.push((owner, name, constant));
+                    if !members.iter().any(|known| known.owner == owner && known.name == name) {
+                        members.push(StaticMember { owner, name, constant });
                     }
                 }
                 None => {
@@ -122,24 +128,34 @@ impl<'a> Values<'a> {
         index.map(|index| self.shared[index] = Some(item)).is_some()
     }
 
+    pub fn is_shared(&self, enumeration: usize) -> bool {
+        self.shared[enumeration].is_some()
+    }
+
+    pub fn static_members(&self, owner: usize) -> impl Iterator<Item = &NamedConstant> {
+        self.members.iter().filter(move |member| member.owner == owner).map(|member| member.constant)
+    }
+
     /// The path of an enum, from a module that lies `depth` below the generated one.
     pub fn enum_path(&self, index: usize, depth: usize) -> Code {
         format!("{}{}", "super::".repeat(depth), self.enum_paths[index].join("::"))
     }
 
-    pub fn generate(&self, items: &mut Items) {
-        self.scope(&self.root, items);
-        for (owner, name, constant) in &self.members {
-            items.steady += &format!("impl {owner} {{ {} }}", self.constant(name, constant, 0));
+    pub fn generate(&self, structs: &Structs, identity: Identity, items: &mut Items) {
+        self.scope(&self.root, identity, items);
+        for StaticMember { owner, name, constant } in &self.members {
+            let path = structs.rust_name(*owner);
+            let steady = format!("impl {path} {{ {} }}", self.constant(name, constant, 0));
+            add_type(items, identity(TypeId::Struct(*owner)), path, Items { steady, ..Items::default() });
         }
         for (shared, definition) in self.shared.iter().zip(&self.reflection.enums) {
             if let Some(shared) = shared {
-                items.at_call += &shared.as_type(signature(definition), "an enumerator or its value");
+                items.at_call += &shared.as_type(enum_signature(definition), "an enumerator or its value");
             }
         }
     }
 
-    fn scope(&self, scope: &Scope, items: &mut Items) {
+    fn scope(&self, scope: &Scope, identity: Identity, items: &mut Items) {
         let depth = scope.path.len();
         for (name, constant) in &scope.constants {
             // The path to an enum may be longer than it need be, which a lint would find.
@@ -149,14 +165,17 @@ impl<'a> Values<'a> {
         for &index in &scope.enums {
             let name = &self.enum_paths[index][depth];
             match self.shared[index] {
-                None => self.enumeration(name, &self.reflection.enums[index], items),
+                None => {
+                    let own = self.enumeration(name, &self.reflection.enums[index]);
+                    add_type(items, identity(TypeId::Enum(index)), &self.enum_path(index, 0), own);
+                }
                 Some(_) if depth == 0 => {}
                 Some(_) => items.at_call += &format!("pub use {}{name};", "super::".repeat(depth)),
             }
         }
         for child in &scope.children {
             let mut inner = Items::default();
-            self.scope(child, &mut inner);
+            self.scope(child, identity, &mut inner);
             let docs = documentation(None, &format!("The constants and enums of `{}`.", child.name));
             items.add_module(&format!("{docs} pub mod {}", child.path[depth]), &self.derives.imports(), inner);
         }
@@ -211,7 +230,7 @@ impl<'a> Values<'a> {
         }
     }
 
-    fn enumeration(&self, name: &str, definition: &Enum, items: &mut Items) {
+    fn enumeration(&self, name: &str, definition: &Enum) -> Items {
         // An enum of `bool` is stored in four bytes, as any `bool` is.
         let scalar = if definition.scalar == Scalar::Bool { Scalar::U32 } else { definition.scalar };
         let (integer, mut names) = (scalar_type(scalar), Namespace::default());
@@ -224,7 +243,8 @@ impl<'a> Values<'a> {
         let debug = derives::debug("", name, &format!("__hlsl::debug_enum(f, {title}, self.0, {labels}, &[{values}])"));
         let docs = documentation(definition.documentation.as_deref(), &format!("HLSL's `enum {}`.", definition.name));
         let (signed, derives) =
-            (derives::signed(name, signature(definition)), self.derives.attributes(&["Eq", "Hash"]));
+            (derives::signed(name, enum_signature(definition)), self.derives.attributes(&["Eq", "Hash"]));
+        let mut items = Items::default();
         // Only a derived `PartialEq` lets the enumerators be patterns.
         items.at_call += &format!(
             "{docs} #[derive(__hlsl::StdPartialEq, __hlsl::Hash)] {derives} #[repr(transparent)]
@@ -233,7 +253,7 @@ impl<'a> Values<'a> {
             impl __hlsl::From<{integer}> for {name} {{ fn from(it: {integer}) -> Self {{ Self(it) }} }}
             impl __hlsl::From<{name}> for {integer} {{ fn from(it: {name}) -> Self {{ it.0 }} }}"
         );
-        derives::plain_traits(name, items);
+        derives::plain_traits(name, &mut items);
         items.steady += &format!(
             "impl {name} {{ {enumerators} }}
             {signed} {debug}
@@ -244,15 +264,8 @@ impl<'a> Values<'a> {
                 fn bitor(self, other: Self) -> Self {{ Self(self.0 | other.0) }}
             }}"
         );
+        items
     }
-}
-
-/// A hash of the enumerators and their values.
-fn signature(definition: &Enum) -> u64 {
-    let mut hasher = fnv::FnvHasher::default();
-    definition.scalar.hash(&mut hasher);
-    definition.enumerators.iter().for_each(|it| (&it.name, it.bits).hash(&mut hasher));
-    hasher.finish()
 }
 
 /// The type of a scalar that need not have its bytes in a buffer, so that a `bool` is Rust's own.
