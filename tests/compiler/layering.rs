@@ -19,8 +19,8 @@ struct Layers {
 const CORE: Layers = Layers {
     folder: "hlsl-core/src",
     order: &[
-        "base::handle", "base::limits", "base::stage", "base::symbol", "base::lint", "base::source", "base::diagnostic",
-        "gpu", "options", "language",
+        "base::handle", "base::limits", "base::order", "base::stage", "base::symbol", "base::lint", "base::source",
+        "base::diagnostic", "gpu", "options", "language",
         "front::preprocess", "front::syntax", "front::typed", "front::check", "front::prune",
         "interface", "ir", "lower", "passes", "back", "reflect", "compile",
     ],

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
-use std::thread;
+use std::{io, thread};
 
 use super::output::{Output, internal_error};
 use crate::base::limits;
@@ -15,12 +15,17 @@ thread_local! {
 }
 
 pub(super) fn run<T: Send>(work: impl FnOnce() -> Output<T> + Send) -> Output<T> {
+    let mut output = None;
+    match on_own_thread(Box::new(|| output = Some(catch(work)))) {
+        Ok(()) => output.unwrap_or_else(|| internal_error("its thread ended early")),
+        Err(error) => internal_error(&format!("cannot start a thread: {error}")),
+    }
+}
+
+fn on_own_thread(work: Box<dyn FnOnce() + Send + '_>) -> io::Result<()> {
     static HOOK: Once = Once::new();
     HOOK.call_once(install_hook);
-    thread::scope(|scope| match builder().spawn_scoped(scope, || catch(work)) {
-        Ok(compiler) => compiler.join().unwrap_or_else(|_| internal_error("its thread ended early")),
-        Err(error) => internal_error(&format!("cannot start a thread: {error}")),
-    })
+    thread::scope(|scope| builder().spawn_scoped(scope, work).map(|compiler| drop(compiler.join())))
 }
 
 /// Calls `work` on this thread, which [`run`] has started, and on as many of `helpers` more as can be had.

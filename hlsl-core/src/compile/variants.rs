@@ -4,7 +4,7 @@
 //! is the same as compiling the variants in order on one thread. Variants that differ only in macros that no source
 //! reads are compiled once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::{mem, thread};
 
@@ -39,14 +39,15 @@ struct Shared {
 
 struct Progress {
     /// The variants that no thread has taken. They are taken in order.
-    waiting: BTreeSet<usize>,
+    waiting: VecDeque<usize>,
     /// The variants that have been taken but are not in `reflection` yet. Only the first may add itself, because
     /// the order of the variants decides names and messages.
-    unreflected: BTreeSet<usize>,
+    unreflected: Vec<usize>,
     /// For each variant, the one whose modules it has: itself, or an earlier one.
     originals: Vec<usize>,
     reflection: reflect::Builder,
-    finished: BTreeMap<usize, Output<Compiled>>,
+    /// The output of each variant that has been compiled.
+    finished: Vec<Option<Output<Compiled>>>,
 }
 
 struct Compiled {
@@ -64,19 +65,22 @@ impl Plan<'_> {
     fn run(self) -> Output<Pipeline> {
         let Progress { originals, mut reflection, finished, .. } = self.compile_all();
         let mut whole = Output { value: None, diagnostics: Vec::new(), files: Vec::new() };
-        let (mut compiled, mut usages) = (BTreeMap::new(), Usages::default());
-        for (index, Output { value, diagnostics, files }) in finished {
+        let (mut modules, mut own_usages, mut usages) =
+            (vec![Vec::new(); finished.len()], Vec::new(), Usages::default());
+        for (index, output) in finished.into_iter().enumerate() {
+            let Some(Output { value, diagnostics, files }) = output else { continue };
             add_new(&mut whole.diagnostics, diagnostics);
             add_new(&mut whole.files, files);
             let Some(variant) = value else { return whole };
             usages.merge(&variant.usages);
-            compiled.insert(index, variant);
+            own_usages.push(variant.usages);
+            modules[index] = variant.shaders;
         }
         // One variant uses a texture in a way that the others must declare too, so all are compiled again.
-        if compiled.values().any(|variant| variant.usages != usages) {
+        if own_usages.iter().any(|own| *own != usages) {
             return Self { usages, ..self }.run();
         }
-        let shaders = originals.iter().flat_map(|original| compiled[original].shaders.clone()).collect();
+        let shaders = originals.iter().flat_map(|&original| modules[original].clone()).collect();
         let mut functions = Vec::new();
         if let ([_, ..], [source, ..], [options, ..]) = (self.compiler.functions, self.sources, self.variants) {
             let output =
@@ -94,10 +98,10 @@ impl Plan<'_> {
         let count = self.variants.len();
         let progress = Mutex::new(Progress {
             waiting: (0..count).collect(),
-            unreflected: BTreeSet::new(),
+            unreflected: Vec::new(),
             originals: (0..count).collect(),
             reflection: reflect::Builder::new(true),
-            finished: BTreeMap::new(),
+            finished: (0..count).map(|_| None).collect(),
         });
         let shared = Shared { progress, turn_passed: Condvar::new() };
         let cores = if count > 1 { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
@@ -114,7 +118,7 @@ impl Plan<'_> {
             if output.value.is_none() {
                 progress.waiting.clear();
             }
-            progress.finished.insert(index, output);
+            progress.finished[index] = Some(output);
             // A variant that panicked may not have passed its turn.
             shared.pass_turn(progress, index);
         }
@@ -160,23 +164,22 @@ impl Shared {
     }
 
     fn pass_turn(&self, mut progress: MutexGuard<'_, Progress>, index: usize) {
-        progress.unreflected.remove(&index);
+        progress.unreflected.retain(|&other| other != index);
         self.turn_passed.notify_all();
     }
 }
 
 impl Progress {
     fn take_next(&mut self) -> Option<usize> {
-        let index = self.waiting.pop_first()?;
-        self.unreflected.insert(index);
+        let index = self.waiting.pop_front()?;
+        self.unreflected.push(index);
         Some(index)
     }
 
     /// Lets each waiting variant that would give the same modules as `original` take those instead.
     fn skip_copies(&mut self, original: usize, is_copy: impl Fn(usize) -> bool) {
-        for copy in self.waiting.iter().copied().filter(|&other| is_copy(other)).collect::<Vec<_>>() {
-            self.waiting.remove(&copy);
-            self.originals[copy] = original;
+        for other in mem::take(&mut self.waiting) {
+            if is_copy(other) { self.originals[other] = original } else { self.waiting.push_back(other) }
         }
     }
 }

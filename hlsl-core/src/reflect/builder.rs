@@ -12,6 +12,7 @@ use super::rays::RayShaders;
 use super::structs::StructTable;
 use super::{Count, Descriptor, Reflection, Resource, SpecializationConstant, merge};
 use crate::base::diagnostic::Reports;
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::options::{Options, Slot};
@@ -83,7 +84,7 @@ impl Builder {
     /// Completes the reflection. `usages` says how the modules use their textures, for a target that must declare that.
     pub fn finish(mut self, usages: Option<&Usages>) -> Reflection {
         let mut all: Vec<_> = self.reflection.entry_points.iter().map(|entry| entry.stage).collect();
-        all.sort();
+        all.order();
         all.dedup();
         for (slot, Binding { mut descriptor, uses }) in self.bindings {
             if let Some(usages) = usages.filter(|_| !uses.is_empty()) {

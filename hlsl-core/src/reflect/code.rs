@@ -1,5 +1,6 @@
 //! Walks the checked code that some entry points reach, for the facts that only its expressions tell.
 
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::front::typed::{Expr, ExprId, GlobalKind, Program, Reach, Stmt, StmtKind};
 
@@ -56,7 +57,7 @@ pub(super) struct Ranges(Vec<Span>);
 impl Ranges {
     pub fn new(spans: impl Iterator<Item = Span>) -> Self {
         let mut spans: Vec<_> = spans.collect();
-        spans.sort_unstable_by_key(|span| (span.start, u32::MAX - span.end));
+        spans.order_by_key(|span| (span.start, u32::MAX - span.end));
         // A method of a local struct lies inside another function.
         spans.dedup_by(|inner, outer| inner.end <= outer.end);
         Self(spans)

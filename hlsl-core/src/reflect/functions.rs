@@ -4,6 +4,7 @@ use super::declarations::Declarations;
 use super::structs::Describer;
 use super::{Data, merge};
 use crate::base::diagnostic::Reports;
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::base::symbol::Symbols;
 use crate::front::syntax::ast;
@@ -120,7 +121,7 @@ impl Describer<'_, '_> {
                 push_constants = Some(data);
             }
         }
-        sets.sort_unstable();
+        sets.order();
         sets.dedup();
         let mut argument = |passed: &Passed, name: &str, is_written| Argument {
             name: name.into(),

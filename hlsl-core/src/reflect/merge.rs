@@ -4,6 +4,7 @@
 //! wherever both have a member.
 
 use super::{Access, Contents, Data, DataKind, Descriptor, DescriptorKind, Image, Resource, Struct};
+use crate::base::order::Order;
 
 /// Whether one descriptor can serve both resources. A block may lack members that the other has, as long as none
 /// overlaps a different one.
@@ -53,7 +54,7 @@ impl Descriptor {
         let rank = |it: &Resource| {
             (it.kind == DescriptorKind::Sampler, std::cmp::Reverse(completeness(structs, &it.contents)))
         };
-        self.resources.sort_by_key(rank);
+        self.resources.order_by_key(rank);
     }
 
     /// Whether the first resource describes the whole binding. It does not where the shader views the binding as

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::{File, FileId, Sources, Span};
+use crate::base::order::Order;
 
 /// A place as an editor shows it. Both numbers count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +51,7 @@ impl Table {
             }
         }
         if starts.len() > count {
-            starts.sort_unstable();
+            starts.order();
         }
         Self { starts, is_ascii: text.chars().count() == text.len() }
     }

@@ -17,6 +17,7 @@ use super::{Preprocessor, Reader};
 use crate::base::diagnostic::{Lint, closest};
 use crate::base::handle::{Arena, handle};
 use crate::base::limits;
+use crate::base::order::Order;
 use crate::base::source::{Files, Span, decode};
 use crate::base::symbol::Symbol;
 
@@ -230,7 +231,7 @@ impl<'a> Headers<'a> {
             };
             paths = paths.iter().flat_map(matches).collect();
         }
-        paths.sort();
+        paths.order();
         paths
     }
 

@@ -20,6 +20,7 @@ use self::outline::Function;
 use crate::base::diagnostic::Reports;
 use crate::base::handle::table;
 use crate::base::limits;
+use crate::base::order::Order;
 use crate::base::source::Sources;
 use crate::base::symbol::{Symbol, Symbols};
 use crate::front::preprocess::{OrderPragma, Tokens};
@@ -116,7 +117,7 @@ impl<'a> Pruner<'a> {
         let includes = sources.files.iter().map(|(_, file)| file.included_at);
         let spans = reports.list.iter().map(|report| report.span).chain(includes);
         let mut places: Vec<_> = spans.map(|span| sources.outermost(span).start).collect();
-        places.sort_unstable();
+        places.order();
         let is_faultless = |function: &Function| {
             let start = sources.outermost(self.program.list[function.tokens.start].span).start;
             let end = self.program.list[function.tokens.end - 1].span.end;

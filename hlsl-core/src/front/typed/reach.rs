@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Extent, FunctionId, Global, GlobalId, GlobalKind, ParameterRole, Program, Reach, Uses};
 use crate::base::handle::Handle;
+use crate::base::order::Order;
 
 enum Visit {
     Function(FunctionId),
@@ -49,7 +50,7 @@ pub(super) fn from(program: &Program, entry_points: &[FunctionId]) -> Reach {
     let (mut heap_types, mut counters) = (FxHashSet::default(), FxHashSet::default());
     reach.heap_types.retain(|taken| heap_types.insert(taken.value));
     reach.counters.retain(|&counter| counters.insert(counter));
-    reach.globals.sort_unstable();
+    reach.globals.order();
     reach
 }
 

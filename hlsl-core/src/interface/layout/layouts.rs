@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::rule::{REGISTER, round_up};
 use super::{Rule, Rules};
 use crate::base::diagnostic::Reports;
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
 use crate::gpu::number::NumberKind;
@@ -121,7 +122,7 @@ impl<'p> Layouts<'p> {
     /// The layout of `$Globals`. Members with a `register(c#)` lie there, and the others follow the last of those.
     pub fn loose(&mut self, name: &str, slots: &[MemberToPlace]) -> Rc<Layout> {
         let mut order: Vec<_> = (0..slots.len()).collect();
-        order.sort_by_key(|&index| slots[index].offset.map_or(u32::MAX, |offset| offset.value));
+        order.order_by_key(|&index| slots[index].offset.map_or(u32::MAX, |offset| offset.value));
         Rc::new(self.structure(name, slots, order, self.rules.constant))
     }
 
@@ -175,7 +176,7 @@ impl<'p> Layouts<'p> {
 
     fn check_stated_offsets(&mut self, slots: &[MemberToPlace], members: &[Member], rule: Rule) {
         let mut sorted: Vec<_> = slots.iter().zip(members).filter(|(_, member)| member.layout.size > 0).collect();
-        sorted.sort_by_key(|(_, member)| member.offset);
+        sorted.order_by_key(|(_, member)| member.offset);
         let mut before: Option<(&MemberToPlace, u32)> = None;
         for (slot, Member { name, offset, layout, .. }) in sorted {
             let span = slot.offset.map_or(slot.span, |stated| stated.span);
@@ -197,7 +198,7 @@ impl<'p> Layouts<'p> {
 /// a layout which leaves the space free, so that Vulkan sees no overlap.
 fn free_unused_tails(members: &mut [Member]) {
     let mut sorted: Vec<_> = members.iter_mut().filter(|it| !matches!(it.layout.kind, LayoutKind::Opaque)).collect();
-    sorted.sort_by_key(|member| member.offset);
+    sorted.order_by_key(|member| member.offset);
     for index in 1..sorted.len() {
         let (next, member) = (sorted[index].offset, &mut sorted[index - 1]);
         if next < round_up(member.offset.saturating_add(member.layout.size), REGISTER)

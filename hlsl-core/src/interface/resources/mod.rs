@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::diagnostic::Reports;
 use crate::base::handle::{Arena, handle};
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::front::typed::{CounterUse, GlobalId, HeapUse, Program, Reach};
 use crate::gpu::layout::Layout;
@@ -215,7 +216,7 @@ impl Interface {
         for taken in &reach.heap_types {
             mark(self.heaps[&taken.value], None);
         }
-        used.sort_unstable();
+        used.order();
         used.dedup();
         used
     }

@@ -9,6 +9,7 @@ use std::cmp::Ordering;
 use super::locations::semantic_rows;
 use super::{EntryPoint, Flow, Place, Rate, Variable};
 use crate::base::diagnostic::Reports;
+use crate::base::order::Order;
 use crate::base::stage::Stage;
 use crate::front::typed::Program;
 use crate::language::types::{Numeric, Shape, Type, TypeKind, Types};
@@ -125,7 +126,7 @@ fn check_overlaps(consumer: &EntryPoint, types: &Types, reports: &mut Reports) {
     }
     let mut inputs: Vec<_> = consumer.variables.iter().map(|(_, it)| it).filter(|it| it.flow == Flow::In).collect();
     inputs.retain(|input| input.location().is_some());
-    inputs.sort_by_key(|input| input.location());
+    inputs.order_by_key(|input| input.location());
     for pair in inputs.windows(2) {
         if pair[0].location().map(|start| start + semantic_rows(types, pair[0].ty)) > pair[1].location() {
             let message = format!("`{}` and `{}` read the same output", pair[0].name, pair[1].name);

@@ -13,6 +13,7 @@ use super::system_values::Meaning;
 use super::{Flow, Place, Rate, Storage, Variable, VariableId};
 use crate::base::diagnostic::{Lint, Reports};
 use crate::base::handle::Arena;
+use crate::base::order::Order;
 use crate::base::stage::Stage;
 use crate::gpu::number::NumberKind;
 use crate::language::types::{Shape, Type, TypeKind, Types};
@@ -57,7 +58,7 @@ pub(super) fn assign(
         // A hull shader's two functions and the domain shader declare what they share in unrelated orders, so sorting
         // makes them agree.
         if options.alphabetical || matches!((stage, flow), (Stage::Hull, Flow::Out) | (Stage::Domain, Flow::In)) {
-            located.sort_by(|&a, &b| variables[a].label().cmp(variables[b].label()));
+            located.order_by(|&a, &b| variables[a].label().cmp(variables[b].label()));
         }
         assign_in_order(variables, &located, types, (stage, flow) == (Stage::Fragment, Flow::Out), reports);
     }
@@ -106,7 +107,7 @@ fn is_distance(builtin: BuiltIn) -> bool {
 fn pack_distances(variables: &mut Variables, types: &Types, flow: Flow, builtin: BuiltIn) {
     let is_packed = |it: &Variable| it.flow == flow && it.builtin() == Some(builtin);
     let mut packed: Vec<_> = variables.iter().filter(|(_, it)| is_packed(it)).map(|(id, _)| id).collect();
-    packed.sort_by_key(|&id| variables[id].semantic.as_ref().map(|semantic| semantic.index));
+    packed.order_by_key(|&id| variables[id].semantic.as_ref().map(|semantic| semantic.index));
     let length = |variable: &Variable| types.summary(variable.ty).leaves as u32;
     let storage = Storage::Array(NumberKind::F32, packed.iter().map(|&id| length(&variables[id])).sum());
     let mut offset = 0;

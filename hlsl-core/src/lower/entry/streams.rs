@@ -1,6 +1,7 @@
 //! The functions that a geometry stream's `Append` and `RestartStrip` call.
 
 use super::Declared;
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::gpu::hints::BranchHint;
 use crate::gpu::number::BinaryOp;
@@ -40,7 +41,7 @@ pub(super) fn add_appenders(context: &mut Context<'_>, module: &mut ir::Module, 
             }
         }
     }
-    streams.sort_by_key(|stream| stream.ty);
+    streams.order_by_key(|stream| stream.ty);
     for alike in streams.chunk_by(|a, b| a.ty == b.ty) {
         let Some(Object::Stream { element, .. }) = context.program.types.as_object(alike[0].ty) else { continue };
         let vertex = context.ty(module, element);

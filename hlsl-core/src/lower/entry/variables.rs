@@ -3,6 +3,7 @@
 use spirv::{BuiltIn, Decoration};
 
 use crate::base::handle::Handle;
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::base::stage::Stage;
 use crate::gpu::number::NumberKind;
@@ -50,7 +51,7 @@ impl Variables {
             }
             variables.ports.push(Port { global: id, packed_at, adjustment });
         }
-        variables.kept.sort_unstable();
+        variables.kept.order();
         variables.kept.dedup();
         variables
     }

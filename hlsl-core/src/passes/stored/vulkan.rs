@@ -8,6 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Element, Shape, Stored};
+use crate::base::order::Order;
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
 use crate::gpu::number::NumberKind;
 use crate::ir::{self, Type, Types};
@@ -69,7 +70,7 @@ impl VulkanForms {
         ty: Type,
     ) -> Option<Stored> {
         let mut order: Vec<_> = (0..members.len()).filter(|&index| !is_opaque(&members[index].layout)).collect();
-        order.sort_by_key(|&index| members[index].offset);
+        order.order_by_key(|&index| members[index].offset);
         let forms: Vec<_> =
             order.iter().map(|&index| self.of(types, &members[index].layout, types.part(ty, index as u32))).collect();
         if order.iter().copied().eq(0..members.len()) && !forms.iter().any(|form| form.converts()) {

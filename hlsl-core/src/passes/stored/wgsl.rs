@@ -8,6 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Element, Shape, Stored};
+use crate::base::order::Order;
 use crate::gpu::layout::{Layout, LayoutKind, MatrixOrder, Member};
 use crate::gpu::number::NumberKind;
 use crate::ir::{self, Types};
@@ -107,7 +108,7 @@ impl WgslForms {
         memory: Memory,
     ) -> Result<Stored, Misplaced> {
         let mut order: Vec<_> = (0..members.len()).filter(|&index| members[index].layout.size > 0).collect();
-        order.sort_by_key(|&index| members[index].offset);
+        order.order_by_key(|&index| members[index].offset);
         let (mut parts, mut places) = (Parts::default(), members.iter().map(|_| None).collect::<Vec<_>>());
         for (position, &index) in order.iter().enumerate() {
             let Member { name, offset, layout, .. } = &members[index];

@@ -2,6 +2,7 @@
 
 use super::needs::{self, Need};
 use crate::base::diagnostic::{Lint, Reports};
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::ir::Space;
 use crate::options::Reader;
@@ -29,7 +30,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         module.globals.iter().filter(|(_, it)| it.keep && matches!(it.space, Space::Resource(_)) && !target.is_wgsl());
     let mut globals = function.used_globals();
     globals.extend(entry.kept_variables.iter().copied().chain(kept.map(|(id, _)| id)));
-    globals.sort_unstable();
+    globals.order();
     globals.dedup();
     _ = meet(needs::of_entry_point(module, function, entry, &globals), reports)
         && meet(needs::of_globals(module, entry.stage, &globals), reports)
@@ -55,7 +56,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         *most = limit.value.max(*most);
     }
     module.wgpu_features.extend(features);
-    module.wgpu_features.sort_unstable();
+    module.wgpu_features.order();
     module.wgpu_features.dedup();
     Ok(false)
 }

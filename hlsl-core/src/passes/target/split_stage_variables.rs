@@ -2,6 +2,7 @@
 
 use spirv::Decoration;
 
+use crate::base::order::Order;
 use crate::ir::{Builder, Edit, Global, GlobalId, Module, Op, Origin, Space, StageVariable, Type, Value, edit};
 use crate::passes::{Context, Outcome};
 
@@ -19,7 +20,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
     let mut wide: Vec<_> =
         function.used_globals().into_iter().chain(module.entry_points[index].kept_variables.iter().copied()).collect();
     wide.retain(|&id| is_wide(&module.globals[id]));
-    wide.sort_unstable();
+    wide.order();
     wide.dedup();
     if wide.is_empty() {
         return Ok(false);

@@ -15,6 +15,7 @@ use spirv::Capability;
 
 use self::registry::{Need, SPIRV_EXTENSIONS, need_of};
 use crate::back::spirv::Emitted;
+use crate::base::order::Order;
 use crate::base::stage::Stage;
 use crate::ir;
 use crate::options::{Options, Target};
@@ -135,7 +136,7 @@ impl Requirements {
             &mut self.properties,
             &mut self.wgpu_features,
         ] {
-            list.sort_unstable();
+            list.order();
             list.dedup();
         }
     }

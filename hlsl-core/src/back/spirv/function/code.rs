@@ -8,6 +8,7 @@ use spirv::{Decoration, Op, Word};
 
 use crate::back::spirv::debug::Debug;
 use crate::back::spirv::types::Declarations;
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::ir::Origin;
 
@@ -83,7 +84,7 @@ impl Code {
         mut spans: Option<&mut Vec<Span>>,
     ) -> Vec<dr::Block> {
         let (first_id, is_dead) = (self.first_id, self.find_dead(out.writer.bound()));
-        self.decorations.sort_unstable_by_key(|(id, decoration)| (*id, *decoration as u32));
+        self.decorations.order_by_key(|(id, decoration)| (*id, *decoration as u32));
         self.decorations.dedup();
         for &(id, decoration) in &self.decorations {
             if id < first_id || !is_dead[(id - first_id) as usize] {

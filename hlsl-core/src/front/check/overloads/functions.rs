@@ -2,6 +2,7 @@
 
 use super::ranking::Rank;
 use super::{Call, Search, index, intrinsics, messages, ranking};
+use crate::base::order::Order;
 use crate::base::source::Span;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Overload, OverloadSet};
@@ -136,7 +137,7 @@ fn try_all<'a>(
     }
     // `using` can bring one function in by two ways.
     if best.len() > 1 {
-        best.sort_by_key(|candidate| candidate.function);
+        best.order_by_key(|candidate| candidate.function);
         best.dedup_by_key(|candidate| candidate.function);
     }
     Some((best, misfits))

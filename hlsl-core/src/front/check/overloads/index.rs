@@ -7,6 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::order::Order;
 use crate::front::check::context::Context;
 use crate::front::check::names::{Overload, OverloadSet, OverloadsId};
 use crate::language::types::{Direction, Object, Qualifiers, Type, TypeKind, Types, rules};
@@ -138,7 +139,7 @@ pub(in crate::front::check) fn likely_candidates(
             }
         }
     }
-    found.sort_unstable();
+    found.order();
     found.dedup();
     found.into_iter().filter_map(|position| overloads.get(position).copied()).collect()
 }
