@@ -11,7 +11,8 @@ impl Program {
     fn new() -> Self {
         let (here, copy) =
             (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")).join("strict"));
-        for name in ["src/main.rs", "shaders/tile.comp", "shaders/tile.hlsli"] {
+        let shaders = ["shaders/tile.comp", "shaders/tile.hlsli", "shaders/pair/one.comp", "shaders/pair/two.comp"];
+        for name in shaders.into_iter().chain(["src/main.rs"]) {
             fs::create_dir_all(copy.join(name).parent().unwrap()).unwrap();
             fs::write(copy.join(name), fs::read(here.join("strict").join(name)).unwrap()).unwrap();
         }

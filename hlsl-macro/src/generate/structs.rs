@@ -195,7 +195,7 @@ impl<'a> Structs<'a> {
                 let (definition, mut own) = (self.definition(index, Some(enums)), Items::default());
                 definition.generate(derives, values, &mut sizes, &mut own);
                 own.steady += &derives::signed(&definition.name, signature);
-                add_type(items, identity(TypeId::Struct(index)), &definition.name, own);
+                add_type(items, TypeId::Struct(index), identity, &definition.name, own);
             }
         }
         items.steady += &sizes.assertion();

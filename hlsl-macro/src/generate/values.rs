@@ -146,7 +146,7 @@ impl<'a> Values<'a> {
         for StaticMember { owner, name, constant } in &self.members {
             let path = structs.rust_name(*owner);
             let steady = format!("impl {path} {{ {} }}", self.constant(name, constant, 0));
-            add_type(items, identity(TypeId::Struct(*owner)), path, Items { steady, ..Items::default() });
+            add_type(items, TypeId::Struct(*owner), identity, path, Items { steady, ..Items::default() });
         }
         for (shared, definition) in self.shared.iter().zip(&self.reflection.enums) {
             if let Some(shared) = shared {
@@ -167,7 +167,7 @@ impl<'a> Values<'a> {
             match self.shared[index] {
                 None => {
                     let own = self.enumeration(name, &self.reflection.enums[index]);
-                    add_type(items, identity(TypeId::Enum(index)), &self.enum_path(index, 0), own);
+                    add_type(items, TypeId::Enum(index), identity, &self.enum_path(index, 0), own);
                 }
                 Some(_) if depth == 0 => {}
                 Some(_) => items.at_call += &format!("pub use {}{name};", "super::".repeat(depth)),

@@ -21,6 +21,7 @@
 
 hlsl::hlsl!(#[cfg(any())] mod absent, file = "shaders/tile.comp");
 hlsl::hlsl!(pub mod tile, file = "shaders/tile.comp");
+hlsl::hlsl!(pub mod pair, dir = "shaders/pair");
 
 hlsl::hlsl!(pub mod draw, bindings = auto, args = "-enable-16bit-types", permutations(FAST, N = [1, 2]), {
     enum Mode { Off, On };
