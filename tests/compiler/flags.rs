@@ -63,3 +63,17 @@ fn reflect_records_the_type_of_each_resource() {
         module.assert_has(&format!("UserTypeGOOGLE \"{name}\""));
     }
 }
+
+#[test]
+fn reflection_ties_each_buffer_to_its_counter() {
+    let source = "
+        RWStructuredBuffer<int> plain, counted, many[2];
+        AppendStructuredBuffer<int> unused;
+        void main(uint i : I) {
+            counted[0] = plain[0] + many[i][0];
+            counted[counted.IncrementCounter()] = many[i].DecrementCounter();
+        }";
+    for (flags, ties) in [("", 2), ("-fspv-debug=vulkan", 2), ("-fspv-preserve-bindings", 3)] {
+        assert_eq!(compile(&format!("-T ps_6_0 -fspv-reflect {flags}"), source).count("CounterBuffer"), ties);
+    }
+}

@@ -94,6 +94,7 @@ fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: 
     if !options.target_features().native_spirv {
         wgpu::declare_coordinates(out);
     }
+    variables.start(out);
     let mut added = entry::Added::default();
     let mut emitted = Vec::new();
     for entry in &module.entry_points {

@@ -201,6 +201,26 @@ impl<'m> Variables<'m> {
         (class, out.outermost(layout, role, &kind.name()))
     }
 
+    /// Declares the counters that will be tied to their buffers, since the operand of a decoration must come before its
+    /// target.
+    pub fn start(&mut self, out: &mut Declarations) {
+        if !self.options.stage_io.reflect {
+            return;
+        }
+        let module = out.ir;
+        let counter_of = |buffer| module.descriptor(buffer)?.counter;
+        for counter in module.globals.handles().filter_map(counter_of).filter(|&counter| module.globals[counter].keep) {
+            self.get(out, counter);
+        }
+        for function in module.functions.as_slice() {
+            for inst in function.select(&|inst| matches!(inst.op, ir::Op::Counter)) {
+                if let Some(counter) = function.global_behind(function.operand(inst, 0)).and_then(counter_of) {
+                    self.get(out, counter);
+                }
+            }
+        }
+    }
+
     /// Declares what stays even if it is unused, and ties buffers to their counters for reflection.
     pub fn finish(&mut self, out: &mut Declarations) {
         let module = out.ir;
