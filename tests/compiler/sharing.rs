@@ -28,6 +28,12 @@ fn a_later_shader_may_call_what_an_earlier_one_did_not() {
 }
 
 #[test]
+fn a_missing_semicolon_after_a_struct_with_methods_is_reported() {
+    let shader = format!("struct S {{ float f() {{ return 1; }} }} {MAIN}");
+    assert!(same_as_alone("", &[&shader]).contains("expected `;`"));
+}
+
+#[test]
 fn a_mistake_in_an_uncalled_function_is_found_when_what_it_uses_changes() {
     let shader = |field| {
         format!("struct S {{ float {field}; }}; S make() {{ return (S)0; }} float f() {{ return make().x; }} {MAIN}")

@@ -114,6 +114,8 @@ impl Outliner<'_> {
                 (TokenKind::OpenBrace, _, Some(parameters)) => {
                     let (open, parameters) = (self.at, parameters.clone());
                     self.skip();
+                    // After a struct that lacks its `;`, the struct's methods lie within what seems to be the head.
+                    self.definitions.truncate(self.definitions.partition_point(|earlier| earlier.start < start));
                     return self.definitions.push(Definition { start, result, parameters, body: open..self.at });
                 }
                 (TokenKind::OpenBrace, ..) => {
