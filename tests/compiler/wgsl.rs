@@ -245,6 +245,12 @@ fn native_extensions_are_used_for_wgpu_and_refused_for_browsers() {
 }
 
 #[test]
+fn an_illegal_use_of_a_resource_is_reported_as_for_spirv() {
+    let body = "RWStructuredBuffer<uint> a, b = ResourceDescriptorHeap[1]; a.IncrementCounter(); b.IncrementCounter();";
+    expect_error("-T cs_6_6 -wgsl", &source("1, 1, 1", "", body), "used before it is assigned");
+}
+
+#[test]
 fn mesh_shaders_are_written() {
     let source = "
         struct Payload { float shift; }; groupshared Payload sent;

@@ -107,6 +107,10 @@ impl Runner<'_> {
         *functions = finished;
         entry_points.iter_mut().zip(entries).for_each(|(entry, function)| entry.function = function);
 
+        // The last passes take only legal functions.
+        if self.context.reports.has_errors() {
+            return Ok(());
+        }
         self.list(WHOLE_MODULE, Subject::Module, Function::default()).map(drop)
     }
 
