@@ -38,8 +38,8 @@ pub fn compile(input: &Seed) -> Result<Answer, Failure> {
             _ => {}
         }
     }
-    if input.text.len().is_multiple_of(SHARING_ONE_IN) && !is_same_when_sharing(input, &output) {
-        return Err(Failure("the result depends on what was compiled before".into()));
+    if input.text.len().is_multiple_of(SHARING_ONE_IN) {
+        compare_with_sharing(input, &output)?;
     }
     // Inline SPIR-V goes into the module as it is written, right or wrong.
     let is_ours =
@@ -57,11 +57,17 @@ pub fn compile(input: &Seed) -> Result<Answer, Failure> {
 /// One input in so many is compiled a second time, as the macro does it.
 const SHARING_ONE_IN: usize = 3;
 
-fn is_same_when_sharing(input: &Seed, alone: &Output<Shader>) -> bool {
+fn compare_with_sharing(input: &Seed, alone: &Output<Shader>) -> Result<(), Failure> {
     static CHECKED: LazyLock<CheckedFunctions> = LazyLock::new(CheckedFunctions::default);
     let sharing = input.compile_sharing(&CHECKED);
     let code = |output: &Output<Shader>| output.value.as_ref().map(|it| (it.words.clone(), it.wgsl.clone()));
-    sharing.diagnostics == alone.diagnostics && code(&sharing) == code(alone)
+    if sharing.diagnostics == alone.diagnostics && code(&sharing) == code(alone) {
+        return Ok(());
+    }
+    let mut all = alone.diagnostics.iter().chain(&sharing.diagnostics);
+    let odd = all.find(|it| alone.diagnostics.contains(it) != sharing.diagnostics.contains(it));
+    let what = odd.map_or("the module", |diagnostic| &diagnostic.message);
+    Err(Failure(format!("sharing the work of earlier compilations changes: {what}")))
 }
 
 /// What is wrong with the compiler's answer to `input`, its module included.

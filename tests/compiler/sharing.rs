@@ -50,6 +50,18 @@ fn a_warning_in_an_uncalled_function_is_given_each_time() {
 }
 
 #[test]
+fn a_function_is_checked_again_in_each_version_of_the_language() {
+    let text = format!("float2 f(bool2 c) {{ return c ? 1 : 0; }} {MAIN}");
+    let (checked, source) = (CheckedFunctions::default(), Source::text("test.hlsl", text));
+    for (version, warnings) in [(2018, 0), (2021, 1)] {
+        for more in ["", "-enable-16bit-types"] {
+            let options = options(&format!("-T ps_6_2 -HV {version} {more}"));
+            assert_eq!(Compiler::new(&options).sharing(&checked).compile(&source).diagnostics.len(), warnings);
+        }
+    }
+}
+
+#[test]
 fn an_error_suggests_a_function_that_nothing_names() {
     let header = "float4 lighting() { return 0; }";
     let misspelled = format!("{header} float4 main() : SV_Target {{ return lihgting(); }}");

@@ -13,6 +13,7 @@ pub(super) struct Fingerprint(pub u64);
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 impl Fingerprint {
+    /// One of the two must look random, since this cannot tell `2, 0` from `3, 1`.
     pub fn with(self, other: Self) -> Self {
         Self((self.0 ^ self.0 >> 29 ^ other.0).wrapping_mul(MULTIPLIER))
     }

@@ -21,7 +21,7 @@ pub(super) struct Function {
 }
 
 pub(super) fn functions(tokens: &[Token], symbols: &Symbols, options: &Options) -> Vec<Function> {
-    let everywhere = Digest::of(options.version as u64).with(Digest::of(options.native_16bit.into()));
+    let everywhere = Digest::of((options.version as u64) << 1 | u64::from(options.native_16bit));
     let (namespaces, declared, definitions, found) = Default::default();
     let names = Names::new(symbols);
     let mut outliner = Outliner { tokens, at: 0, names, everywhere, namespaces, declared, definitions, found };
