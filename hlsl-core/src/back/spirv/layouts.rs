@@ -24,7 +24,6 @@ pub(super) enum Role {
 #[derive(Default)]
 pub(super) struct Layouts {
     structs: FxHashMap<(*const Layout, Role), Word>,
-    has_16_bits: FxHashMap<*const Layout, bool>,
 }
 
 /// The order and stride that a member's decorations must give to the matrices in it.
@@ -104,24 +103,6 @@ impl Declarations<'_> {
         }
         self.layouts.structs.insert((layout, role), structure);
         structure
-    }
-
-    pub fn has_16_bits(&mut self, layout: &Layout) -> bool {
-        match &layout.kind {
-            LayoutKind::Scalar(kind)
-            | LayoutKind::Vector { component: kind, .. }
-            | LayoutKind::Matrix { component: kind, .. } => kind.bits() == 16,
-            LayoutKind::Array { element, .. } => self.has_16_bits(element),
-            LayoutKind::Struct { members, .. } => {
-                if let Some(known) = self.layouts.has_16_bits.get(&std::ptr::from_ref(layout)) {
-                    return *known;
-                }
-                let has_any = members.iter().any(|member| self.has_16_bits(&member.layout));
-                self.layouts.has_16_bits.insert(layout, has_any);
-                has_any
-            }
-            LayoutKind::Address | LayoutKind::Raw(_) | LayoutKind::Opaque => false,
-        }
     }
 }
 

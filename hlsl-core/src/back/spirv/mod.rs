@@ -8,6 +8,7 @@ mod disassembly;
 mod entry;
 mod function;
 mod layouts;
+mod narrow;
 mod opcodes;
 mod raw;
 mod requirements;

@@ -8,6 +8,7 @@ use rspirv::grammar::{INSTRUCTION_TABLE, LogicalOperand, OperandKind};
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
 
+use super::layouts::Role;
 use super::requirements::Version;
 use super::tables;
 use super::types::{Declarations, literal_words};
@@ -170,6 +171,7 @@ impl Declarations<'_> {
             match (operand, &declaration.pointee) {
                 (RawOperand::Type(_), Some(layout)) => {
                     self.requirements.capability(Capability::PhysicalStorageBufferAddresses);
+                    self.require_narrow_storage(layout, StorageClass::PhysicalStorageBuffer, Role::Nested);
                     words.push(self.laid_out(layout));
                 }
                 (RawOperand::Type(ty), None) => words.push(self.raw_operand_type(ty)),

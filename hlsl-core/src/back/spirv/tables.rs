@@ -32,6 +32,9 @@ pub(super) fn extension_of_capability(capability: Capability) -> Option<Extensio
         | UniformAndStorageBuffer16BitAccess
         | StoragePushConstant16
         | StorageInputOutput16 => until("SPV_KHR_16bit_storage", Version::V1_3),
+        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
+            until("SPV_KHR_8bit_storage", Version::V1_5)
+        }
         SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero | RoundingModeRTE | RoundingModeRTZ => {
             until("SPV_KHR_float_controls", Version::V1_4)
         }

@@ -5,6 +5,7 @@ use rspirv::dr::Operand;
 use spirv::{Capability, Dim, ImageFormat, Op, StorageClass, Word};
 
 use super::layouts::Layouts;
+use super::narrow::KnownWidths;
 use super::raw::RawTypes;
 use super::requirements::Requirements;
 use super::source_map::Provenance;
@@ -24,6 +25,7 @@ pub(super) struct Declarations<'m> {
     pub writer: Writer,
     pub requirements: Requirements,
     pub layouts: Layouts,
+    pub widths: KnownWidths,
     pub raw: RawTypes,
     pub provenance: Provenance,
     /// The id of each, which is 0 until it is declared.
@@ -42,6 +44,7 @@ impl<'m> Declarations<'m> {
             writer: Writer::new(),
             requirements,
             layouts: Layouts::default(),
+            widths: KnownWidths::default(),
             raw: RawTypes::default(),
             provenance: Provenance::default(),
             types: vec![0; ir.types.len()],

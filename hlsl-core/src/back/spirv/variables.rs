@@ -176,28 +176,16 @@ impl<'m> Variables<'m> {
 
     fn buffer(&mut self, out: &mut Declarations, kind: BufferKind, descriptor: &Descriptor) -> (StorageClass, Word) {
         let layout = descriptor.layout.as_deref().expect("a buffer has a layout");
-        let (class, role, sixteen_bits) = match (descriptor.place, kind) {
-            (DescriptorPlace::PushConstant, _) => {
-                (StorageClass::PushConstant, Role::Uniform, Capability::StoragePushConstant16)
-            }
-            (DescriptorPlace::ShaderRecord, _) => {
-                (StorageClass::ShaderRecordBufferKHR, Role::Uniform, Capability::StorageBuffer16BitAccess)
-            }
-            (_, BufferKind::Constant) => {
-                (StorageClass::Uniform, Role::Uniform, Capability::UniformAndStorageBuffer16BitAccess)
-            }
-            _ => (
-                out.storage_buffer_class(),
-                Role::Storage { is_writable: kind.is_writable() },
-                Capability::StorageBuffer16BitAccess,
-            ),
+        let (class, role) = match (descriptor.place, kind) {
+            (DescriptorPlace::PushConstant, _) => (StorageClass::PushConstant, Role::Uniform),
+            (DescriptorPlace::ShaderRecord, _) => (StorageClass::ShaderRecordBufferKHR, Role::Uniform),
+            (_, BufferKind::Constant) => (StorageClass::Uniform, Role::Uniform),
+            _ => (out.storage_buffer_class(), Role::Storage { is_writable: kind.is_writable() }),
         };
         if class == StorageClass::ShaderRecordBufferKHR {
             out.requirements.capability(Capability::RayTracingKHR);
         }
-        if out.has_16_bits(layout) {
-            out.requirements.capability(sixteen_bits);
-        }
+        out.require_narrow_storage(layout, class, role);
         (class, out.outermost(layout, role, &kind.name()))
     }
 

@@ -61,6 +61,20 @@ const CASES: &[Case] = &[
         "maintenance4",
     ),
     Case("-T cs_6_6 -fspv-enable-maximal-reconvergence", "MAIN {}", "shaderMaximalReconvergence"),
+    Case(
+        "-T cs_6_6 -fspv-target-env=vulkan1.1",
+        "template <uint N> using Literal = vk::Literal<vk::integral_constant<uint, N> >;
+        using byte = vk::SpirvType<21, 1, 1, Literal<8>, Literal<0> >;
+        struct Push { vk::SpirvType<23, 2, 2, byte, Literal<2> > pair; byte one; }; [[vk::push_constant]] Push push;
+        RWStructuredBuffer<byte> o; MAIN { o[i] = push.one; }",
+        "storageBuffer8BitAccess storagePushConstant8 VK_KHR_8bit_storage",
+    ),
+    Case(
+        "-T cs_6_6",
+        "template <uint N> using Literal = vk::Literal<vk::integral_constant<uint, N> >;
+        RWStructuredBuffer<vk::SpirvType<21, 1, 1, Literal<8>, Literal<0> > > o; MAIN { o[i] = o[8]; }",
+        "uniformAndStorageBuffer8BitAccess",
+    ),
     Case("-T cs_6_6 -Gis", "MAIN {}", "shaderSignedZeroInfNanPreserveFloat32 VK_KHR_shader_float_controls"),
     Case(
         "-T cs_6_6 -enable-16bit-types",

@@ -122,9 +122,7 @@ impl<'m> Emitter<'_, 'm> {
 
     fn dereference(&mut self, address: Value, layout: &'m Layout, alignment: u32) -> usize {
         self.out.requirements.capability(Capability::PhysicalStorageBufferAddresses);
-        if self.out.has_16_bits(layout) {
-            self.out.requirements.capability(Capability::StorageBuffer16BitAccess);
-        }
+        self.out.require_narrow_storage(layout, StorageClass::PhysicalStorageBuffer, Role::Nested);
         let alignment = if alignment == 0 { layout.alignment } else { alignment };
         if !alignment.is_power_of_two() {
             self.reports.error(
