@@ -1,5 +1,5 @@
-//! The forms of output: a module as a C array of its bytes, and the files that
-//! it was made from as a rule for `make` and Ninja.
+//! The forms of output: a module as a C array of its bytes, and the files that it was made from as a rule for `make`
+//! and Ninja.
 
 use std::path::{Path, PathBuf};
 
