@@ -251,6 +251,14 @@ fn an_illegal_use_of_a_resource_is_reported_as_for_spirv() {
 }
 
 #[test]
+fn a_vertex_has_at_most_eight_clip_distances() {
+    let source =
+        |count| format!("float4 main(out float c[{count}] : SV_ClipDistance) : SV_Position {{ c[0] = 1; return 0; }}");
+    assert_has(&text("-T vs_6_0 -wgsl", &source(8)), &["array<f32, 8>"]);
+    expect_error("-T vs_6_0 -wgsl", &source(9), "wgpu has no more than 8 clip distances");
+}
+
+#[test]
 fn mesh_shaders_are_written() {
     let source = "
         struct Payload { float shift; }; groupshared Payload sent;

@@ -21,6 +21,12 @@ pub(in crate::passes::target) fn of_globals(module: &Module, stage: Stage, globa
                 let is_output = matches!(global.space, Space::Output(_));
                 needs.extend(variable.builtin.and_then(|builtin| of_builtin(builtin, stage, is_output)));
                 needs.extend(global.decorations.iter().filter_map(|raw| of_decoration(raw.decoration)));
+                if is_output && variable.builtin == Some(BuiltIn::ClipDistance) {
+                    let of_vertex = if stage == Stage::Mesh { module.types.part(global.ty, 0) } else { global.ty };
+                    if module.types.summary(of_vertex).leaves > 8 {
+                        needs.push(lacked_by(ALL, "more than 8 clip distances"));
+                    }
+                }
                 if stage == Stage::Mesh
                     && is_output
                     && variable.builtin.is_none()
