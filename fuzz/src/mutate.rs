@@ -61,6 +61,23 @@ const PHRASES: [&str; 23] = [
     "::type",
 ];
 
+/// What may stand before a declaration or a statement, with `#` for a small number.
+const PREFIXES: &str = r#"[[vk::binding(#)]] [[vk::binding(#,#)]] [[vk::counter_binding(#)]] [[vk::location(#)]] [[vk::index(#)]]
+    [[vk::offset(#)]] [[vk::input_attachment_index(#)]] [[vk::combinedImageSampler]] [[vk::nonwritable]] [[vk::nonreadable]]
+    [[vk::builtin("PointSize")]] [[vk::builtin("HelperInvocation")]] [[vk::builtin("BaseVertex")]] [[vk::builtin("DrawIndex")]]
+    [[vk::builtin("DeviceIndex")]] [[vk::image_format("rgba8")]] [[vk::image_format("r32ui")]] [[vk::image_format("unknown")]]
+    [[vk::row_major]] [[vk::aliased_pointer]] [[vk::push_constant]] [[vk::shader_record_ext]] [[vk::constant_id(#)]]
+    [[vk::post_depth_coverage]] [[vk::early_and_late_tests]] [[vk::depth_unchanged]] [[vk::stencil_ref_less_equal_front]]
+    [earlydepthstencil] [WaveOpsIncludeHelperLanes] [WaveSize(32)] [noinline] [numthreads(#,#,1)] [instance(#)]
+    [maxvertexcount(#)] [outputcontrolpoints(#)] [outputtopology("point")] [domain("isoline")] [shader("pixel")]
+    [shader("compute")] [shader("vertex")] [shader("miss")] [unroll(#)]
+    in out inout const static uniform groupshared precise nointerpolation noperspective sample centroid row_major
+    column_major globallycoherent reordercoherent unorm snorm export extern volatile"#;
+
+/// What may follow a declared name.
+const SUFFIXES: &str =
+    ":register(t#) :register(u#,space#) :register(b#) :register(c#) :packoffset(c#) :packoffset(c#.y) :# [#] []";
+
 /// What a name `#` is put into, with some type `T`.
 const WRAPPERS: [&str; 10] =
     ["((T)#)", "((T)0)", "(#, #)", "(# ? # : #)", "(# = #)", "(#++)", "#[0]", "#[#]", "#.xx", "(# * (T)2)"];
@@ -103,7 +120,7 @@ fn change(text: &[u8], donor: &[u8], random: &mut Random) -> (Range<usize>, Vec<
     let (tokens, statements) = (tokens(text), statements(text));
     let (token, statement) = (one_of(&tokens, random), one_of(&statements, random));
     let at = random.below(text.len() + 1);
-    match random.below(24) {
+    match random.below(28) {
         0 => (at..text.len().min(at + random.below(2)), vec![random.below(256) as u8]),
         1 => (at..text.len().min(at + random.pick(&[1, 2, 8, usize::MAX / 2])), Vec::new()),
         2 => (token, Vec::new()),
@@ -126,11 +143,32 @@ fn change(text: &[u8], donor: &[u8], random: &mut Random) -> (Range<usize>, Vec<
             let names = names(text, &tokens);
             (one_of(&names, random), text[one_of(&names, random)].to_vec())
         }
+        17..=19 => {
+            let at = one_of(&tokens_among(text, &tokens, b";{}(,"), random).end;
+            (at..at, with_numbers(PREFIXES, random))
+        }
+        20 => {
+            let at = one_of(&tokens_among(text, &tokens, b";,)"), random).start;
+            (at..at, with_numbers(SUFFIXES, random))
+        }
         _ => {
             let (members, replacement) = members(text, random.pick(&FAMILIES), random);
             if members.is_empty() { (0..0, Vec::new()) } else { (one_of(&members, random), replacement) }
         }
     }
+}
+
+/// One of the words of `choices`, with a small number for each `#`.
+fn with_numbers(choices: &str, random: &mut Random) -> Vec<u8> {
+    let mut word = format!(" {} ", random.pick(&choices.split_whitespace().collect::<Vec<_>>()));
+    while word.contains('#') {
+        word = word.replacen('#', random.pick(&["0", "1", "2", "4", "16"]), 1);
+    }
+    word.into()
+}
+
+fn tokens_among(text: &[u8], tokens: &[Range<usize>], punctuation: &[u8]) -> Vec<Range<usize>> {
+    tokens.iter().filter(|token| punctuation.contains(&text[token.start])).cloned().collect()
 }
 
 fn one_of(ranges: &[Range<usize>], random: &mut Random) -> Range<usize> {
