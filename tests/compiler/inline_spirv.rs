@@ -171,7 +171,7 @@ fn the_manuals_examples_compile() {
 fn a_member_of_a_buffer_takes_decorations() {
     let source = r#"
         struct Item {
-            [[vk::nonwritable]] bool fixed;
+            [[vk::ext_decorate(/* NonWritable */ 24)]] bool fixed;
             [[vk::ext_decorate(/* Coherent */ 23), vk::ext_decorate_string(/* UserSemantic */ 5635, "sum")]] uint sum;
         };
         RWStructuredBuffer<Item> items;

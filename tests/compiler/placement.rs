@@ -28,6 +28,8 @@ const WRITTEN: &[(&str, &str)] = &[
     ("[[vk::offset(16)]]", "field member"),
     ("[[vk::binding(1)]]", "texture buffer block"),
     ("[[vk::counter_binding(1)]]", "buffer"),
+    ("[[vk::nonwritable]]", "buffer"),
+    ("[[spv::nonreadable]]", "buffer"),
     ("[[vk::input_attachment_index(1)]]", ""),
     ("[[vk::ext_literal]]", "parameter input"),
     ("[[vk::ext_decorate(0)]]", "input field member loose static texture buffer block"),
@@ -98,4 +100,34 @@ fn a_comment_that_takes_in_a_line_of_code_draws_a_warning() {
     for harmless in ["// /\\\n// \\/\n", "// a\\\n\n", "#if 0\n// a\\\nb\n#endif\n"] {
         compile("-T ps_6_0 -WX", &format!("{harmless}void main() {{}}"));
     }
+}
+
+#[test]
+fn a_promise_about_access_is_passed_on_only_if_it_is_kept() {
+    let shader = |declaration: &str, body: &str| {
+        format!("{declaration}; RWBuffer<uint> other; [numthreads(1, 1, 1)] void main() {{ uint n; {body}; }}")
+    };
+    let (never_written, never_read) = (("nonwritable", "NonWritable"), ("nonreadable", "NonReadable"));
+    for ((attribute, decoration), resource, kept, broken) in [
+        (never_written, "RWTexture1D<uint> it", "other[0] = it[0]", "it[0] = 1"),
+        (never_written, "RWBuffer<uint> it[2]", "other[0] = it[1][0]", "InterlockedAdd(it[1][0], 1)"),
+        (never_written, "RWByteAddressBuffer it", "other[0] = it.Load(0)", "it.InterlockedAdd64(0, 1)"),
+        (never_written, "RWStructuredBuffer<uint> it", "other[0] = it[it.IncrementCounter()]", "it[0] = 1"),
+        (never_read, "RWTexture1D<uint> it", "it.GetDimensions(n); it[0] = n", "other[0] = it[0]"),
+        (never_read, "RWStructuredBuffer<uint2> it", "it[0].x = 1", "it[0].x++"),
+    ] {
+        let declaration = format!("[[spv::{attribute}]] {resource}");
+        compile("-T cs_6_6 -WX", &shader(&declaration, kept)).assert_has(decoration);
+        expect_warning("-T cs_6_6", &shader(&declaration, broken), "is ignored, since `it` is");
+        compile("-T cs_6_6", &shader(&declaration, broken)).assert_lacks(decoration);
+    }
+}
+
+#[test]
+fn a_promise_about_access_reaches_nothing_but_a_resource() {
+    let source = "struct Data { [[vk::nonwritable]] float4 color : COLOR; };
+        [[vk::nonreadable]] static float gain;
+        [[vk::nonwritable]] Texture1D ramp;
+        [[vk::nonreadable]] Data main([[vk::nonwritable]] Data data) { data.color *= ramp[0] * ++gain; return data; }";
+    compile("-T vs_6_0 -Od", source).assert_lacks("NonWritable").assert_lacks("NonReadable");
 }

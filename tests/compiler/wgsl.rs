@@ -259,6 +259,13 @@ fn a_vertex_has_at_most_eight_clip_distances() {
 }
 
 #[test]
+fn a_constant_that_only_sizes_the_workgroup_is_checked() {
+    let source = |id| format!("[[vk::constant_id({id})]] const uint n = 4; [numthreads(n, 1, 1)] void main() {{}}");
+    assert_has(&text("-T cs_6_0 -wgsl", &source(65_535)), &["@id(65535) override n"]);
+    expect_error("-T cs_6_0 -wgsl", &source(65_536), "wgpu has no constant ids above 65,535");
+}
+
+#[test]
 fn mesh_shaders_are_written() {
     let source = "
         struct Payload { float shift; }; groupshared Payload sent;

@@ -1,10 +1,19 @@
 //! The kinds of image and buffer, and where a resource is bound.
 
+use crate::base::source::Span;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Access {
     Read,
     ReadWrite,
     RasterizerOrdered,
+}
+
+/// Where `vk::nonwritable` and `vk::nonreadable` say that a shader does less with a resource than its type allows.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct AccessPromises {
+    pub never_written: Option<Span>,
+    pub never_read: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -17,7 +17,7 @@ use crate::gpu::layout::Layout;
 use crate::gpu::number::Number;
 use crate::gpu::raw::ExecutionMode;
 use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements, RawType, RawTypeId};
-use crate::gpu::resource::DescriptorPlace;
+use crate::gpu::resource::{AccessPromises, DescriptorPlace};
 
 handle!(FunctionId);
 handle!(GlobalId);
@@ -206,6 +206,8 @@ pub(crate) struct Descriptor {
     pub stored: Option<Type>,
     pub format: spirv::ImageFormat,
     pub globally_coherent: bool,
+    /// `check_access` drops those that the shader breaks.
+    pub promises: AccessPromises,
     /// Whether a texture is compared against. Only wgpu must be told.
     pub is_depth: Option<bool>,
     /// Whether it is a sampler that compares.
@@ -229,6 +231,16 @@ pub(crate) struct EntryPoint {
     pub modes: Vec<ExecutionMode>,
     /// The variables that are listed in its interface even if it does not use them.
     pub kept_variables: Vec<GlobalId>,
+}
+
+impl EntryPoint {
+    /// The specialization constants in its workgroup size, which its code need not mention.
+    pub fn size_constants(&self) -> impl Iterator<Item = GlobalId> {
+        self.workgroup_size.into_iter().flatten().filter_map(|extent| match extent {
+            Extent::Specialized(id) => Some(id),
+            Extent::Fixed(_) => None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

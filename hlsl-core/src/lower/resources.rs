@@ -167,6 +167,9 @@ impl<'p> Resources<'p> {
             format: resource.format,
             globally_coherent: object.is_some_and(|object| object.qualifiers().is_coherent)
                 || declaration.is_some_and(|global| global.attributes.globally_coherent),
+            promises: declaration
+                .filter(|_| object.is_some_and(Object::is_writable))
+                .map_or_else(Default::default, |global| global.attributes.promises),
             is_depth: None,
             is_comparison: object == Some(Object::Sampler { comparison: true }),
             counter: resource.counter.map(|id| self.global(id)),

@@ -35,6 +35,7 @@ pub(crate) struct Context<'c> {
 
 /// What lowering has settled about a module's globals. It spares each function a search through all of them.
 pub(crate) struct Facts {
+    pub has_access_promise: bool,
     pub has_coherent: bool,
     pub has_precise: bool,
     pub has_static: bool,
@@ -42,9 +43,13 @@ pub(crate) struct Facts {
 
 impl Facts {
     pub fn of(module: &Module) -> Self {
-        let mut facts = Self { has_coherent: false, has_precise: false, has_static: false };
+        let mut facts = Self { has_access_promise: false, has_coherent: false, has_precise: false, has_static: false };
         for global in module.globals.as_slice() {
-            facts.has_coherent |= matches!(&global.space, Space::Resource(descriptor) if descriptor.globally_coherent);
+            if let Space::Resource(descriptor) = &global.space {
+                facts.has_access_promise |=
+                    descriptor.promises.never_read.or(descriptor.promises.never_written).is_some();
+                facts.has_coherent |= descriptor.globally_coherent;
+            }
             facts.has_precise |= global.precise;
             facts.has_static |= matches!(global.space, Space::Private);
         }

@@ -54,6 +54,7 @@ const LEGALIZE: &[Step] = &[
     DEAD_CODE,
     pass("loop_large_copies", legalize::loop_large_copies::run, ALWAYS),
     pass("resolve_descriptors", legalize::resolve_descriptors::run, ALWAYS),
+    pass("check_access", legalize::check_access::run, |it| it.facts.has_access_promise),
     pass("alias_wide_atomics", legalize::alias_wide_atomics::run, ALWAYS),
     pass("trace_interpolants", legalize::trace_interpolants::run, ALWAYS),
     pass("dynamic_texel_offsets", legalize::dynamic_texel_offsets::run, ALWAYS),
@@ -133,6 +134,7 @@ const DEAD_CODE: Step = pass("dead_code", optimize::dead_code::run, |it| it.pend
 
 mod legalize {
     pub mod alias_wide_atomics;
+    pub mod check_access;
     pub mod check_mesh_counts;
     pub mod check_stage;
     pub mod check_unrolling;

@@ -171,6 +171,15 @@ impl<'m> Variables<'m> {
         if descriptor.globally_coherent && !self.options.vulkan_memory_model {
             out.writer.decorate(id, Decoration::Coherent, &[]);
         }
+        // For wgpu these follow from how all the stages use the binding.
+        if self.options.target_features().native_spirv {
+            if descriptor.promises.never_written.is_some() {
+                out.writer.decorate(id, Decoration::NonWritable, &[]);
+            }
+            if descriptor.promises.never_read.is_some() {
+                out.writer.decorate(id, Decoration::NonReadable, &[]);
+            }
+        }
         Variable { id, class, element, image }
     }
 

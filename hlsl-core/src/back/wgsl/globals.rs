@@ -9,7 +9,7 @@ use super::declarations::Declarations;
 use super::expression::Expression;
 use crate::gpu::number::NumberKind;
 use crate::gpu::resource::{Access, BufferKind, DescriptorPlace, Dimension, TextureKind};
-use crate::ir::{Descriptor, Extent, Global, GlobalId, Handle, Op, Space, Type, TypeKind};
+use crate::ir::{Descriptor, Global, GlobalId, Handle, Op, Space, Type, TypeKind};
 use crate::options::Reader;
 
 pub(super) struct Globals {
@@ -33,13 +33,7 @@ pub(super) fn declare(out: &mut Declarations) -> Globals {
     for entry in &module.entry_points {
         let function = &module.functions[entry.function];
         used.extend(function.used_globals());
-        used.extend(
-            entry
-                .workgroup_size
-                .iter()
-                .flatten()
-                .filter_map(|it| if let Extent::Specialized(id) = it { Some(*id) } else { None }),
-        );
+        used.extend(entry.size_constants());
         for inst in function.order() {
             has_barrier |= matches!(function.insts[inst].op, Op::Barrier(_));
             if function.insts[inst].op == Op::TexelPointer {

@@ -224,6 +224,9 @@ fn check_markings(cx: &mut Context, holder: Holder, &Written { markings, span, t
     suits(it.counter_binding.map(|it| it.span), "`vk::counter_binding`", is_bound && counts);
     suits(it.input_attachment_index.map(|it| it.span), "`vk::input_attachment_index`", is_bound && is_attachment);
     suits(it.combined_image_sampler, "`vk::combinedImageSampler`", is_bound && combines);
+    let is_writable = is_bound && object.is_some_and(Object::is_writable);
+    suits(it.promises.never_written, "`vk::nonwritable`", is_writable);
+    suits(it.promises.never_read, "`vk::nonreadable`", is_writable);
 
     let is_stage_variable = among(STAGE_VARIABLES) && (holder != Function || may_be_stage_variable);
     let is_decorated =

@@ -12,6 +12,7 @@ use crate::gpu::hints::{BranchHint, LoopHint};
 use crate::gpu::image_format;
 use crate::gpu::layout::MatrixOrder;
 use crate::gpu::raw::{InlineInstruction, RawDecoration, RawRequirements, is_known_opcode};
+use crate::gpu::resource::AccessPromises;
 use crate::language::ids::FunctionId;
 
 #[rustfmt::skip]
@@ -29,8 +30,8 @@ pub(crate) static ROWS: &[Row] = &[
     row("vk::combinedImageSampler", &[], Variable(|on, args| on.attributes.combined_image_sampler = Some(args.span))),
     row("vk::image_format", &[Choice(|| words(image_format::NAMES))],
         Effect::ImageFormat(|args| args.choice(image_format::NAMES))),
-    row("vk::nonwritable", &[], Variable(|on, _| decorate(on, Some(Decoration::NonWritable), Vec::new()))),
-    row("vk::nonreadable", &[], Variable(|on, _| decorate(on, Some(Decoration::NonReadable), Vec::new()))),
+    row("vk::nonwritable", &[], Variable(|on, args| on.attributes.promises.never_written = Some(args.span))),
+    row("vk::nonreadable", &[], Variable(|on, args| on.attributes.promises.never_read = Some(args.span))),
     // glslang's `layout(...)` uses GLSL's words, in which rows and columns are swapped.
     row("vk::row_major", &[], Variable(|on, _| on.order = Some(MatrixOrder::ColumnMajor))),
     row("vk::column_major", &[], Variable(|on, _| on.order = Some(MatrixOrder::RowMajor))),
@@ -116,6 +117,7 @@ pub(crate) struct VariableAttributes {
     pub interpolation: Interpolation,
     pub precise: bool,
     pub globally_coherent: bool,
+    pub promises: AccessPromises,
     pub register: Option<Spanned<Register>>,
     /// The argument of `packoffset`, in bytes.
     pub pack_offset: Option<Spanned<u32>>,
@@ -237,10 +239,6 @@ fn bind(on: &mut Markings, args: &Arguments, binding: Option<Spanned<u32>>, set:
     on.attributes.binding = Some(args.spanned(Binding { binding, set }));
 }
 
-fn decorate(on: &mut Markings, decoration: Option<Decoration>, literals: Vec<u32>) {
-    on.attributes.decorations.extend(decoration.map(|decoration| RawDecoration { decoration, literals }));
-}
-
 fn wave_size(args: &Arguments) -> Option<Spanned<WaveSize>> {
     let [min, max, preferred] = [0, 1, 2].map(|index| args.uint(index).map(|it| it.value));
     Some(args.spanned(WaveSize { min: min?, max: max.or(min)?, preferred }))
@@ -264,6 +262,7 @@ fn storage_class(args: &Arguments) -> Option<Storage> {
 fn decorate_as_written(on: &mut Markings, args: &Arguments) {
     match args.enumerant(Decoration::from_u32) {
         Some(Decoration::Offset) if args.uint(1).is_some() => on.attributes.offset = args.uint(1),
-        decoration => decorate(on, decoration, args.words_from(1)),
+        Some(decoration) => on.attributes.decorations.push(RawDecoration { decoration, literals: args.words_from(1) }),
+        None => {}
     }
 }

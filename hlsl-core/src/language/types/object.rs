@@ -2,10 +2,7 @@
 
 use super::{Scalar, Type};
 use crate::gpu::layout::MatrixOrder;
-use crate::gpu::resource::Access;
-use crate::gpu::resource::BufferKind;
-use crate::gpu::resource::Dimension;
-use crate::gpu::resource::TextureKind;
+use crate::gpu::resource::{Access, BufferKind, Dimension, TextureKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Object {
@@ -60,6 +57,15 @@ impl Object {
     /// Whether a global of this type takes a descriptor.
     pub fn is_resource(self) -> bool {
         matches!(self, Self::Texture(_) | Self::Sampler { .. } | Self::Buffer(_) | Self::AccelerationStructure)
+    }
+
+    /// Whether it is a resource that shaders can write.
+    pub fn is_writable(self) -> bool {
+        match self {
+            Self::Texture(texture) => texture.kind.access != Access::Read,
+            Self::Buffer(buffer) => buffer.kind.is_writable(),
+            _ => false,
+        }
     }
 }
 

@@ -30,6 +30,7 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         module.globals.iter().filter(|(_, it)| it.keep && matches!(it.space, Space::Resource(_)) && !target.is_wgsl());
     let mut globals = function.used_globals();
     globals.extend(entry.kept_variables.iter().copied().chain(kept.map(|(id, _)| id)));
+    globals.extend(entry.size_constants());
     globals.order();
     globals.dedup();
     _ = meet(needs::of_entry_point(module, function, entry, &globals), reports)

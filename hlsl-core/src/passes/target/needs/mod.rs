@@ -78,7 +78,7 @@ pub(super) fn of_entry_point(
         Stage::Hull | Stage::Domain => return vec![(lacked_by(ALL, "tessellation"), function.span)],
         other => return vec![(lacked_by(ALL, format!("{other} shaders")), function.span)],
     }
-    if entry.workgroup_size.iter().flatten().any(|extent| matches!(extent, Extent::Specialized(_))) {
+    if entry.size_constants().next().is_some() {
         needs.push(lacked_by(SPIRV, "a workgroup size that is a specialization constant"));
     }
     if entry.workgroup_size.iter().flatten().any(|&extent| limits::default_of(module, extent) > WIDEST_WORKGROUP) {
