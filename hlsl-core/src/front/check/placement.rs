@@ -1,7 +1,8 @@
 //! Warns of attributes, annotations and modifiers that have no effect on the kind of declaration that they stand on.
 //!
-//! What was written on one declaration comes in, and only warnings go out. Whatever passes here is read by a later
-//! stage, or cannot change what a shader does, as `inline` or `row_major` on a local.
+//! What was written on one declaration comes in. An attribute or annotation that draws a warning is taken off it, so
+//! no later stage can act on one that is said to be ignored. Whatever passes here is read by a later stage, or cannot
+//! change what a shader does, as `inline` or `row_major` on a local.
 
 use spirv::Decoration;
 
@@ -10,8 +11,9 @@ use super::context::Context;
 use crate::base::diagnostic::Lint;
 use crate::base::source::Span;
 use crate::front::syntax::ast::{self, Modifier, Modifiers};
+use crate::gpu::layout::MatrixOrder;
 use crate::gpu::resource::{BufferKind, Dimension};
-use crate::language::attributes::{Markings, Storage};
+use crate::language::attributes::{Markings, Passing, Semantic, Spanned, Storage};
 use crate::language::types::{Object, Type};
 
 /// A kind of declaration.
@@ -43,7 +45,7 @@ pub(super) enum Holder {
 
 /// What was written on one declaration.
 pub(super) struct Written<'w> {
-    pub markings: &'w Markings,
+    pub markings: &'w mut Markings,
     pub modifiers: Modifiers,
     /// The span of the modifiers and the type.
     pub span: Span,
@@ -51,7 +53,7 @@ pub(super) struct Written<'w> {
 }
 
 impl<'w> Written<'w> {
-    pub fn new(markings: &'w Markings, spec: &ast::TypeSpec, ty: Type) -> Self {
+    pub fn new(markings: &'w mut Markings, spec: &ast::TypeSpec, ty: Type) -> Self {
         Self { markings, modifiers: spec.modifiers, span: spec.span, ty }
     }
 }
@@ -140,7 +142,7 @@ pub(super) fn check(cx: &mut Context, holder: Holder, written: Written) {
         check_modifiers(cx, holder, &written);
     }
     if !written.markings.is_bare {
-        check_markings(cx, holder, &written);
+        check_markings(cx, holder, written);
     }
 }
 
@@ -180,34 +182,34 @@ fn check_modifiers(cx: &mut Context, holder: Holder, &Written { modifiers, span,
     }
 }
 
-fn check_markings(cx: &mut Context, holder: Holder, &Written { markings, span, ty, .. }: &Written) {
-    let (it, object) = (&markings.attributes, cx.types().as_object(cx.types().innermost(ty)));
+fn check_markings(cx: &mut Context, holder: Holder, Written { markings, span, ty, .. }: Written) {
+    let object = cx.types().as_object(cx.types().innermost(ty));
     let is_loose_data = holder == UniformParameter && !cx.types().summary(ty).has_resource;
     let may_be_stage_variable = may_be_stage_variable(cx, markings, ty);
-    let mut suits = |place: Option<Span>, what: &str, is_suitable: bool| {
-        if let (Some(place), false) = (place, is_suitable) {
+    let among = |holders: &[Holder]| holder.is_among(holders);
+    let mut suits = |marking: &mut dyn Marking, what: &str, is_suitable: bool| {
+        if !is_suitable && let Some(place) = marking.remove(span) {
             warn_of_ignored(cx, holder, place, what);
         }
     };
-    let among = |holders: &[Holder]| holder.is_among(holders);
 
-    suits(markings.order.map(|_| span), "a matrix order", !among(&[Block, Alias]));
-    suits(markings.passing.map(|_| span), "a way of passing", among(PARAMETERS));
-    if let Some(storage) = markings.storage.filter(|_| among(PARAMETERS) || holder == Function) {
-        // A reference lies wherever its argument does.
-        let is_implied = matches!(storage.value, Storage::Class(_)) && markings.passing.is_some();
-        suits(Some(storage.span), "this attribute", is_implied);
-    }
+    suits(&mut markings.order, "a matrix order", !among(&[Block, Alias]));
+    suits(&mut markings.passing, "a way of passing", among(PARAMETERS));
+    // A reference lies wherever its argument does.
+    let is_implied =
+        markings.passing.is_some() && markings.storage.is_some_and(|it| matches!(it.value, Storage::Class(_)));
+    suits(&mut markings.storage, "this attribute", is_implied || !(among(PARAMETERS) || holder == Function));
 
+    let it = &mut markings.attributes;
     // Effect files label what the host supplies with a semantic, which no compiler acts on.
-    suits(it.semantic.as_ref().map(|it| it.span), "a semantic", !among(&[Local, Static, Alias]));
-    suits(it.location.map(|it| it.span), LOCATION, among(STAGE_VARIABLES));
-    suits(it.blend_index.map(|it| it.span), "`vk::index`", among(STAGE_VARIABLES));
-    suits(it.builtin.as_ref().map(|it| it.span), "`vk::builtin`", among(STAGE_VARIABLES));
-    suits(it.offset.map(|it| it.span), "`vk::offset`", among(&[Field, Member]));
-    suits(it.pack_offset.map(|it| it.span), "`packoffset`", among(&[Field, Member]));
-    suits(it.register.map(|it| it.span), "`register`", among(BOUND_OR_CHECKED_LATER));
-    suits(it.binding.map(|it| it.span), "`vk::binding`", among(BOUND_OR_CHECKED_LATER));
+    suits(&mut it.semantic, "a semantic", !among(&[Local, Static, Alias]));
+    suits(&mut it.location, LOCATION, among(STAGE_VARIABLES));
+    suits(&mut it.blend_index, "`vk::index`", among(STAGE_VARIABLES));
+    suits(&mut it.builtin, "`vk::builtin`", among(STAGE_VARIABLES));
+    suits(&mut it.offset, "`vk::offset`", among(&[Field, Member]));
+    suits(&mut it.pack_offset, "`packoffset`", among(&[Field, Member]));
+    suits(&mut it.register, "`register`", among(BOUND_OR_CHECKED_LATER));
+    suits(&mut it.binding, "`vk::binding`", among(BOUND_OR_CHECKED_LATER));
 
     let is_bound = among(BOUND) && holder != Block && !is_loose_data;
     let (mut counts, mut is_attachment, mut combines) = (object.is_none(), false, false);
@@ -221,18 +223,56 @@ fn check_markings(cx: &mut Context, holder: Holder, &Written { markings, span, t
         Some(Object::Sampler { .. }) => combines = true,
         _ => {}
     }
-    suits(it.counter_binding.map(|it| it.span), "`vk::counter_binding`", is_bound && counts);
-    suits(it.input_attachment_index.map(|it| it.span), "`vk::input_attachment_index`", is_bound && is_attachment);
-    suits(it.combined_image_sampler, "`vk::combinedImageSampler`", is_bound && combines);
+    suits(&mut it.counter_binding, "`vk::counter_binding`", is_bound && counts);
+    suits(&mut it.input_attachment_index, "`vk::input_attachment_index`", is_bound && is_attachment);
+    suits(&mut it.combined_image_sampler, "`vk::combinedImageSampler`", is_bound && combines);
     let is_writable = is_bound && object.is_some_and(Object::is_writable);
-    suits(it.promises.never_written, "`vk::nonwritable`", is_writable);
-    suits(it.promises.never_read, "`vk::nonreadable`", is_writable);
+    suits(&mut it.promises.never_written, "`vk::nonwritable`", is_writable);
+    suits(&mut it.promises.never_read, "`vk::nonreadable`", is_writable);
 
     let is_stage_variable = among(STAGE_VARIABLES) && (holder != Function || may_be_stage_variable);
     let is_decorated =
         is_stage_variable || among(&[Resource, Block, Unbound, Static, Member, Loose]) || holder == UniformParameter;
-    for raw in it.decorations.iter().filter(|raw| !is_about_aliasing(raw.decoration)) {
-        suits(Some(span), &format!("the decoration `{:?}`", raw.decoration), is_decorated);
+    if !is_decorated {
+        for raw in it.decorations.extract_if(.., |raw| !is_about_aliasing(raw.decoration)) {
+            warn_of_ignored(cx, holder, span, &format!("the decoration `{:?}`", raw.decoration));
+        }
+    }
+}
+
+/// One thing that may be written on a declaration.
+trait Marking {
+    /// Takes it off, and says where it stood. That is `declaration` if it keeps no span of its own.
+    fn remove(&mut self, declaration: Span) -> Option<Span>;
+}
+
+impl<T> Marking for Option<Spanned<T>> {
+    fn remove(&mut self, _: Span) -> Option<Span> {
+        self.take().map(|it| it.span)
+    }
+}
+
+impl Marking for Option<Semantic> {
+    fn remove(&mut self, _: Span) -> Option<Span> {
+        self.take().map(|it| it.span)
+    }
+}
+
+impl Marking for Option<Span> {
+    fn remove(&mut self, _: Span) -> Option<Span> {
+        self.take()
+    }
+}
+
+impl Marking for Option<MatrixOrder> {
+    fn remove(&mut self, declaration: Span) -> Option<Span> {
+        self.take().and(Some(declaration))
+    }
+}
+
+impl Marking for Option<Passing> {
+    fn remove(&mut self, declaration: Span) -> Option<Span> {
+        self.take().and(Some(declaration))
     }
 }
 
@@ -243,9 +283,10 @@ pub(super) fn check_type_alone(cx: &mut Context, source: &ast::Variables) {
     }
 }
 
-/// A number is an input or output only if something names it. The fields of a struct name themselves.
+/// A number is an input or output only if something names or places it. The fields of a struct name themselves.
 fn may_be_stage_variable(cx: &Context, markings: &Markings, ty: Type) -> bool {
-    let is_named = markings.attributes.semantic.is_some() || markings.attributes.builtin.is_some();
+    let it = &markings.attributes;
+    let is_named = it.semantic.is_some() || it.builtin.is_some() || it.location.is_some();
     is_named || (ty != Type::VOID && cx.types().arithmetic(cx.types().innermost(ty)).is_none())
 }
 

@@ -33,14 +33,14 @@ pub(super) fn check_block<'a>(cx: &mut Context<'a>, source: &'a ast::Buffer) {
         order: Default::default(),
         qualifiers: Qualifiers::NONE,
     }));
-    let markings = attributes::of_variable(cx, &source.attributes, source.modifiers, &source.annotations);
+    let mut markings = attributes::of_variable(cx, &source.attributes, source.modifiers, &source.annotations);
     let kind = match markings.storage.map(|storage| storage.value) {
         None => GlobalKind::Block,
         Some(Storage::PushConstant) => GlobalKind::PushConstant,
         Some(Storage::ShaderRecord) => GlobalKind::ShaderRecord,
         Some(_) => return cx.reject(source.span, "this attribute is for a variable, not a block"),
     };
-    placement::check(cx, Holder::Block, Written { markings: &markings, modifiers: source.modifiers, span, ty });
+    placement::check(cx, Holder::Block, Written { markings: &mut markings, modifiers: source.modifiers, span, ty });
     let (order, uses) = Default::default();
     let global = Global { name: name.into(), span, ty, order, kind, attributes: markings.attributes, uses };
     cx.declarations.blocks.insert(id, BlockState::Open(Box::new(global)));

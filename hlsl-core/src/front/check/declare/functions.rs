@@ -172,9 +172,9 @@ fn signature_here<'a>(cx: &mut Context<'a>, definition: Definition<'a>, home: Sc
     for parameter in &source.parameters {
         parameters.push(check_parameter(cx, parameter));
     }
-    let attributes = attributes::of_function(cx, source);
+    let mut attributes = attributes::of_function(cx, source);
     let result = resolve::with_format(cx, result, attributes.result.attributes.image_format);
-    placement::check(cx, Holder::Function, Written::new(&attributes.result, &source.result.spec, result));
+    placement::check(cx, Holder::Function, Written::new(&mut attributes.result, &source.result.spec, result));
     let default = |parameter: &'a ast::Parameter| {
         parameter.default.as_ref().map(|value| DefaultArgument { value, scope: definition.scope })
     };
@@ -217,9 +217,10 @@ fn check_parameter<'a>(cx: &mut Context<'a>, source: &'a ast::Parameter) -> Para
     if cx.types().as_struct(ty).is_none() && !cx.types().is_resource_array(ty) {
         ty = require::sized(cx, ty, span);
     }
-    let markings = attributes::of_variable(cx, &source.attributes, modifiers, &source.annotations);
+    let mut markings = attributes::of_variable(cx, &source.attributes, modifiers, &source.annotations);
     let ty = resolve::with_format(cx, ty, markings.attributes.image_format);
-    placement::check(cx, Holder::of_parameter(cx, source, &markings, ty), Written::new(&markings, &source.spec, ty));
+    let holder = Holder::of_parameter(cx, source, &markings, ty);
+    placement::check(cx, holder, Written::new(&mut markings, &source.spec, ty));
     let by_modifier = ROLES.iter().find(|(modifier, _)| modifiers.has(*modifier)).map(|&(_, role)| role);
     let role = markings.passing.map(role_of).or(by_modifier).unwrap_or(ParameterRole::Plain);
     let direction = if role == ParameterRole::Reference { Direction::InOut } else { direction(modifiers) };

@@ -72,8 +72,8 @@ fn check_typedef<'a>(cx: &mut Context<'a>, typedef: &'a ast::Variables) {
     let format = attributes::of_alias(cx, &typedef.attributes, declared.ty);
     declared.ty = resolve::with_format(cx, declared.ty, format);
     for declarator in &typedef.declarators {
-        let markings = attributes::of_variable(cx, &[], typedef.spec.modifiers, &declarator.annotations);
-        placement::check(cx, Holder::Alias, Written::new(&markings, &typedef.spec, declared.ty));
+        let mut markings = attributes::of_variable(cx, &[], typedef.spec.modifiers, &declarator.annotations);
+        placement::check(cx, Holder::Alias, Written::new(&mut markings, &typedef.spec, declared.ty));
         structs::name_anonymous(cx, declared.ty, declarator.name);
         let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);
         declare_type(cx, declarator.name, Declared { ty, ..declared });

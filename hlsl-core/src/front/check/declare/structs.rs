@@ -246,10 +246,11 @@ fn check_fields<'a>(cx: &mut Context<'a>, id: StructId, owner: Type, source: &'a
             cx.error(initializer.span, "a field cannot have a default value")
                 .help("give it its value where the struct is made");
         }
-        let markings = attributes::of_variable(cx, &source.attributes, source.spec.modifiers, &declarator.annotations);
+        let mut markings =
+            attributes::of_variable(cx, &source.attributes, source.spec.modifiers, &declarator.annotations);
         let ty = resolve::with_dimensions(cx, declared.ty, &declarator.dimensions);
         let ty = resolve::with_format(cx, ty, markings.attributes.image_format);
-        placement::check(cx, Holder::Field, Written::new(&markings, &source.spec, ty));
+        placement::check(cx, Holder::Field, Written::new(&mut markings, &source.spec, ty));
         if markings.attributes.requirements != Default::default() {
             cx.program.types.requirements.entry(owner).or_default().extend(&markings.attributes.requirements);
         }

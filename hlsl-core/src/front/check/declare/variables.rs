@@ -20,8 +20,8 @@ pub(in crate::front::check) struct Variable<'a> {
 }
 
 impl Variable<'_> {
-    pub fn written(&self) -> Written<'_> {
-        Written::new(&self.markings, &self.source.spec, self.declared.ty)
+    pub fn written(&mut self) -> Written<'_> {
+        Written::new(&mut self.markings, &self.source.spec, self.declared.ty)
     }
 }
 
