@@ -5,6 +5,16 @@ use std::sync::LazyLock;
 use hlsl_core::{CheckedFunctions, Output, Severity, Shader};
 
 use crate::seeds::Seed;
+use crate::values::{self, Comparison};
+
+/// What a module is held to.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Standard {
+    #[default]
+    Validity,
+    /// It computes what the same shader does as plain SPIR-V.
+    Values,
+}
 
 /// What went wrong, in one line.
 pub struct Failure(pub String);
@@ -22,12 +32,23 @@ impl Failure {
 pub enum Answer {
     /// An error with a place, or a module that cannot be judged.
     Nothing,
-    ValidWgsl,
+    Right,
     /// It is still to be validated, which is quicker in a batch.
     Spirv(Vec<u32>),
 }
 
-pub fn compile(input: &Seed) -> Result<Answer, Failure> {
+pub fn judge(input: &Seed, standard: Standard) -> Result<Answer, Failure> {
+    match standard {
+        Standard::Validity => compile(input),
+        Standard::Values => match values::compare(input) {
+            Comparison::Impossible => Ok(Answer::Nothing),
+            Comparison::Same => Ok(Answer::Right),
+            Comparison::Different(how) => Err(Failure(how)),
+        },
+    }
+}
+
+fn compile(input: &Seed) -> Result<Answer, Failure> {
     let output = input.compile();
     for diagnostic in &output.diagnostics {
         // What is not there has no place.
@@ -46,7 +67,7 @@ pub fn compile(input: &Seed) -> Result<Answer, Failure> {
         || !["::ext_", "::Spirv", "vk/"].iter().any(|mark| String::from_utf8_lossy(&input.text).contains(mark));
     match output.value {
         Some(Shader { wgsl: Some(text), .. }) => match hlsl_tests::judged_by_naga(&text) {
-            Ok(_) => Ok(Answer::ValidWgsl),
+            Ok(_) => Ok(Answer::Right),
             Err(complaint) => Err(Failure(complaint.split_whitespace().collect::<Vec<_>>().join(" "))),
         },
         Some(shader) if is_ours() => Ok(Answer::Spirv(shader.words)),
@@ -71,9 +92,9 @@ fn compare_with_sharing(input: &Seed, alone: &Output<Shader>) -> Result<(), Fail
 }
 
 /// What is wrong with the compiler's answer to `input`, its module included.
-pub fn failure(input: &Seed) -> Option<Failure> {
-    match compile(input) {
-        Ok(Answer::Nothing | Answer::ValidWgsl) => None,
+pub fn failure(input: &Seed, standard: Standard) -> Option<Failure> {
+    match judge(input, standard) {
+        Ok(Answer::Nothing | Answer::Right) => None,
         Ok(Answer::Spirv(words)) => {
             let complaint = hlsl_tests::validation(&input.flags, &words).err()?;
             Some(Failure(complaint.lines().take(2).collect::<Vec<_>>().join(" ")))

@@ -4,6 +4,7 @@ mod batches;
 mod judge;
 mod mutate;
 mod seeds;
+mod values;
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -17,14 +18,15 @@ use std::{env, fs, thread};
 use hlsl_tests::Random;
 
 use crate::batches::Batches;
-use crate::judge::Answer;
+use crate::judge::{Answer, Standard};
 use crate::seeds::Seed;
 
-const USAGE: &str = "usage: hlsl-fuzz [--seed N] [--runs N] [--seconds N] [--wgsl] [FOLDER...]
+const USAGE: &str = "usage: hlsl-fuzz [--seed N] [--runs N] [--seconds N] [--wgsl] [--values] [FOLDER...]
 
 Mutates the project's own shaders, and those under each FOLDER, until either bound is reached (default: 60 seconds).
 The same seed and shaders give the same mutants. One example of each kind of failure is kept in target/findings.
-With --wgsl, every mutant is compiled to WGSL.";
+With --wgsl, every mutant is compiled to WGSL. With --values, compute shaders are also run, and must write what
+their unoptimised SPIR-V writes.";
 
 /// A compilation that takes longer has hung.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -60,6 +62,7 @@ struct Settings {
     runs: Option<u64>,
     seconds: Option<u64>,
     only_wgsl: bool,
+    standard: Standard,
     folders: Vec<PathBuf>,
 }
 
@@ -83,6 +86,7 @@ fn settings() -> Result<Settings> {
             "--runs" => settings.runs = Some(number()?),
             "--seconds" => settings.seconds = Some(number()?),
             "--wgsl" => settings.only_wgsl = true,
+            "--values" => settings.standard = Standard::Values,
             flag if flag.starts_with('-') => return Err(USAGE.into()),
             folder => settings.folders.push(folder.into()),
         }
@@ -97,13 +101,17 @@ fn fuzz(settings: &Settings) -> Result<usize> {
     let folder = root.join("target/findings");
     fs::create_dir_all(&folder)?;
     let folders = [root.join("tests"), root.join("examples")];
-    let seeds = seeds::collect(folders.iter().chain(&settings.folders))?;
+    let (mut seeds, standard) = (seeds::collect(folders.iter().chain(&settings.folders))?, settings.standard);
+    if standard == Standard::Values {
+        seeds.retain(|seed| !matches!(judge::judge(seed, standard), Ok(Answer::Nothing)));
+    }
     println!("{} shaders to mutate", seeds.len());
 
     let current = folder.join(format!("current-{}.hlsl", settings.seed));
     let mut batches = Batches::new(folder.join(format!("modules-{}", settings.seed)));
     let (file, heartbeat) = (File::create(&current)?, watchdog(current.clone()));
-    let mut findings = Findings { folder, seed: settings.seed, current: file, heartbeat, kinds: BTreeSet::new() };
+    let mut findings =
+        Findings { folder, seed: settings.seed, standard, current: file, heartbeat, kinds: BTreeSet::new() };
     let variations =
         if settings.only_wgsl { WGSL_VARIATIONS.into() } else { [&VARIATIONS[..], &WGSL_VARIATIONS].concat() };
     let (mut random, started, mut runs, mut modules) = (Random(settings.seed), Instant::now(), 0, 0);
@@ -116,9 +124,9 @@ fn fuzz(settings: &Settings) -> Result<usize> {
             Seed { text: mutate::mutate(&seed.text, &donor.text, &mut random), flags, path: seed.path.clone() };
         findings.start(&mutant)?;
         runs += 1;
-        match judge::compile(&mutant) {
+        match judge::judge(&mutant, standard) {
             Ok(Answer::Nothing) => {}
-            Ok(Answer::ValidWgsl) => modules += 1,
+            Ok(Answer::Right) => modules += 1,
             Ok(Answer::Spirv(words)) => {
                 modules += 1;
                 findings.examine(batches.add(mutant, words)?)?;
@@ -135,10 +143,11 @@ fn fuzz(settings: &Settings) -> Result<usize> {
 struct Findings {
     folder: PathBuf,
     seed: u64,
+    standard: Standard,
     /// An abort or a hang leaves its input here.
     current: File,
     heartbeat: mpsc::Sender<()>,
-    kinds: BTreeSet<String>,
+    kinds: BTreeSet<(String, Option<PathBuf>)>,
 }
 
 impl Findings {
@@ -155,12 +164,15 @@ impl Findings {
     fn examine(&mut self, suspects: Vec<Seed>) -> Result<()> {
         for suspect in suspects {
             self.start(&suspect)?;
-            let Some(failure) = judge::failure(&suspect).filter(|failure| self.kinds.insert(failure.kind())) else {
+            let Some(failure) = judge::failure(&suspect, self.standard) else { continue };
+            // Wrong values all look alike, so each shader is a kind of its own.
+            let shader = (self.standard == Standard::Values).then(|| suspect.path.clone());
+            if !self.kinds.insert((failure.kind(), shader)) {
                 continue;
-            };
+            }
             let small = mutate::shrink(suspect, |smaller| {
                 self.start(smaller).is_ok()
-                    && judge::failure(smaller).is_some_and(|other| other.kind() == failure.kind())
+                    && judge::failure(smaller, self.standard).is_some_and(|other| other.kind() == failure.kind())
             });
             let path = self.folder.join(format!("{}-{}.hlsl", self.seed, self.kinds.len()));
             fs::write(&path, small.with_flags())?;

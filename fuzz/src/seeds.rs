@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use hlsl_core::{CheckedFunctions, Compiler, Disk, Files, Output, Shader, Source};
+use hlsl_core::{CheckedFunctions, Compiler, Disk, Files, Output, Pipeline, Shader, Source};
 
 /// Larger files make each run slow, and find no more.
 const LARGEST: usize = 16 << 10;
@@ -24,6 +24,10 @@ pub struct Seed {
 impl Seed {
     pub fn compile(&self) -> Output<Shader> {
         Compiler::new(&hlsl_tests::options(&self.flags)).files(self).compile(&Source::file(&self.path))
+    }
+
+    pub fn pipeline(&self) -> Output<Pipeline> {
+        Compiler::new(&hlsl_tests::options(&self.flags)).files(self).pipeline(&[Source::file(&self.path)])
     }
 
     pub fn compile_sharing(&self, checked: &CheckedFunctions) -> Output<Shader> {
