@@ -225,3 +225,15 @@ fn zi_gives_plain_lines() {
     assert!(lines.any(|line| line == ("light.hlsli", 4)));
     assert_eq!(reader.nodes().count(), 0);
 }
+
+#[test]
+fn a_variable_that_cannot_be_watched_leaves_the_inputs_as_they_were() {
+    let source = "Texture1D near, far;
+        float4 main(nointerpolation float4 color : COLOR) : SV_Target {
+            Texture1D unused = near;
+            if (color.x > 0) unused = far;
+            float4 texel = unused[0];
+            return GetAttributeAtVertex(color, 1);
+        }";
+    compile("-T ps_6_1 -Od -fspv-debug=vulkan", source).assert_has("PerVertexKHR");
+}

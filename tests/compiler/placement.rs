@@ -22,7 +22,7 @@ const PLACES: &[(&str, &str)] = &[
 
 /// What is written, and the only places where it passes without a message.
 const WRITTEN: &[(&str, &str)] = &[
-    ("[[vk::location(1)]]", "input function field"),
+    ("[[vk::location(1)]]", "parameter input function field"),
     ("[[vk::index(1)]]", "input function field"),
     ("[[vk::builtin(\"PointSize\")]]", "parameter input function field"),
     ("[[vk::offset(16)]]", "field member"),
@@ -58,6 +58,38 @@ fn what_has_no_effect_draws_a_message() {
         let silent: Vec<_> = PLACES.iter().filter(|place| is_silent(place.1)).map(|place| place.0).collect();
         assert_eq!(silent.join(" "), *expected, "{written}");
     }
+}
+
+#[test]
+fn what_is_said_to_be_ignored_changes_nothing() {
+    let source = "@ RWBuffer<float4> texels; @ AppendStructuredBuffer<float4> list; @ static float4 kept;
+        @ float4 loose; cbuffer C { @ float4 member; };
+        float4 main() : SV_Target {
+            @ float4 local = loose + member + kept++;
+            list.Append(local);
+            return texels[0];
+        }";
+    let places = source.matches('@').count();
+    let plain = compile("-T ps_6_0", &source.replace('@', ""));
+    let mut ignored = 0;
+    for (written, _) in WRITTEN.iter().filter(|(written, _)| written.starts_with("[[")) {
+        for place in 0..places {
+            let marked = source.replacen('@', "", place).replacen('@', written, 1).replace('@', "");
+            let is_ignored =
+                |message: &Message| message.text.contains("is ignored on") && !message.text.contains("`static` is");
+            if diagnose("-T ps_6_0", &marked).iter().any(is_ignored) {
+                assert_eq!(compile("-T ps_6_0", &marked).words, plain.words, "{marked}");
+                ignored += 1;
+            }
+        }
+    }
+    assert!(ignored > 40, "only {ignored} were ignored");
+}
+
+#[test]
+fn a_location_places_a_parameter_that_has_no_semantic() {
+    let source = "float4 main([[vk::location(3)]] float4 color) : SV_Target { return color; }";
+    compile("-T ps_6_0 -WX -Wno-glslang-dialect", source).assert_has("Location 3");
 }
 
 #[test]

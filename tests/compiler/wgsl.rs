@@ -266,6 +266,14 @@ fn a_constant_that_only_sizes_the_workgroup_is_checked() {
 }
 
 #[test]
+fn two_constants_cannot_share_an_id() {
+    let source = "[[vk::constant_id(1)]] const uint a = 1; [[vk::constant_id(1)]] const uint b = 2;
+        float main() : SV_Target { return a + b; }";
+    expect_error("-T ps_6_0 -wgsl", source, "wgpu has no way to give two constants one id");
+    compile("-T ps_6_0 -wgsl", &source.replace("a + b", "b"));
+}
+
+#[test]
 fn mesh_shaders_are_written() {
     let source = "
         struct Payload { float shift; }; groupshared Payload sent;

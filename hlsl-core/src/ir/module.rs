@@ -107,7 +107,7 @@ pub(crate) struct RawDeclaration {
     pub pointee: Option<Rc<Layout>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Global {
     pub name: String,
     pub span: Span,
@@ -144,7 +144,7 @@ impl Global {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Space {
     /// A `static`. Each entry point stores its initial value.
     Private,
@@ -187,7 +187,7 @@ impl Space {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct StageVariable {
     /// The emitter adds what a built-in needs in each stage: capabilities, `Flat` and `Volatile`.
     pub builtin: Option<spirv::BuiltIn>,
@@ -197,7 +197,7 @@ pub(crate) struct StageVariable {
     pub semantic: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Descriptor {
     pub place: DescriptorPlace,
     /// The layout of a buffer's contents.

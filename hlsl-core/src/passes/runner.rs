@@ -12,7 +12,7 @@ use super::{Budget, Context, EACH_ENTRY_POINT, EACH_FUNCTION, LimitExceeded, Out
 use crate::base::diagnostic::Reports;
 use crate::base::handle::Arena;
 use crate::base::limits;
-use crate::ir::{self, Function, FunctionId, Module, Op, Precision};
+use crate::ir::{self, Function, FunctionId, Global, Module, Op, Precision, Space};
 use crate::options::{DebugInfo, Options};
 
 /// The most rounds of a fixed point. Shaders settle in two or three.
@@ -122,12 +122,21 @@ impl Runner<'_> {
         let subject = |shows_all_variables| Subject::EntryPoint { index, shows_all_variables };
         if options.unoptimized && matches!(options.debug, DebugInfo::NonSemantic { .. }) {
             let (reports, modes) = (Reports::clone(reports), module.entry_points[index].modes.len());
+            // Passes change the types of stage variables, to fit the code that they rewrite.
+            let is_stage_variable = |it: &Global| matches!(it.space, Space::Input(_) | Space::Output(_));
+            let stage_variables: Vec<_> = module
+                .globals
+                .iter()
+                .filter(|(_, it)| is_stage_variable(it))
+                .map(|(id, it)| (id, it.clone()))
+                .collect();
             let finished = self.list(EACH_ENTRY_POINT, subject(true), function.clone())?;
             if !self.has_errors() {
                 return Ok(finished);
             }
             *self.context.reports = reports;
             self.context.module.entry_points[index].modes.truncate(modes);
+            stage_variables.into_iter().for_each(|(id, global)| self.context.module.globals[id] = global);
         }
         self.list(EACH_ENTRY_POINT, subject(false), function)
     }

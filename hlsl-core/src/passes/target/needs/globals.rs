@@ -58,11 +58,21 @@ pub(in crate::passes::target) fn of_globals(module: &Module, stage: Stage, globa
             all.push((lacked_by(ALL, "heap that holds several types of resource"), module.globals[id].span));
         }
     }
+    all.extend(repeated_constant_id(module).map(|constant| {
+        (lacked_by(ALL, "way to give two constants one id").help("give each an id of its own"), constant.span)
+    }));
     all.extend(beside_an_array(module, globals).map(|buffer| {
         let need = lacked_by(ALL, "way to bind a constant buffer in a set that holds an array of resources");
         (need.help("move one of the two to another set, or use a `StructuredBuffer`"), buffer.span)
     }));
     all
+}
+
+/// A specialization constant that has the id of an earlier one. All the entry points of a module share the ids.
+fn repeated_constant_id(module: &Module) -> Option<&Global> {
+    let mut ids = FxHashSet::default();
+    let mut globals = module.globals.as_slice().iter();
+    globals.find(|global| matches!(global.space, Space::Specialization { id, .. } if !ids.insert(id)))
 }
 
 /// A constant buffer whose set also has an array of resources, which no bind group may hold together.
