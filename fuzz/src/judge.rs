@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use hlsl_core::{CheckedFunctions, Output, Severity, Shader};
+use hlsl_core::{CheckedFunctions, Diagnostic, Output, Severity, Shader};
 
 use crate::seeds::Seed;
 use crate::values::{self, Comparison};
@@ -50,17 +50,12 @@ pub fn judge(input: &Seed, standard: Standard) -> Result<Answer, Failure> {
 
 fn compile(input: &Seed) -> Result<Answer, Failure> {
     let output = input.compile();
-    for diagnostic in &output.diagnostics {
-        // What is not there has no place.
-        let is_placed = diagnostic.location.is_some() || diagnostic.message.contains("no entry point");
-        match diagnostic.severity {
-            Severity::Internal => return Err(Failure(diagnostic.message.replace('\n', " "))),
-            Severity::Error if !is_placed => return Err(Failure(format!("no place: {}", diagnostic.message))),
-            _ => {}
-        }
-    }
-    if input.text.len().is_multiple_of(SHARING_ONE_IN) {
-        compare_with_sharing(input, &output)?;
+    check_diagnostics(&output.diagnostics)?;
+    // The macro does two more things. Each is tried on a third of the inputs.
+    match input.text.len() % 3 {
+        0 => compare_with_sharing(input, &output)?,
+        1 if output.value.is_some() => check_diagnostics(&input.pipeline().diagnostics)?,
+        _ => {}
     }
     // Inline SPIR-V goes into the module as it is written, right or wrong.
     let is_ours =
@@ -75,8 +70,18 @@ fn compile(input: &Seed) -> Result<Answer, Failure> {
     }
 }
 
-/// One input in so many is compiled a second time, as the macro does it.
-const SHARING_ONE_IN: usize = 3;
+fn check_diagnostics(diagnostics: &[Diagnostic]) -> Result<(), Failure> {
+    for diagnostic in diagnostics {
+        // What is not there has no place.
+        let is_placed = diagnostic.location.is_some() || diagnostic.message.contains("no entry point");
+        match diagnostic.severity {
+            Severity::Internal => return Err(Failure(diagnostic.message.replace('\n', " "))),
+            Severity::Error if !is_placed => return Err(Failure(format!("no place: {}", diagnostic.message))),
+            _ => {}
+        }
+    }
+    Ok(())
+}
 
 fn compare_with_sharing(input: &Seed, alone: &Output<Shader>) -> Result<(), Failure> {
     static CHECKED: LazyLock<CheckedFunctions> = LazyLock::new(CheckedFunctions::default);
