@@ -99,3 +99,16 @@ fn an_empty_struct_fills_a_register_for_wgpu() {
     let source = format!("{block} float main() : SV_Target {{ return after; }}");
     compile("-T ps_6_0 -fspv-target-env=wgpu", &source).assert_has("Offset 32");
 }
+
+#[test]
+fn an_empty_struct_cannot_lie_within_another_member() {
+    let source = |offset| {
+        format!(
+            "struct Empty {{}};
+            cbuffer C {{ float a; [[vk::offset({offset})]] Empty nothing; float b; }};
+            float main() : SV_Target {{ return a + b; }}"
+        )
+    };
+    expect_error("-T ps_6_0", &source(2), "`nothing` at byte 2 overlaps `a`");
+    compile("-T ps_6_0", &source(16));
+}

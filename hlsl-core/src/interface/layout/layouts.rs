@@ -175,8 +175,12 @@ impl<'p> Layouts<'p> {
     }
 
     fn check_stated_offsets(&mut self, slots: &[MemberToPlace], members: &[Member], rule: Rule) {
-        let mut sorted: Vec<_> = slots.iter().zip(members).filter(|(_, member)| member.layout.size > 0).collect();
-        sorted.order_by_key(|(_, member)| member.offset);
+        // An empty struct takes no room, but SPIR-V still holds its stated offset to the rules.
+        let is_checked = |(slot, member): &(&MemberToPlace, &Member)| {
+            member.layout.size > 0 || (slot.offset.is_some() && matches!(member.layout.kind, LayoutKind::Struct { .. }))
+        };
+        let mut sorted: Vec<_> = slots.iter().zip(members).filter(is_checked).collect();
+        sorted.order_by_key(|(_, member)| (member.offset, member.layout.size));
         let mut before: Option<(&MemberToPlace, u32)> = None;
         for (slot, Member { name, offset, layout, .. }) in sorted {
             let span = slot.offset.map_or(slot.span, |stated| stated.span);
