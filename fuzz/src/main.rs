@@ -5,6 +5,7 @@ mod judge;
 mod mutate;
 mod seeds;
 mod values;
+mod vocabulary;
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -32,7 +33,7 @@ their unoptimised SPIR-V writes.";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Each mutant gets one of these, or one of [`WGSL_VARIATIONS`].
-const VARIATIONS: [&str; 12] = [
+const VARIATIONS: [&str; 15] = [
     "",
     "",
     "-Od",
@@ -45,6 +46,9 @@ const VARIATIONS: [&str; 12] = [
     "-fspv-target-env=wgpu",
     "-fspv-use-vulkan-memory-model -fvk-use-scalar-layout -Zpr -Zi",
     "-fspv-flatten-resource-arrays -fspv-reflect -Gis -HV 202x",
+    "-fspv-use-unknown-image-format --demote-on-discard -fvk-use-gl-layout -enable-16bit-types",
+    "-fspv-target-env=vulkan1.4 -fvk-use-dx-position-w -fvk-support-nonzero-base-vertex -fvk-stage-io-order=alpha",
+    "-fspv-target-env=vulkan1.0 -fspv-preserve-bindings -fspv-enable-maximal-reconvergence",
 ];
 
 const WGSL_VARIATIONS: [&str; 4] = [

@@ -5,82 +5,9 @@ use std::ops::Range;
 use hlsl_tests::Random;
 
 use crate::seeds::Seed;
-
-const TYPES: &str = "float float2 float3 float4 int int2 int3 int4 uint uint2 uint3 uint4 bool bool2 bool4 \
-    half half3 double double2 double4 float16_t2 int16_t uint16_t3 float1x3 double2x2 \
-    float1 float1x1 float2x2 float3x4 float4x1 float4x4 int2x3 bool2x2 min16float min16uint2 uint64_t int64_t2 void";
-
-const RESOURCES: &str = "Texture1D Texture2D Texture3D TextureCube Texture2DArray Texture2DMS RWTexture2D RWTexture3D Buffer RWBuffer \
-    StructuredBuffer RWStructuredBuffer AppendStructuredBuffer ConstantBuffer ByteAddressBuffer RWByteAddressBuffer";
-
-const SEMANTICS: &str = "SV_Position SV_Target SV_Target1 SV_Depth SV_ClipDistance SV_CullDistance1 SV_Coverage SV_PrimitiveID SV_VertexID \
-    SV_InstanceID SV_IsFrontFace SV_GroupIndex SV_DispatchThreadID SV_TessFactor SV_ViewportArrayIndex SV_ViewID COLOR";
-
-/// A token is swapped for another of its family.
-const FAMILIES: [&str; 14] = [
-    TYPES,
-    "T U A B N V",
-    "class typename int bool struct template",
-    "+ - * / % & | ^ << >> < > <= >= == != && || , =",
-    "= += -= *= /= %= &= |= ^= <<= >>=",
-    "++ -- ! ~ -",
-    "0 1 2 3 4 5 31 32 33 64 255 65536 1u 0.5 1e39 1.#INF 0x7fffffff 0x80000000 0xffffffff 4294967296 1ull 1.0h 1.0l true false",
-    "x y z w xy zw yx xx xyz rgb xyzw wzyx xxxx _m00 _11_22",
-    "in out inout const static uniform groupshared precise nointerpolation sample row_major globallycoherent",
-    "break continue discard return",
-    "if while switch",
-    RESOURCES,
-    SEMANTICS,
-    "abs all any asfloat asuint countbits ddx determinant firstbithigh frac isnan length normalize saturate sign sqrt \
-     transpose WaveActiveSum WaveReadLaneFirst NonUniformResourceIndex dot min max mul pow step cross fmod ldexp",
-];
-
-const PHRASES: [&str; 23] = [
-    "[unroll]",
-    "[loop]",
-    "[branch]",
-    "[flatten]",
-    "[2]",
-    "[0]",
-    "[]",
-    ".x",
-    "return;",
-    "break;",
-    "continue;",
-    "static",
-    "\n#if 0\n",
-    "\n#endif\n",
-    "\n#define ",
-    "template <typename T>",
-    "template <>",
-    "template <class> class",
-    "typename",
-    "const",
-    "<T>",
-    "<N + 1>",
-    "::type",
-];
-
-/// What may stand before a declaration or a statement, with `#` for a small number.
-const PREFIXES: &str = r#"[[vk::binding(#)]] [[vk::binding(#,#)]] [[vk::counter_binding(#)]] [[vk::location(#)]] [[vk::index(#)]]
-    [[vk::offset(#)]] [[vk::input_attachment_index(#)]] [[vk::combinedImageSampler]] [[vk::nonwritable]] [[vk::nonreadable]]
-    [[vk::builtin("PointSize")]] [[vk::builtin("HelperInvocation")]] [[vk::builtin("BaseVertex")]] [[vk::builtin("DrawIndex")]]
-    [[vk::builtin("DeviceIndex")]] [[vk::image_format("rgba8")]] [[vk::image_format("r32ui")]] [[vk::image_format("unknown")]]
-    [[vk::row_major]] [[vk::aliased_pointer]] [[vk::push_constant]] [[vk::shader_record_ext]] [[vk::constant_id(#)]]
-    [[vk::post_depth_coverage]] [[vk::early_and_late_tests]] [[vk::depth_unchanged]] [[vk::stencil_ref_less_equal_front]]
-    [earlydepthstencil] [WaveOpsIncludeHelperLanes] [WaveSize(32)] [noinline] [numthreads(#,#,1)] [instance(#)]
-    [maxvertexcount(#)] [outputcontrolpoints(#)] [outputtopology("point")] [domain("isoline")] [shader("pixel")]
-    [shader("compute")] [shader("vertex")] [shader("miss")] [unroll(#)]
-    in out inout const static uniform groupshared precise nointerpolation noperspective sample centroid row_major
-    column_major globallycoherent reordercoherent unorm snorm export extern volatile"#;
-
-/// What may follow a declared name.
-const SUFFIXES: &str =
-    ":register(t#) :register(u#,space#) :register(b#) :register(c#) :packoffset(c#) :packoffset(c#.y) :# [#] []";
-
-/// What a name `#` is put into, with some type `T`.
-const WRAPPERS: [&str; 10] =
-    ["((T)#)", "((T)0)", "(#, #)", "(# ? # : #)", "(# = #)", "(#++)", "#[0]", "#[#]", "#.xx", "(# * (T)2)"];
+use crate::vocabulary::{
+    FAMILIES, INTRINSICS, NUMBERS, PHRASES, PREFIXES, RESOURCES, SEMANTICS, SUFFIXES, TYPES, WRAPPERS,
+};
 
 /// `text` with a few changes, some of which borrow from `donor`.
 pub fn mutate(text: &[u8], donor: &[u8], random: &mut Random) -> Vec<u8> {
@@ -136,7 +63,10 @@ fn change(text: &[u8], donor: &[u8], random: &mut Random) -> (Range<usize>, Vec<
         }
         14..=16 => {
             let (name, ty) = (one_of(&names(text, &tokens), random), members(text, TYPES, random).1);
-            let wrapper = random.pick(&WRAPPERS).replace('T', &String::from_utf8_lossy(&ty));
+            let wrapper = match random.below(2) {
+                0 => random.pick(&WRAPPERS).replace('T', &String::from_utf8_lossy(&ty)),
+                _ => call(&String::from_utf8_lossy(&ty), random),
+            };
             (name.clone(), wrapper.replace('#', &String::from_utf8_lossy(&text[name])).into())
         }
         11..=13 => {
@@ -158,9 +88,26 @@ fn change(text: &[u8], donor: &[u8], random: &mut Random) -> (Range<usize>, Vec<
     }
 }
 
+/// A call of some intrinsic, whose arguments are `#`, that as a `ty`, or numbers.
+fn call(ty: &str, random: &mut Random) -> String {
+    let count = random.below(INTRINSICS.len());
+    let (name, cast) = (word_of(INTRINSICS[count], random), format!("({ty})#"));
+    let mut argument = |_| match random.below(5) {
+        0 | 1 => "#",
+        2 | 3 => &cast,
+        _ => word_of(NUMBERS, random),
+    };
+    let arguments: Vec<_> = (0..=count).map(&mut argument).collect();
+    format!("{name}({})", arguments.join(", "))
+}
+
+fn word_of(words: &'static str, random: &mut Random) -> &'static str {
+    random.pick(&words.split_whitespace().collect::<Vec<_>>())
+}
+
 /// One of the words of `choices`, with a small number for each `#`.
-fn with_numbers(choices: &str, random: &mut Random) -> Vec<u8> {
-    let mut word = format!(" {} ", random.pick(&choices.split_whitespace().collect::<Vec<_>>()));
+fn with_numbers(choices: &'static str, random: &mut Random) -> Vec<u8> {
+    let mut word = format!(" {} ", word_of(choices, random));
     while word.contains('#') {
         word = word.replacen('#', random.pick(&["0", "1", "2", "4", "16"]), 1);
     }
