@@ -274,6 +274,14 @@ fn two_constants_cannot_share_an_id() {
 }
 
 #[test]
+fn a_ray_query_needs_its_extension_even_with_no_scene() {
+    let source = "float main() : SV_Target { RayQuery<0> query; return query.Proceed(); }";
+    expect_error("-T ps_6_5 -fspv-target-env=web", source, "browsers have no ray queries");
+    let requires = try_compile("-T ps_6_5 -wgsl", source).value.unwrap().requires;
+    assert!(requires.wgpu_features.contains(&"EXPERIMENTAL_RAY_QUERY"));
+}
+
+#[test]
 fn mesh_shaders_are_written() {
     let source = "
         struct Payload { float shift; }; groupshared Payload sent;

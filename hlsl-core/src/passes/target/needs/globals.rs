@@ -44,6 +44,7 @@ pub(in crate::passes::target) fn of_globals(module: &Module, stage: Stage, globa
                 needs.push(lacked_by(ALL, "payloads of less than 4 bytes"));
             }
             Space::Raw(_) => needs.push(lacked_by(ALL, "inline SPIR-V")),
+            _ if module.types.as_handle(global.ty) == Some(Handle::RayQuery) => needs.push(ray_queries()),
             _ => {}
         }
         all.extend(needs.into_iter().map(|need| (need, global.span)));
@@ -138,9 +139,7 @@ fn of_resource(module: &Module, stage: Stage, global: &Global, descriptor: &Desc
             kind.access != Access::Read
         }
         Handle::Buffer { kind, .. } => kind.is_writable(),
-        Handle::AccelerationStructure | Handle::RayQuery => {
-            return needs.push(lacked_by(SPIRV_AND_BROWSERS, "ray queries").feature("EXPERIMENTAL_RAY_QUERY"));
-        }
+        Handle::AccelerationStructure | Handle::RayQuery => return needs.push(ray_queries()),
         Handle::Sampler => false,
     };
     if module.types.is_ordered_view(module.types.innermost(global.ty)) {
@@ -171,6 +170,10 @@ fn of_resource(module: &Module, stage: Stage, global: &Global, descriptor: &Desc
             );
         }
     }
+}
+
+fn ray_queries() -> Need {
+    lacked_by(SPIRV_AND_BROWSERS, "ray queries").feature("EXPERIMENTAL_RAY_QUERY")
 }
 
 fn of_image(kind: TextureKind, descriptor: &Descriptor) -> Option<Need> {
