@@ -93,6 +93,13 @@ fn predefined_macros_follow_the_options() {
 }
 
 #[test]
+fn the_include_level_counts_open_files() {
+    let tree = Tree::new("a.hlsl", "#include \"b.h\"\n__INCLUDE_LEVEL__")
+        .with("b.h", "#if __INCLUDE_LEVEL__ == 1\nincluded\n#endif");
+    assert_eq!(expanded_in(&tree, ""), "included 0");
+}
+
+#[test]
 fn includes_are_sought_beside_the_includers_and_then_in_the_folders() {
     let tree = Tree::new("src/a.hlsl", "#include \"lib/b.h\"\n#define NAME(x) #x\n#include NAME(c.h)\n#include <c.h>")
         .with("src/lib/b.h", "#include \"c.h\"\n#include \"d.h\"\n#include \"e.h\"")

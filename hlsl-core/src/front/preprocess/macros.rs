@@ -32,6 +32,7 @@ pub(super) enum MacroKind {
     Line,
     File,
     Counter,
+    IncludeLevel,
     /// The `_Pragma` operator.
     Pragma,
     /// `__has_feature` and the queries like it.

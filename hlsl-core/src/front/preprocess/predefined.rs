@@ -16,10 +16,11 @@ use crate::options::{LanguageVersion, Options, ShaderModel, Target};
 /// The shader model that the macros report when no profile is given.
 const DEFAULT_MODEL: ShaderModel = ShaderModel { major: 6, minor: 8 };
 
-const BUILT_IN: [(&str, MacroKind); 10] = [
+const BUILT_IN: [(&str, MacroKind); 11] = [
     ("__LINE__", MacroKind::Line),
     ("__FILE__", MacroKind::File),
     ("__COUNTER__", MacroKind::Counter),
+    ("__INCLUDE_LEVEL__", MacroKind::IncludeLevel),
     ("_Pragma", MacroKind::Pragma),
     ("__has_include", MacroKind::HasInclude),
     ("__has_feature", MacroKind::Feature),

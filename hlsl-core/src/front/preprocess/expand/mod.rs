@@ -180,7 +180,7 @@ impl Preprocessor<'_> {
                     self.expander.pending.push(Token { kind: TokenKind::Number, symbol, span: call.span, ..name });
                 }
             }
-            MacroKind::Line | MacroKind::File | MacroKind::Counter => {
+            MacroKind::Line | MacroKind::File | MacroKind::Counter | MacroKind::IncludeLevel => {
                 let token = self.dynamic_value(definition.kind, name);
                 self.expander.pending.push(token);
             }
@@ -227,7 +227,7 @@ impl Preprocessor<'_> {
         next.is(TokenKind::OpenParen) && self.next_unexpanded(reader).is(TokenKind::OpenParen)
     }
 
-    /// The value of `__FILE__`, `__LINE__` or `__COUNTER__`.
+    /// The value of `__FILE__`, `__LINE__`, `__INCLUDE_LEVEL__` or `__COUNTER__`.
     fn dynamic_value(&mut self, kind: MacroKind, name: Token) -> Token {
         let position = || self.sources.position(self.sources.outermost(name.span));
         let (kind, text) = match kind {
@@ -236,6 +236,7 @@ impl Preprocessor<'_> {
                 (TokenKind::String, quote(&path.unwrap_or_default()))
             }
             MacroKind::Line => (TokenKind::Number, position().map_or(0, |position| position.line).to_string()),
+            MacroKind::IncludeLevel => (TokenKind::Number, self.headers.open.len().saturating_sub(1).to_string()),
             _ => {
                 self.expander.counter += 1;
                 (TokenKind::Number, (self.expander.counter - 1).to_string())
