@@ -32,6 +32,7 @@ impl Failure {
 pub enum Answer {
     /// An error with a place, or a module that cannot be judged.
     Nothing,
+    /// Valid WGSL, or the values that were expected.
     Right,
     /// It is still to be validated, which is quicker in a batch.
     Spirv(Vec<u32>),

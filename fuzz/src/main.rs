@@ -3,6 +3,7 @@
 mod batches;
 mod judge;
 mod mutate;
+mod samples;
 mod seeds;
 mod values;
 mod vocabulary;
@@ -26,7 +27,7 @@ const USAGE: &str = "usage: hlsl-fuzz [--seed N] [--runs N] [--seconds N] [--wgs
 
 Mutates the project's own shaders, and those under each FOLDER, until either bound is reached (default: 60 seconds).
 The same seed and shaders give the same mutants. One example of each kind of failure is kept in target/findings.
-With --wgsl, every mutant is compiled to WGSL. With --values, compute shaders are also run, and must write what
+With --wgsl, every mutant is compiled to WGSL. With --values, compute shaders are run instead, and must write what
 their unoptimised SPIR-V writes.";
 
 /// A compilation that takes longer has hung.
@@ -151,7 +152,7 @@ struct Findings {
     /// An abort or a hang leaves its input here.
     current: File,
     heartbeat: mpsc::Sender<()>,
-    kinds: BTreeSet<(String, Option<PathBuf>)>,
+    kinds: BTreeSet<String>,
 }
 
 impl Findings {
@@ -170,8 +171,11 @@ impl Findings {
             self.start(&suspect)?;
             let Some(failure) = judge::failure(&suspect, self.standard) else { continue };
             // Wrong values all look alike, so each shader is a kind of its own.
-            let shader = (self.standard == Standard::Values).then(|| suspect.path.clone());
-            if !self.kinds.insert((failure.kind(), shader)) {
+            let kind = match self.standard {
+                Standard::Validity => failure.kind(),
+                Standard::Values => format!("{} in {}", failure.kind(), suspect.path.display()),
+            };
+            if !self.kinds.insert(kind) {
                 continue;
             }
             let small = mutate::shrink(suspect, |smaller| {
