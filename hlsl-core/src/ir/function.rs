@@ -263,6 +263,25 @@ impl Function {
         }
     }
 
+    /// The resource that a handle names or a pointer points into, once `resolve_descriptors` has run.
+    pub fn resource_behind(&self, mut value: Value) -> Option<ResourcePart> {
+        let mut is_counter = false;
+        loop {
+            match self.definition(value)? {
+                (Op::Descriptor(global), _) if is_counter => return Some(ResourcePart::Counter(global)),
+                (Op::Descriptor(global), _) => return Some(ResourcePart::Contents(global)),
+                (
+                    op @ (Op::Access | Op::Contents | Op::Counter | Op::TexelPointer | Op::NonUniform | Op::Copy),
+                    inst,
+                ) => {
+                    is_counter |= op == Op::Counter;
+                    value = self.operand(inst, 0);
+                }
+                _ => return None,
+            }
+        }
+    }
+
     /// The instruction that leaves `region`.
     pub fn terminator(&self, region: &[InstId]) -> Op {
         self.insts[region[region.len() - 1]].op
@@ -353,4 +372,12 @@ impl Function {
             }
         }
     }
+}
+
+/// What of a resource an instruction reaches.
+#[derive(Clone, Copy)]
+pub(crate) enum ResourcePart {
+    Contents(GlobalId),
+    /// The counter of this buffer, which has a binding of its own.
+    Counter(GlobalId),
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Access, Reflection};
 use crate::gpu::resource::DescriptorPlace;
-use crate::ir::{self, ImageOpKind, Op};
+use crate::ir::{self, ImageOpKind, Op, ResourcePart};
 use crate::options::Slot;
 
 /// What shaders do with the contents of a resource.
@@ -75,20 +75,10 @@ impl Reflection {
 }
 
 /// The binding of a handle, or of what a pointer points into. A counter has a binding of its own.
-fn place_of(module: &ir::Module, function: &ir::Function, mut value: ir::Value) -> Option<DescriptorPlace> {
-    let mut is_counter = false;
-    loop {
-        let (op, inst) = function.definition(value)?;
-        match op {
-            Op::Descriptor(global) if is_counter => {
-                return Some(module.descriptor(module.descriptor(global)?.counter?)?.place);
-            }
-            Op::Descriptor(global) => return Some(module.descriptor(global)?.place),
-            Op::Access | Op::Contents | Op::Counter | Op::TexelPointer | Op::NonUniform | Op::Copy => {
-                is_counter |= op == Op::Counter;
-                value = function.operand(inst, 0);
-            }
-            _ => return None,
-        }
-    }
+fn place_of(module: &ir::Module, function: &ir::Function, value: ir::Value) -> Option<DescriptorPlace> {
+    let global = match function.resource_behind(value)? {
+        ResourcePart::Contents(global) => global,
+        ResourcePart::Counter(buffer) => module.descriptor(buffer)?.counter?,
+    };
+    Some(module.descriptor(global)?.place)
 }

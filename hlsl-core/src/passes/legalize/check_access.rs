@@ -3,7 +3,7 @@
 //! A driver may take either at its word, and lose the access. DXC ignores both, so neither can be an error.
 
 use crate::base::diagnostic::Lint;
-use crate::ir::{Function, GlobalId, ImageOpKind, Op, Space, Value};
+use crate::ir::{ImageOpKind, Op, ResourcePart, Space};
 use crate::passes::{Context, Outcome};
 
 pub(crate) fn run(context: &mut Context) -> Outcome {
@@ -18,7 +18,8 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
             _ => continue,
         };
         for &operand in function.operands(inst) {
-            let Some(global) = resource_behind(function, operand).map(|id| &mut module.globals[id]) else { continue };
+            let Some(ResourcePart::Contents(id)) = function.resource_behind(operand) else { continue };
+            let global = &mut module.globals[id];
             let Space::Resource(descriptor) = &mut global.space else { continue };
             let broken = [
                 (descriptor.promises.never_read.take_if(|_| reads), "nonreadable", "read"),
@@ -34,17 +35,4 @@ pub(crate) fn run(context: &mut Context) -> Outcome {
         }
     }
     Ok(false)
-}
-
-/// The resource that a handle names, or whose contents a pointer points into. A counter is no part of those.
-fn resource_behind(function: &Function, mut value: Value) -> Option<GlobalId> {
-    loop {
-        match function.definition(value)? {
-            (Op::Descriptor(global), _) => return Some(global),
-            (Op::Access | Op::Contents | Op::TexelPointer | Op::NonUniform | Op::Copy, inst) => {
-                value = function.operand(inst, 0)
-            }
-            _ => return None,
-        }
-    }
 }

@@ -3,7 +3,6 @@
 use super::BodyChecker;
 use crate::base::source::Span;
 use crate::front::typed::{ExprId, ExprKind, GlobalKind, LocalId};
-use crate::gpu::resource::Access;
 use crate::language::types::Object;
 
 /// Why something cannot be written to.
@@ -102,8 +101,7 @@ impl BodyChecker<'_, '_> {
     fn written_resource(&self, resource: ExprId) -> Result<(), ReadOnly> {
         let ty = self.type_of(resource);
         let (reason, help) = match self.types().as_object(ty) {
-            Some(Object::Texture(texture)) if texture.kind.access != Access::Read => return Ok(()),
-            Some(Object::Buffer(buffer)) if buffer.kind.is_writable() => return Ok(()),
+            Some(object) if object.is_writable() => return Ok(()),
             Some(Object::Buffer(buffer)) if !buffer.kind.is_array() => {
                 ("a member of a constant buffer".into(), "copy it to a local variable first")
             }
