@@ -156,6 +156,13 @@ fn a_promise_about_access_is_passed_on_only_if_it_is_kept() {
 }
 
 #[test]
+fn a_broken_promise_is_reported_when_a_debug_build_must_drop_illegal_code() {
+    let source = "[[vk::nonwritable]] RWStructuredBuffer<float> it;
+        float4 main() : SV_Position { float unused = ddx(it[1]); it[0] = 1; return 0; }";
+    expect_warning("-T vs_6_0 -Od -fspv-debug=vulkan", source, "is ignored, since `it` is written");
+}
+
+#[test]
 fn a_promise_about_access_reaches_nothing_but_a_resource() {
     let source = "struct Data { [[vk::nonwritable]] float4 color : COLOR; };
         [[vk::nonreadable]] static float gain;

@@ -122,21 +122,14 @@ impl Runner<'_> {
         let subject = |shows_all_variables| Subject::EntryPoint { index, shows_all_variables };
         if options.unoptimized && matches!(options.debug, DebugInfo::NonSemantic { .. }) {
             let (reports, modes) = (Reports::clone(reports), module.entry_points[index].modes.len());
-            // Passes change the types of stage variables, to fit the code that they rewrite.
-            let is_stage_variable = |it: &Global| matches!(it.space, Space::Input(_) | Space::Output(_));
-            let stage_variables: Vec<_> = module
-                .globals
-                .iter()
-                .filter(|(_, it)| is_stage_variable(it))
-                .map(|(id, it)| (id, it.clone()))
-                .collect();
+            let globals: Vec<_> = module.globals.iter().map(|(id, it)| (id, it.clone())).collect();
             let finished = self.list(EACH_ENTRY_POINT, subject(true), function.clone())?;
             if !self.has_errors() {
                 return Ok(finished);
             }
             *self.context.reports = reports;
             self.context.module.entry_points[index].modes.truncate(modes);
-            stage_variables.into_iter().for_each(|(id, global)| self.context.module.globals[id] = global);
+            globals.into_iter().for_each(|(id, earlier)| restore(&mut self.context.module.globals[id], earlier));
         }
         self.list(EACH_ENTRY_POINT, subject(false), function)
     }
@@ -256,6 +249,15 @@ impl Runner<'_> {
             }
             _ => check(module, function),
         }
+    }
+}
+
+/// Undoes what passes change in a global to fit the code that they see: a stage variable's type, or a resource's promises.
+fn restore(global: &mut Global, earlier: Global) {
+    match (&mut global.space, &earlier.space) {
+        (Space::Input(_) | Space::Output(_), _) => *global = earlier,
+        (Space::Resource(now), Space::Resource(then)) => now.promises = then.promises,
+        _ => {}
     }
 }
 
