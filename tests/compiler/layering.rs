@@ -58,8 +58,8 @@ const CPU: Layers = Layers {
     hidden_from: &[("checks", &["decode"]), ("execute", &["decode"])],
 };
 
-/// The modules that write or read SPIR-V, and those that carry the inline SPIR-V that a shader's author wrote.
-const MAY_NAME_OPCODES: &[&str] = &["back::spirv", "gpu::raw", "reflect::requirements"];
+/// The back end, and the module that carries the inline SPIR-V that a shader's author wrote.
+const MAY_NAME_OPCODES: &[&str] = &["back::spirv", "gpu::raw"];
 
 #[test]
 fn imports_run_one_way() {

@@ -13,6 +13,7 @@ mod opcodes;
 mod raw;
 mod requirements;
 mod source_map;
+pub(crate) mod survey;
 mod tables;
 mod types;
 mod variables;
@@ -37,8 +38,7 @@ use crate::options::{Options, Target};
 /// A SPIR-V module, and what it needs of a device.
 pub(crate) struct Emitted {
     pub words: Vec<u32>,
-    /// The same, as instructions.
-    pub module: rspirv::dr::Module,
+    pub uses: Vec<survey::Use>,
     /// The one that was asked for, or else the oldest that can run it.
     pub target: Target,
     pub capabilities: Vec<spirv::Capability>,
@@ -167,5 +167,6 @@ fn assemble(
     let target = options.target.unwrap_or(version.oldest_target());
     let words = writer.module.assemble();
     let words = if writer.has_unknown_opcodes { raw::restore_unknown_opcodes(&words) } else { words };
-    Emitted { words, module: writer.module, target, capabilities, extensions, source_map: provenance.finish(sources) }
+    let uses = survey::uses(&writer.module);
+    Emitted { words, uses, target, capabilities, extensions, source_map: provenance.finish(sources) }
 }

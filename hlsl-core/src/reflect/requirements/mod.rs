@@ -88,7 +88,9 @@ impl Requirements {
         }
         let stages: Vec<_> = module.entry_points.iter().map(|entry| entry.stage).collect();
         needs.features.extend(stages.contains(&Stage::Amplification).then_some("taskShader"));
-        needs.add_for_instructions(&emitted.module, &stages);
+        for &used in &emitted.uses {
+            needs.add_for_use(used, &stages);
+        }
         let has_addresses = emitted.capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
         needs.add_for_resources(module, has_addresses, options);
         let kept = needs.add_for_capabilities(&emitted.capabilities);
