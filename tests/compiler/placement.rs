@@ -163,6 +163,33 @@ fn a_broken_promise_is_reported_when_a_debug_build_must_drop_illegal_code() {
 }
 
 #[test]
+fn maximal_reconvergence_is_dropped_with_a_warning_beside_a_call_of_another_shader() {
+    const MODE: &str = "MaximallyReconvergesKHR";
+    for (stage, call) in [
+        ("raygeneration", "TraceRay(scene, 0, 255, 0, 0, 0, (RayDesc)0, data)"),
+        ("raygeneration", "CallShader(0, data)"),
+        ("intersection", "ReportHit(1, 0, data)"),
+    ] {
+        for (flag, attribute) in [("-fspv-enable-maximal-reconvergence", ""), ("", "[WaveOpsIncludeHelperLanes]")] {
+            let flags = format!("-T lib_6_7 -fspv-target-env=vulkan1.2 -Wno-noinline {flag}");
+            let shader = |inlining: &str, call: &str| {
+                format!(
+                    "RaytracingAccelerationStructure scene; struct Data {{ float2 x; }};
+                    {inlining} void work() {{ Data data = (Data)0; {call}; }}
+                    {attribute} [shader(\"{stage}\")] void calls() {{ work(); }}
+                    {attribute} [shader(\"raygeneration\")] void other() {{}}"
+                )
+            };
+            assert_eq!(compile(&flags, &shader("", "")).count(MODE), 2);
+            for source in [shader("", call), shader("[noinline]", call)] {
+                assert_eq!(compile(&flags, &source).count(MODE), 1, "{source}");
+                expect_warning(&flags, &source, "`calls` does not get maximal reconvergence");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_promise_about_access_reaches_nothing_but_a_resource() {
     let source = "struct Data { [[vk::nonwritable]] float4 color : COLOR; };
         [[vk::nonreadable]] static float gain;

@@ -26,6 +26,7 @@ pub(super) fn declare(
     options: &Options,
     entry: &EntryPoint,
     function: Word,
+    reconverges: bool,
 ) {
     for &global in &entry.kept_variables {
         variables.used(out, global);
@@ -56,12 +57,13 @@ pub(super) fn declare(
 
     out.requirements.span = out.ir.functions[entry.function].span;
     let mut modes = entry.modes.clone();
+    modes.retain(|it| reconverges || it.mode != ExecutionMode::MaximallyReconvergesKHR);
     modes.extend(entry.workgroup_size.and_then(|size| workgroup_size(out, variables, size, function)));
     let mut add = |mode, literals: &[u32]| modes.push(raw::ExecutionMode { mode, literals: literals.into() });
     if entry.stage == Stage::Fragment {
         add(ExecutionMode::OriginUpperLeft, &[]);
     }
-    if options.maximal_reconvergence {
+    if reconverges {
         add(ExecutionMode::MaximallyReconvergesKHR, &[]);
     }
     if options.ieee_strict {

@@ -11,6 +11,7 @@ mod layouts;
 mod narrow;
 mod opcodes;
 mod raw;
+mod reconvergence;
 mod requirements;
 mod source_map;
 pub(crate) mod survey;
@@ -104,7 +105,9 @@ fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: 
             let subject = function::Subject { entry, which, emitted: &emitted };
             emitted.push(function::emit(out, &mut variables, debug.as_mut(), options, subject, reports));
         }
-        entry::declare(out, &mut variables, &mut added, options, entry, emitted[entry.function.0 as usize]);
+        let reconverges = reconvergence::is_maximal(module, entry, options, reports);
+        let function = emitted[entry.function.0 as usize];
+        entry::declare(out, &mut variables, &mut added, options, entry, function, reconverges);
     }
     variables.finish(out);
     if let Some(debug) = debug {
