@@ -6,10 +6,11 @@ use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Wo
 
 use super::raw::takes_ids;
 use super::requirements::Version;
-use super::tables;
 use super::types::Declarations;
 use super::variables::Variables;
 use super::writer::{ids, with_literals};
+use super::{reconvergence, tables};
+use crate::base::diagnostic::Reports;
 use crate::base::stage::Stage;
 use crate::gpu::number::NumberKind;
 use crate::gpu::raw;
@@ -26,7 +27,7 @@ pub(super) fn declare(
     options: &Options,
     entry: &EntryPoint,
     function: Word,
-    reconverges: bool,
+    reports: &mut Reports,
 ) {
     for &global in &entry.kept_variables {
         variables.used(out, global);
@@ -57,13 +58,12 @@ pub(super) fn declare(
 
     out.requirements.span = out.ir.functions[entry.function].span;
     let mut modes = entry.modes.clone();
-    modes.retain(|it| reconverges || it.mode != ExecutionMode::MaximallyReconvergesKHR);
     modes.extend(entry.workgroup_size.and_then(|size| workgroup_size(out, variables, size, function)));
     let mut add = |mode, literals: &[u32]| modes.push(raw::ExecutionMode { mode, literals: literals.into() });
     if entry.stage == Stage::Fragment {
         add(ExecutionMode::OriginUpperLeft, &[]);
     }
-    if reconverges {
+    if options.maximal_reconvergence {
         add(ExecutionMode::MaximallyReconvergesKHR, &[]);
     }
     if options.ieee_strict {
@@ -74,6 +74,7 @@ pub(super) fn declare(
         Denormals::Preserve => add(ExecutionMode::DenormPreserve, &[32]),
         Denormals::FlushToZero => add(ExecutionMode::DenormFlushToZero, &[32]),
     }
+    reconvergence::drop_if_forbidden(&mut modes, out.ir, entry, reports);
     for (index, mode) in modes.iter().enumerate() {
         if !modes[..index].contains(mode) {
             declare_mode(out, function, mode);

@@ -39,6 +39,7 @@ use crate::options::{Options, Target};
 /// A SPIR-V module, and what it needs of a device.
 pub(crate) struct Emitted {
     pub words: Vec<u32>,
+    /// What it does that its capabilities do not tell.
     pub uses: Vec<survey::Use>,
     /// The one that was asked for, or else the oldest that can run it.
     pub target: Target,
@@ -105,9 +106,8 @@ fn write<'m>(out: &mut Declarations<'m>, mut debug: Option<Debug<'m>>, options: 
             let subject = function::Subject { entry, which, emitted: &emitted };
             emitted.push(function::emit(out, &mut variables, debug.as_mut(), options, subject, reports));
         }
-        let reconverges = reconvergence::is_maximal(module, entry, options, reports);
         let function = emitted[entry.function.0 as usize];
-        entry::declare(out, &mut variables, &mut added, options, entry, function, reconverges);
+        entry::declare(out, &mut variables, &mut added, options, entry, function, reports);
     }
     variables.finish(out);
     if let Some(debug) = debug {
